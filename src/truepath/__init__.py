@@ -1,0 +1,1 @@
+"""Where an animal really went, from noisy GPS and Argos fixes, and how sure we are."""
