@@ -1,0 +1,60 @@
+"""Lengths and turns of planar paths.
+
+A path is an array of points along its last axis: complex numbers x + iy, or real ones on a line. Leading
+axes, such as posterior draws, are kept. A step is the difference of two points, and the turn between steps a
+and b is the angle of b ā. The mean resultant length |mean exp(iθ)| of the turns is 1 for a path that always
+turns alike, as a straight one does, and near 0 for one that turns at random.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truepath.arrays import Floats
+
+Paths = NDArray[np.inexact[Any]]
+
+
+def step_lengths(paths: Paths) -> Floats:
+    """The n − 1 distances between successive points."""
+    return np.asarray(np.abs(np.diff(paths)), dtype=float)
+
+
+def path_length(paths: Paths) -> Floats:
+    """The sum of each path's step lengths."""
+    return np.asarray(step_lengths(paths).sum(axis=-1))
+
+
+def turning_angles(paths: Paths) -> Floats:
+    """The n − 2 turns in radians, anticlockwise, from −π to π. A turn beside a step of no length is NaN."""
+    turns = _turns(paths)
+    return np.where(turns == 0, np.nan, np.angle(turns))
+
+
+def mean_resultant_length(angles: Floats) -> Floats:
+    """How concentrated angles are, from 0 to 1, leaving out those that are NaN. NaN if none is left."""
+    return _resultant(np.exp(1j * angles))
+
+
+def turning_concentration(paths: Paths) -> Floats:
+    """The mean resultant length of each path's turning angles, without the cost of trigonometry."""
+    turns = _turns(paths)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return _resultant(turns * (1 / np.abs(turns)))
+
+
+def root_mean_square_distance(paths: Paths, reference: Paths) -> Floats:
+    """The root of the mean squared distance between each path's points and the reference's."""
+    return np.asarray(np.sqrt(np.mean(np.abs(paths - reference) ** 2, axis=-1)))
+
+
+def _turns(paths: Paths) -> Paths:
+    steps = np.diff(paths)
+    return np.asarray(steps[..., 1:] * steps[..., :-1].conj())
+
+
+def _resultant(directions: Paths) -> Floats:
+    known = ~np.isnan(directions)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.abs(directions.sum(axis=-1, where=known)) / known.sum(axis=-1))
