@@ -1,0 +1,37 @@
+"""The command line. Each command imports the library only when it runs, so that --help is instant."""
+
+from typing import Any
+
+import click
+
+from truepath.cli.read import read
+from truepath.errors import InputError
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Shows a fault that the user can mend as one message, with no traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _Refusal(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when, say, `head` stops listening.
+        except OSError as error:
+            raise _Refusal(
+                f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="truepath", prog_name="truepath")
+def main() -> None:
+    """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are."""
+
+
+main.add_command(read)

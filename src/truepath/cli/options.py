@@ -1,0 +1,45 @@
+"""The options that say how to read files, shared by every command that takes them."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+# Keyed by the fields of ReadOptions, which cannot be imported here without importing pandas.
+_OPTIONS = {
+    "id": ("COLUMN", "Column that names the animal."),
+    "time": ("COLUMN", "Column with the date and time, or with the time of day beside --date."),
+    "date": ("COLUMN", "Column with the date, where the time of day stands apart."),
+    "lon": ("COLUMN", "Column of longitude."),
+    "lat": ("COLUMN", "Column of latitude."),
+    "x": ("COLUMN", "Column of eastings, on a plane or in --crs."),
+    "y": ("COLUMN", "Column of northings."),
+    "sensor": ("COLUMN", "Column that tells Argos, GPS, Fastloc and light-level fixes apart."),
+    "argos_class": ("COLUMN", "Column of Argos location classes."),
+    "semi_major": ("COLUMN", "Column of the Argos ellipse's semi-major axis, in metres."),
+    "semi_minor": ("COLUMN", "Column of its semi-minor axis."),
+    "orientation": ("COLUMN", "Column of its orientation, in degrees clockwise from north."),
+    "hdop": ("COLUMN", "Column of GPS dilution of precision."),
+    "satellites": ("COLUMN", "Column of GPS satellite counts."),
+    "accuracy": ("COLUMN", "Column of stated horizontal error, in metres."),
+    "sd_east": ("COLUMN", "Column of the error's SD to the east, in metres."),
+    "sd_north": ("COLUMN", "Column of the error's SD to the north."),
+    "date_order": ("dmy|mdy|ymd", "Order of day, month and year, where the dates do not show it."),
+    "time_zone": ("ZONE", "Zone of times that state none, such as Europe/Oslo or +02:00.  [default: UTC]"),
+    "crs": ("CRS", "Coordinate system of x and y, such as EPSG:32633."),
+    "deployments": ("FILE", "Table of tag, animal, start and end. Other fixes are left out."),
+}
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the reading options. Those given reach the command as one dictionary, `reading_options`."""
+
+    @functools.wraps(command)
+    def gather(*arguments: Any, **named: Any) -> Any:
+        given = {name: value for name in _OPTIONS if (value := named.pop(name)) is not None}
+        return command(*arguments, reading_options=given, **named)
+
+    for name, (metavar, description) in reversed(_OPTIONS.items()):
+        click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=description)(gather)
+    return gather

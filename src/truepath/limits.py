@@ -1,0 +1,8 @@
+"""The stated limits of size. Each lies above what users bring, and is checked before the work starts."""
+
+# Rows of input, over all files together.
+MAX_INPUT_ROWS = 20_000_000
+# Bytes of one file after decompression, and of all the members of one archive.
+MAX_INPUT_BYTES = 4_000_000_000
+# Bytes after decompression of a workbook or GPX file, whose parsers need many times their size in memory.
+MAX_MARKUP_BYTES = 1_000_000_000

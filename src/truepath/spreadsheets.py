@@ -1,0 +1,25 @@
+"""Text that stays text in a spreadsheet.
+
+A spreadsheet runs a CSV cell that starts with = + - or @ as a formula, unless an apostrophe leads.
+Text that already starts with apostrophes before such a sign gets one more, so the rule can be undone.
+"""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_SIGN = r"[=+\-@\t\r]"
+_NUMBER = r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+
+
+def protect(text: pa.Array) -> pa.Array:
+    """Lead with an apostrophe whatever a spreadsheet would run. A signed number is harmless."""
+    runnable = pc.match_substring_regex(text, f"^'*{_SIGN}")
+    if not pc.any(runnable).as_py():
+        return text
+    runnable = pc.and_not(runnable, pc.match_substring_regex(text, _NUMBER))
+    return pc.if_else(runnable, pc.utf8_replace_slice(text, 0, 0, "'"), text)
+
+
+def unprotect(text: pa.Array) -> pa.Array:
+    """Undo `protect`."""
+    return pc.replace_substring_regex(text, f"^'('*{_SIGN})", r"\1")
