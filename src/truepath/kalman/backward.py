@@ -1,0 +1,164 @@
+"""The backward pass: the smoother and exact path draws.
+
+Both rest on the law of a state given the next state and the fixes so far, which is Gaussian:
+
+    x = m + J (x′ − F m) + noise
+
+The next state is taken as two measurements of this one. That needs no inverse of the step's noise
+or of the predicted covariance, so either may be singular.
+"""
+
+import math
+
+import numpy as np
+
+from truepath.arrays import Floats, Points
+from truepath.compiling import compiled, inlined
+from truepath.kalman.forward import LEVER, NOISE, START_VELOCITY, Timeline, step_of
+from truepath.kalman.matrices import (
+    IDENTITY,
+    ZERO,
+    Matrix,
+    add,
+    apply,
+    diagonal,
+    inverse,
+    root,
+    scale,
+    symmetric,
+    times,
+    transpose,
+)
+from truepath.kalman.state import STATE_SIZE, State, Step, as_round, load, predict, store
+
+Covariance = tuple[Matrix, Matrix, Matrix]  # the blocks A, B and C of a state
+Gain = tuple[Matrix, Matrix, Matrix, Matrix]  # J, by rows of blocks
+
+
+@compiled
+def smooth(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats) -> Floats:
+    """The belief at each time, given all the fixes, as rows that `state.load` reads."""
+    last = len(filtered) - 1
+    smoothed = np.empty((last + 1, STATE_SIZE))
+    later = load(filtered, last)
+    store(smoothed, last, later)
+    for i in range(last - 1, -1, -1):
+        state, step = load(filtered, i), step_of(steps, timeline.step[i], settings[NOISE])
+        J, (A, B, C) = look_back(state, step, filtered[i, LEVER], settings[START_VELOCITY])
+        p, v = mean_given(state, step, J, later[0], later[1])
+        top = _row_times(J[0], J[1], later)
+        bottom = _row_times(J[2], J[3], later)
+        later = (
+            p,
+            v,
+            symmetric(add(A, 1.0, _inner(top, J[0], J[1]))),
+            add(B, 1.0, _inner(top, J[2], J[3])),
+            symmetric(add(C, 1.0, _inner(bottom, J[2], J[3]))),
+        )
+        store(smoothed, i, later)
+    return smoothed
+
+
+@compiled
+def draw_paths(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats, paths: Points) -> None:
+    """Turn `paths`, of shape (draws, n, 2), from standard normals into positions and velocities."""
+    run_draws(timeline, steps, settings, filtered, False, paths)
+
+
+@inlined
+def run_draws(
+    timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats, round: bool, paths: Points
+) -> None:
+    last = len(filtered) - 1
+    state = load(filtered, last)
+    for d in range(len(paths)):
+        dp, dv = deviate(state[2:], paths[d, last, 0], paths[d, last, 1])
+        paths[d, last, 0], paths[d, last, 1] = state[0] + dp, state[1] + dv
+    for i in range(last - 1, -1, -1):
+        state, step = load(filtered, i), step_of(steps, timeline.step[i], settings[NOISE])
+        if round:
+            state = as_round(state)
+        J, covariance = look_back(state, step, filtered[i, LEVER], settings[START_VELOCITY])
+        for d in range(len(paths)):
+            p, v = mean_given(state, step, J, paths[d, i + 1, 0], paths[d, i + 1, 1])
+            dp, dv = deviate(covariance, paths[d, i, 0], paths[d, i, 1])
+            paths[d, i, 0], paths[d, i, 1] = p + dp, v + dv
+
+
+@inlined
+def look_back(state: State, step: Step, lever: float, start_velocity: float) -> tuple[Gain, Covariance]:
+    """The gain J and the covariance of this state given the next."""
+    drift, decay, q_pp, q_pv, q_vv = step
+    if drift == 0.0 and decay == 1.0 and q_pp == 0.0 and q_vv == 0.0:
+        return (IDENTITY, ZERO, ZERO, IDENTITY), (ZERO, ZERO, ZERO)
+    if lever < math.inf:
+        return _look_back_diffuse(state, step, lever, start_velocity)
+    # The next velocity measures decay·v. Then p′ − tilt·v′, whose noise is independent, measures p + reach·v.
+    tilt = q_pv / q_vv if q_vv > 0.0 else 0.0
+    reach = drift - tilt * decay
+    Vp, Vv, covariance = _observe(state[2:], 0.0, decay, diagonal(q_vv))
+    Pp, Pv, covariance = _observe(covariance, 1.0, reach, diagonal(max(q_pp - tilt * q_pv, 0.0)))
+    spent = add(add(diagonal(tilt), 1.0, Vp), reach, Vv)
+    return (Pp, add(Vp, -1.0, times(Pp, spent)), Pv, add(Vv, -1.0, times(Pv, spent))), covariance
+
+
+@inlined
+def mean_given(state: State, step: Step, J: Gain, p: complex, v: complex) -> tuple[complex, complex]:
+    expected = predict(state, step)
+    dp, dv = p - expected[0], v - expected[1]
+    return state[0] + (apply(J[0], dp) + apply(J[1], dv)), state[1] + apply(J[2], dp) + apply(J[3], dv)
+
+
+@inlined
+def deviate(covariance: Covariance, for_p: complex, for_v: complex) -> tuple[complex, complex]:
+    """Colour standard normals. Velocity goes first, as it is position that a step may pin exactly."""
+    A, B, C = covariance
+    slope = times(B, inverse(C))
+    dv = apply(root(C), for_v)
+    return apply(slope, dv) + apply(root(add(A, -1.0, times(slope, transpose(B)))), for_p), dv
+
+
+@inlined
+def _look_back_diffuse(state: State, step: Step, lever: float, velocity: float) -> tuple[Gain, Covariance]:
+    """With nothing known of position, the step simply runs in reverse."""
+    drift, decay, q_pp, q_pv, q_vv = step
+    if velocity == math.inf:
+        back, keep, velocity = drift / decay, 1.0 / decay, 0.0
+    else:
+        total = decay * decay * velocity + q_vv
+        per = 1.0 / total if total > 0.0 else 0.0
+        back, keep = (drift * decay * velocity + q_pv) * per, decay * velocity * per
+    in_p, in_v = back * decay - drift, 1.0 - keep * decay
+    covariance = (
+        diagonal(in_p * in_p * velocity + q_pp - 2.0 * back * q_pv + back * back * q_vv),
+        diagonal(in_p * in_v * velocity + keep * (q_pv - back * q_vv)),
+        diagonal(in_v * in_v * velocity + keep * keep * q_vv),
+    )
+    Kp, Kv = ZERO, ZERO
+    if lever >= 0.0:
+        Kp, Kv, covariance = _observe(covariance, 1.0, -lever, state[2])
+    arm = back + lever * keep
+    J = (add(IDENTITY, -1.0, Kp), add(diagonal(-back), arm, Kp), scale(-1.0, Kv), add(diagonal(keep), arm, Kv))
+    return J, covariance
+
+
+@inlined
+def _observe(covariance: Covariance, of_p: float, of_v: float, R: Matrix) -> tuple[Matrix, Matrix, Covariance]:
+    """Measure of_p·p + of_v·v with error R: the gains of position and velocity, and what is left."""
+    A, B, C = covariance
+    with_p, with_v = add(scale(of_p, A), of_v, transpose(B)), add(scale(of_p, B), of_v, C)
+    precision = inverse(symmetric(add(add(R, of_p, with_p), of_v, with_v)))
+    Kp, Kv = times(transpose(with_p), precision), times(transpose(with_v), precision)
+    A, B, C = add(A, -1.0, times(Kp, with_p)), add(B, -1.0, times(Kp, with_v)), add(C, -1.0, times(Kv, with_v))
+    return Kp, Kv, (symmetric(A), B, symmetric(C))
+
+
+@inlined
+def _row_times(left: Matrix, right: Matrix, state: State) -> tuple[Matrix, Matrix]:
+    _, _, A, B, C = state
+    return add(times(left, A), 1.0, times(right, transpose(B))), add(times(left, B), 1.0, times(right, C))
+
+
+@inlined
+def _inner(row: tuple[Matrix, Matrix], left: Matrix, right: Matrix) -> Matrix:
+    return add(times(row[0], transpose(left)), 1.0, times(row[1], transpose(right)))

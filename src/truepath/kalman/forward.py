@@ -1,0 +1,146 @@
+"""The forward pass: the Kalman filter, with an exactly diffuse start.
+
+An infinite variance is never approximated by a large one. A diffuse position is set by the first
+fix. A diffuse velocity is set by the next fix at a later time; until then the filter follows
+position − lever · velocity, the one quantity that it knows. Fixes that are spent in this way add
+nothing to the likelihood.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truepath.arrays import Floats, Integers
+from truepath.compiling import compiled, inlined
+from truepath.kalman.matrices import ZERO, add, apply, diagonal, inverse, root, scale, times, transpose
+from truepath.kalman.state import STATE_SIZE, Fix, State, Step, as_round, predict, store, update
+
+# What a time holds: no fix, a fix of known error, or one whose error the settings multiply.
+UNSEEN, FIXED, SCALED = 0, 1, 2
+
+# The entries of `settings`. The first two multiply variances; the last is 1 or 0.
+NOISE, ERROR, START_POSITION, START_VELOCITY, FIRST_FIX_COUNTS = range(5)
+
+# The columns that follow each filtered state. The lever is -1 before the first fix, and infinite
+# once the velocity is known. The residual is the whitened innovation; it and its log-determinant
+# are left at zero where `COUNTED` is.
+LEVER, COUNTED, RESIDUAL_X, RESIDUAL_Y, LOG_DETERMINANT = range(STATE_SIZE, STATE_SIZE + 5)
+FILTERED_SIZE = STATE_SIZE + 5
+
+
+class Timeline(NamedTuple):
+    fixes: Floats  # (6, n): x, y, and the error covariance's xx, xy, yy and determinant
+    kind: NDArray[np.int8]  # (n,): UNSEEN, FIXED or SCALED
+    step: Integers  # (n - 1,): the column of `steps` that leads from each time to the next
+    round: bool  # every error is the same in all directions
+
+
+@compiled
+def score(timeline: Timeline, steps: Floats, which: Integers, settings: Floats) -> Floats:
+    """For each row j of `settings`, with `steps[which[j]]`: the sums that make up the likelihood.
+
+    They are the innovations' log-determinants, their squared lengths and their number.
+    """
+    sums = np.empty((len(settings), 3))
+    nowhere = np.empty((0, FILTERED_SIZE))
+    for j in range(len(settings)):
+        if timeline.round:
+            found = run_forward(timeline, steps[which[j]], settings[j], True, False, nowhere)
+        else:
+            found = run_forward(timeline, steps[which[j]], settings[j], False, False, nowhere)
+        sums[j, 0], sums[j, 1], sums[j, 2] = found
+    return sums
+
+
+@compiled
+def filter_states(timeline: Timeline, steps: Floats, settings: Floats) -> Floats:
+    """The belief at each time, given the fixes up to it."""
+    filtered = np.zeros((len(timeline.kind), FILTERED_SIZE))
+    run_forward(timeline, steps, settings, False, True, filtered)
+    return filtered
+
+
+@inlined
+def run_forward(
+    timeline: Timeline, steps: Floats, settings: Floats, round: bool, keep: bool, filtered: Floats
+) -> tuple[float, float, float]:
+    """The filter itself. Give `round` and `keep` as literals, and unused work is compiled away."""
+    fixes, kind, step_at = timeline.fixes, timeline.kind, timeline.step
+    noise, error = settings[NOISE], settings[ERROR]
+    state: State = (0j, 0j, ZERO, ZERO, ZERO)
+    lever = -1.0
+    log_determinants, product, squares, count = 0.0, 1.0, 0.0, 0.0
+    for i in range(len(kind)):
+        counts = kind[i] != UNSEEN
+        fix = _fix_at(fixes, i, error if kind[i] == SCALED else 1.0, round)
+        if lever == math.inf:
+            state = predict(state, step_of(steps, step_at[i - 1], noise))
+        elif lever >= 0.0:
+            state, lever = _drift_blind(state, lever, step_of(steps, step_at[i - 1], noise))
+            if counts and lever > 0.0:
+                state, lever, counts = _learn_velocity(state, lever, fix), math.inf, False
+        elif counts:
+            counts = settings[START_POSITION] < math.inf
+            known = settings[START_VELOCITY] < math.inf
+            A = diagonal(settings[START_POSITION]) if counts else fix[1]
+            state = (fix[0], 0j, A, ZERO, diagonal(settings[START_VELOCITY] if known else 0.0))
+            lever = math.inf if known else 0.0
+            if counts and not settings[FIRST_FIX_COUNTS]:
+                state, counts = update(state, fix)[0], False
+        if round:
+            state = as_round(state)
+        if counts:
+            before = state
+            state, size, square = update(state, fix)
+            squares += square
+            count += 1.0
+            # One logarithm serves many fixes.
+            product *= size
+            if not 1e-100 < product < 1e100:
+                log_determinants, product = log_determinants + math.log(product), 1.0
+            if keep:
+                _keep_residual(filtered, i, before, fix, size)
+        if keep:
+            store(filtered, i, state)
+            filtered[i, LEVER] = lever
+    return log_determinants + math.log(product), squares, count
+
+
+@inlined
+def step_of(steps: Floats, k: int, noise: float) -> Step:
+    return steps[0, k], steps[1, k], noise * steps[2, k], noise * steps[3, k], noise * steps[4, k]
+
+
+@inlined
+def _fix_at(fixes: Floats, i: int, error: float, round: bool) -> Fix:
+    z = complex(fixes[0, i], fixes[1, i])
+    if round:
+        variance = error * fixes[2, i]
+        return z, diagonal(variance), variance * variance
+    return z, scale(error, (fixes[2, i], fixes[3, i], fixes[3, i], fixes[4, i])), error * error * fixes[5, i]
+
+
+@inlined
+def _drift_blind(state: State, lever: float, step: Step) -> tuple[State, float]:
+    drift, decay, q_pp, q_pv, q_vv = step
+    lever = (lever + drift) / decay
+    spread = diagonal(q_pp - 2.0 * lever * q_pv + lever * lever * q_vv)
+    return (state[0], 0j, add(state[2], 1.0, spread), ZERO, ZERO), lever
+
+
+@inlined
+def _learn_velocity(state: State, lever: float, fix: Fix) -> State:
+    z, R, _ = fix
+    k = 1.0 / lever
+    return z, k * (z - state[0]), R, scale(k, R), scale(k * k, add(state[2], 1.0, R))
+
+
+@inlined
+def _keep_residual(filtered: Floats, i: int, before: State, fix: Fix, size: float) -> None:
+    S = add(before[2], 1.0, fix[1])
+    residual = apply(times(transpose(root(S)), inverse(S)), fix[0] - before[0])
+    filtered[i, COUNTED] = 1.0
+    filtered[i, RESIDUAL_X], filtered[i, RESIDUAL_Y] = residual.real, residual.imag
+    filtered[i, LOG_DETERMINANT] = math.log(size)

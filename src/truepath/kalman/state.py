@@ -1,0 +1,100 @@
+"""A Gaussian belief about position and velocity, and the two things that change it: time and a fix.
+
+A state is (p, v, A, B, C): the mean position and velocity, and the blocks of the covariance
+[[A, B], [Bᵀ, C]].
+"""
+
+from truepath.arrays import Floats
+from truepath.compiling import inlined
+from truepath.kalman.matrices import (
+    Matrix,
+    add,
+    adjugate,
+    apply,
+    determinant,
+    diagonal,
+    dot,
+    scale,
+    symmetric,
+    times,
+    transpose,
+)
+
+State = tuple[complex, complex, Matrix, Matrix, Matrix]
+Step = tuple[float, float, float, float, float]
+# A position, its error's covariance, and that covariance's determinant. The determinant is given
+# apart because on a thin ellipse it cannot be recovered from the covariance.
+Fix = tuple[complex, Matrix, float]
+
+STATE_SIZE = 14
+
+
+@inlined
+def predict(state: State, step: Step) -> State:
+    p, v, A, B, C = state
+    drift, decay, q_pp, q_pv, q_vv = step
+    carried = add(B, drift, C)
+    return (
+        p + drift * v,
+        decay * v,
+        symmetric(add(add(add(diagonal(q_pp), 1.0, A), drift, transpose(B)), drift, carried)),
+        add(diagonal(q_pv), decay, carried),
+        add(diagonal(q_vv), decay * decay, C),
+    )
+
+
+@inlined
+def update(state: State, fix: Fix) -> tuple[State, float, float]:
+    """Condition on a fix. Also gives the innovation's determinant and squared Mahalanobis length.
+
+    With S = A + R, the new A is (|R| A + |A| R) / |S|. Nothing is subtracted, so it stays exact when
+    a year's uncertainty meets a precise fix, or when a fix says nothing along one axis.
+    """
+    p, v, A, B, C = state
+    z, R, det_R = fix
+    det_A = max(determinant(A), 0.0)
+    cross = times(R, adjugate(A))
+    det_S = det_A + det_R + max(cross[0] + cross[3], 0.0)
+    shrink = 1.0 / det_S
+    adj_S = adjugate(add(A, 1.0, R))
+    kept = add(diagonal(det_R), 1.0, cross)
+    surprise = z - p
+    pull = shrink * apply(adj_S, surprise)
+    learnt = add(C, -shrink, times(transpose(B), times(adj_S, B)))
+    updated = (
+        z - shrink * apply(kept, surprise),
+        v + apply(transpose(B), pull),
+        scale(shrink, add(scale(det_R, A), det_A, R)),
+        scale(shrink, times(kept, B)),
+        (max(learnt[0], 0.0), learnt[1], learnt[1], max(learnt[3], 0.0)),
+    )
+    return updated, det_S, dot(surprise, pull)
+
+
+@inlined
+def as_round(state: State) -> State:
+    """Tell the compiler that both axes share one covariance, so that it works out only one."""
+    p, v, A, B, C = state
+    return p, v, diagonal(A[0]), diagonal(B[0]), diagonal(C[0])
+
+
+@inlined
+def load(table: Floats, row: int) -> State:
+    t, i = table, row
+    return (
+        complex(t[i, 0], t[i, 1]),
+        complex(t[i, 2], t[i, 3]),
+        (t[i, 4], t[i, 5], t[i, 5], t[i, 6]),
+        (t[i, 7], t[i, 8], t[i, 9], t[i, 10]),
+        (t[i, 11], t[i, 12], t[i, 12], t[i, 13]),
+    )
+
+
+@inlined
+def store(table: Floats, row: int, state: State) -> None:
+    t, i = table, row
+    p, v, A, B, C = state
+    t[i, 0], t[i, 1], t[i, 2], t[i, 3] = p.real, p.imag, v.real, v.imag
+    t[i, 4], t[i, 5], t[i, 6] = A[0], A[1], A[3]
+    t[i, 7], t[i, 8], t[i, 9], t[i, 10] = B
+    t[i, 11], t[i, 12], t[i, 13] = C[0], C[1], C[3]

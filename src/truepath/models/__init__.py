@@ -1,0 +1,14 @@
+"""The Gaussian movement models. A new one is a file beside these and an entry in `MODELS`."""
+
+from truepath.models.base import Model, Parameter
+from truepath.models.brownian import Brownian
+from truepath.models.crw import CorrelatedWalk
+from truepath.models.ctcrw import ContinuousCorrelatedWalk
+from truepath.models.irw import IntegratedRandomWalk
+
+MODELS: dict[str, Model] = {
+    model.name: model
+    for model in (Brownian(), CorrelatedWalk(), IntegratedRandomWalk(), ContinuousCorrelatedWalk())
+}
+
+__all__ = ["MODELS", "Model", "Parameter"]
