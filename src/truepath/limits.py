@@ -6,3 +6,5 @@ MAX_INPUT_ROWS = 20_000_000
 MAX_INPUT_BYTES = 4_000_000_000
 # Bytes after decompression of a workbook or GPX file, whose parsers need many times their size in memory.
 MAX_MARKUP_BYTES = 1_000_000_000
+# Times in one simulated path, or points in one grid of a workflow's config.
+MAX_SIMULATED_TIMES = 10_000_000

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from truepath.cli.read import read
+from truepath.cli.workflow import workflow
 from truepath.errors import InputError
 
 
@@ -35,3 +36,4 @@ def main() -> None:
 
 
 main.add_command(read)
+main.add_command(workflow)

@@ -8,10 +8,13 @@ dashes. Pass a role to matplotlib as keywords, as in `axes.plot(x, y, **TRUTH)`,
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from truepath.writing.files import atomic_write
 
 PAPER = "#f5f4ee"
 GRID = "#dad9ca"
@@ -71,9 +74,17 @@ def house_style(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return styled
 
 
+def legend_below(axes: Axes, columns: int = 5) -> Figure:
+    """Put these axes' legend under the whole figure, where it hides no data, and return the figure."""
+    figure = cast(Figure, axes.figure)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns)
+    return figure
+
+
 @house_style
 def save_figure(figure: Figure, *paths: str | Path) -> None:
     """Write the figure to each path, in the format of its suffix. The same figure gives the same bytes."""
     for path in map(Path, paths):
         undated = {"CreationDate": None} if path.suffix == ".pdf" else None
-        figure.savefig(path, format=path.suffix[1:], metadata=undated)
+        with atomic_write(path) as scratch:
+            figure.savefig(scratch, metadata=undated)

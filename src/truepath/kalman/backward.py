@@ -138,18 +138,29 @@ def _look_back_diffuse(state: State, step: Step, lever: float, velocity: float) 
     if lever >= 0.0:
         Kp, Kv, covariance = _observe(covariance, 1.0, -lever, state[2])
     arm = back + lever * keep
-    J = (add(IDENTITY, -1.0, Kp), add(diagonal(-back), arm, Kp), scale(-1.0, Kv), add(diagonal(keep), arm, Kv))
+    J = (
+        add(IDENTITY, -1.0, Kp),
+        add(diagonal(-back), arm, Kp),
+        scale(-1.0, Kv),
+        add(diagonal(keep), arm, Kv),
+    )
     return J, covariance
 
 
 @inlined
-def _observe(covariance: Covariance, of_p: float, of_v: float, R: Matrix) -> tuple[Matrix, Matrix, Covariance]:
+def _observe(
+    covariance: Covariance, of_p: float, of_v: float, R: Matrix
+) -> tuple[Matrix, Matrix, Covariance]:
     """Measure of_p·p + of_v·v with error R: the gains of position and velocity, and what is left."""
     A, B, C = covariance
     with_p, with_v = add(scale(of_p, A), of_v, transpose(B)), add(scale(of_p, B), of_v, C)
     precision = inverse(symmetric(add(add(R, of_p, with_p), of_v, with_v)))
     Kp, Kv = times(transpose(with_p), precision), times(transpose(with_v), precision)
-    A, B, C = add(A, -1.0, times(Kp, with_p)), add(B, -1.0, times(Kp, with_v)), add(C, -1.0, times(Kv, with_v))
+    A, B, C = (
+        add(A, -1.0, times(Kp, with_p)),
+        add(B, -1.0, times(Kp, with_v)),
+        add(C, -1.0, times(Kv, with_v)),
+    )
     return Kp, Kv, (symmetric(A), B, symmetric(C))
 
 

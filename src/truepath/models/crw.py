@@ -39,4 +39,10 @@ def _then(first: tuple[Floats, ...], second: tuple[Floats, ...]) -> tuple[Floats
     drift, decay, q_pp, q_pv, q_vv = first
     a, b, r_pp, r_pv, r_vv = second
     carried = q_pv + a * q_vv
-    return drift + a * decay, b * decay, q_pp + a * (q_pv + carried) + r_pp, b * carried + r_pv, b * b * q_vv + r_vv
+    return (
+        drift + a * decay,
+        b * decay,
+        q_pp + a * (q_pv + carried) + r_pp,
+        b * carried + r_pv,
+        b * b * q_vv + r_vv,
+    )

@@ -1,0 +1,16 @@
+"""truepath's workflow. config/config.yaml holds every setting, and src/truepath all the logic."""
+
+from pathlib import Path
+
+
+configfile: Path(workflow.basedir, "config", "config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/tutorials.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.tutorials.input,

@@ -1,0 +1,128 @@
+# What config.yaml may hold, as a JSON Schema. The meanings and defaults are in config.yaml alone.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+properties:
+  tutorials:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/analysis"}
+
+$defs:
+  name: {pattern: "^[A-Za-z0-9_]+$"}
+  seed: {type: integer, minimum: 0, maximum: 2147483647}
+  positive: {type: number, exclusiveMinimum: 0}
+  model: {enum: [brownian, crw, ctcrw, irw]}
+  parameters:
+    type: object
+    additionalProperties: false
+    properties:
+      beta: {$ref: "#/$defs/positive"}
+      gamma: {type: number, minimum: 0, exclusiveMaximum: 1}
+      sigma: {$ref: "#/$defs/positive"}
+  range:
+    type: object
+    additionalProperties: false
+    required: [first, last, step]
+    properties: {first: {type: number}, last: {type: number}, step: {$ref: "#/$defs/positive"}}
+  window:
+    type: object
+    additionalProperties: false
+    properties: {first: {type: number}, last: {type: number}}
+  nothing: {type: object, additionalProperties: false, properties: {}}
+  start:
+    type: object
+    additionalProperties: false
+    properties:
+      position_variance: {$ref: "#/$defs/positive"}
+      velocity_variance: {$ref: "#/$defs/positive"}
+      first_fix_counts: {type: boolean}
+  schedule:
+    type: object
+    additionalProperties: false
+    properties:
+      interval: {$ref: "#/$defs/positive"}
+      duty_cycle:
+        type: object
+        additionalProperties: false
+        required: [awake, asleep]
+        properties: {awake: {$ref: "#/$defs/positive"}, asleep: {type: number, minimum: 0}}
+      silent: {type: array, items: {$ref: "#/$defs/window", required: [first, last]}}
+      share: {$ref: "#/$defs/positive", maximum: 1}
+      fixes: {type: integer, minimum: 2}
+      spacing: {enum: [random, even]}
+
+  analysis:
+    type: object
+    additionalProperties: false
+    required: [simulate, observe]
+    dependentRequired: {smooth: [fit], profile: [fit]}
+    allOf: # A rule's description is the message for breaking it.
+      - if: {required: [plot], properties: {plot: {anyOf: [required: [track], required: [metrics], required: [gap]]}}}
+        then: {required: [smooth], description: "the track, metrics and gap figures need a `smooth` section"}
+      - if: {required: [plot], properties: {plot: {anyOf: [required: [path], required: [joint]]}}}
+        then: {required: [sample], description: the path and joint figures need a `sample` section}
+      - if: {required: [plot], properties: {plot: {required: [profile]}}}
+        then: {required: [profile], description: the profile figure needs a `profile` section}
+      - if: {required: [plot], properties: {plot: {required: [track]}}}
+        then: {properties: {simulate: {properties: {axes: {const: 2, description: the track figure needs two axes}}}}}
+    properties:
+      simulate:
+        type: object
+        additionalProperties: false
+        required: [seed, model, parameters, times]
+        properties:
+          seed: {$ref: "#/$defs/seed"}
+          model: {$ref: "#/$defs/model"}
+          parameters: {$ref: "#/$defs/parameters"}
+          times: {$ref: "#/$defs/range"}
+          axes: {enum: [1, 2]}
+          velocity_variance: {type: number, minimum: 0}
+          draw_order: {enum: [by_axis, by_step]}
+          step_first: {type: boolean}
+      observe:
+        type: object
+        additionalProperties: false
+        required: [tau]
+        properties:
+          seed: {$ref: "#/$defs/seed"}
+          tau: {type: number, minimum: 0}
+          schedule: {$ref: "#/$defs/schedule"}
+      thin:
+        type: object
+        additionalProperties: false
+        required: [seed, schedule]
+        properties:
+          seed: {$ref: "#/$defs/seed"}
+          schedule: {$ref: "#/$defs/schedule"}
+      fit:
+        type: object
+        additionalProperties: false
+        required: [model]
+        properties:
+          model: {$ref: "#/$defs/model"}
+          start: {$ref: "#/$defs/start"}
+      smooth:
+        type: object
+        additionalProperties: false
+        properties:
+          times: {$ref: "#/$defs/range"}
+      profile:
+        type: object
+        additionalProperties: false
+        required: [parameter, grid, drop]
+        properties:
+          parameter: {enum: [beta, gamma, sigma, tau]}
+          grid: {$ref: "#/$defs/range"}
+          drop: {$ref: "#/$defs/positive"}
+      plot:
+        type: object
+        additionalProperties: false
+        properties:
+          track: {$ref: "#/$defs/window"}
+          metrics: {$ref: "#/$defs/nothing"}
+          gap: {$ref: "#/$defs/window"}
+          profile: {$ref: "#/$defs/nothing"}
+          path: {$ref: "#/$defs/window"}
+          joint: {$ref: "#/$defs/nothing"}
+      printed: {type: object, additionalProperties: {type: number}}

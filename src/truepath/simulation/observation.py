@@ -1,0 +1,65 @@
+"""What a tag makes of a path: it misses most of it, and errs on the rest."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from truepath.arrays import Floats, Integers
+from truepath.errors import TrackError
+from truepath.simulation.r_stream import Stream
+from truepath.simulation.track import Track
+
+# Times are sums of decimal steps, so one that should lie on a boundary can fall a hair short of it.
+_SLACK = 1e-9
+
+
+def observe(truth: Track, stream: Stream, tau: float | Floats) -> Track:
+    """Add Gaussian error of SD `tau`: one number, one for each fix, or a row of them for each axis."""
+    errors = tau * stream.standard_normal(truth.axes * len(truth.times)).reshape(truth.axes, -1)
+    return Track(truth.times, truth.points + (errors[0] + 1j * errors[1] if truth.axes == 2 else errors[0]))
+
+
+def thin(
+    track: Track,
+    stream: Stream,
+    *,
+    interval: float | None = None,
+    duty_cycle: Mapping[str, float] | None = None,
+    silent: Sequence[Mapping[str, float]] = (),
+    share: float = 1.0,
+    fixes: int | None = None,
+    spacing: Literal["random", "even"] = "random",
+) -> Track:
+    """The part of a track that a tag's schedule keeps.
+
+    The tag tries once in each `interval`, while it is `awake` and not `asleep` in its `duty_cycle`, and never
+    from the `first` to the `last` time of a `silent` window. Of those tries a `share` succeeds, or a number
+    of `fixes`. They are picked with the given `spacing`, and always include both ends.
+    """
+    elapsed = track.times - track.times[0]
+    possible = np.ones(len(elapsed), dtype=bool)
+    if interval is not None:
+        possible &= np.diff(np.floor(elapsed / interval + _SLACK), prepend=-1) > 0
+    if duty_cycle is not None:
+        period = duty_cycle["awake"] + duty_cycle["asleep"]
+        possible &= (elapsed / period + _SLACK) % 1 < duty_cycle["awake"] / period
+    for window in silent:
+        possible &= (track.times < window["first"]) | (track.times > window["last"])
+    rows = np.flatnonzero(possible)
+    count = round(share * len(rows)) if fixes is None else fixes
+    if count > len(rows):
+        raise TrackError(
+            f"{count} fixes were asked for, but the schedule has {len(rows)} times. Ask for fewer."
+        )
+    if count < 2:
+        raise TrackError("The schedule leaves fewer than two fixes. Lengthen the track, or thin it less.")
+    return track.take(_pick(rows, count, spacing, stream))
+
+
+def _pick(rows: Integers, count: int, spacing: str, stream: Stream) -> Integers:
+    if count == len(rows):
+        return rows
+    if spacing == "even":
+        return rows[np.linspace(0, len(rows) - 1, count).round().astype(np.int64)]
+    return np.sort(np.concatenate([rows[[0, -1]], stream.choice(rows[1:-1], count - 2, replace=False)]))

@@ -1,0 +1,40 @@
+"""A true path, or fixes of one, as two arrays."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from truepath.arrays import Flags, Floats, Integers
+from truepath.metrics.geometry import Paths
+
+
+class Track(NamedTuple):
+    """Rising times, and a point for each: x + iy in the plane, or real on a line."""
+
+    times: Floats
+    points: Paths
+
+    @classmethod
+    def from_table(cls, table: pd.DataFrame) -> Self:
+        x = table["x"].to_numpy(float)
+        return cls(table["time"].to_numpy(float), x + 1j * table["y"].to_numpy(float) if "y" in table else x)
+
+    def table(self) -> pd.DataFrame:
+        """The columns time, x and, in the plane, y: what `truepath.fit` takes."""
+        north = {"y": self.points.imag} if self.axes == 2 else {}
+        return pd.DataFrame({"time": self.times, "x": self.points.real, **north})
+
+    @property
+    def axes(self) -> int:
+        return 2 if np.iscomplexobj(self.points) else 1
+
+    def take(self, rows: Integers | Flags | slice) -> "Track":
+        return Track(self.times[rows], self.points[rows])
+
+    def between(self, first: float, last: float) -> "Track":
+        return self.take((first <= self.times) & (self.times <= last))
+
+    def at(self, times: Floats) -> "Track":
+        """The track at other times, by linear interpolation."""
+        return Track(times, np.asarray(np.interp(times, self.times, self.points)))

@@ -1,0 +1,26 @@
+"""The files that pass between stages. Numbers come back exactly as they were written."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from truepath.simulation import RStream, Track
+from truepath.writing.files import atomic_write
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    return pd.read_csv(path, float_precision="round_trip")
+
+
+def read_track(path: str | Path) -> Track:
+    return Track.from_table(read_table(path))
+
+
+def read_stream(path: str | Path) -> RStream:
+    return RStream(**json.loads(Path(path).read_bytes()))
+
+
+def write_stream(stream: RStream, path: str | Path) -> None:
+    with atomic_write(path) as scratch:
+        scratch.write_text(json.dumps({"seed": stream.seed, "used": stream.used}))

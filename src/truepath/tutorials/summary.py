@@ -1,0 +1,79 @@
+"""The numbers that the tutorials print, from whichever stages an analysis has run."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from truepath.metrics.geometry import path_length, root_mean_square_distance, turning_concentration
+from truepath.simulation import Track
+
+Values = Iterator[tuple[str, float]]
+
+
+def summarise(
+    analysis: str, tables: Mapping[str, pd.DataFrame], printed: Mapping[str, float]
+) -> pd.DataFrame:
+    """A row for each quantity: analysis, quantity, value, and what the tutorial printed, if it did."""
+    table = pd.DataFrame(_values(tables), columns=["quantity", "value"])
+    table.insert(0, "analysis", analysis)
+    return table.assign(printed=[printed.get(quantity, np.nan) for quantity in table["quantity"]])
+
+
+def _values(tables: Mapping[str, pd.DataFrame]) -> Values:
+    truth, fixes = Track.from_table(tables["truth"]), Track.from_table(tables["fixes"])
+    gaps = np.diff(fixes.times)
+    yield from {"fixes": len(fixes.times), "median_gap": np.median(gaps), "max_gap": gaps.max()}.items()
+    yield from _shape("true", truth)
+    yield from _shape("fixes", fixes)
+    yield "rmse_fixes", _error(fixes, truth)
+    if "fit" in tables:
+        yield from zip(tables["fit"]["parameter"], tables["fit"]["estimate"], strict=True)
+        yield "loglik", tables["fit"]["log_likelihood"].iloc[0]
+    if "smoothed" in tables:
+        yield from _reconstruction(tables["smoothed"], fixes, truth)
+    if "profile" in tables:
+        yield from _interval(tables["profile"])
+    if "thinned" in tables:
+        yield "thinned_fixes", len(tables["thinned"])
+    if "thinned_profile" in tables:
+        yield from _prefixed("thinned_", _interval(tables["thinned_profile"]))
+    if "chain" in tables:
+        yield from _prefixed("posterior_" if "fit" in tables else "", _posterior(tables["chain"]))
+
+
+def _shape(name: str, track: Track) -> Values:
+    yield f"length_{name}", float(path_length(track.points))
+    if track.axes == 2:
+        yield f"turning_{name}", float(turning_concentration(track.points))
+
+
+def _error(estimate: Track, truth: Track) -> float:
+    return float(root_mean_square_distance(estimate.points, truth.at(estimate.times).points))
+
+
+def _reconstruction(table: pd.DataFrame, fixes: Track, truth: Track) -> Values:
+    smoothed = Track.from_table(table)
+    yield from _shape("smoothed", smoothed)
+    yield "rmse_smoothed", _error(smoothed, truth)
+    yield "rmse_linear", _error(fixes.at(smoothed.times), truth)
+    yield "sd_min", table["sd_east"].min()
+    yield "sd_max", table["sd_east"].max()
+
+
+def _interval(profile: pd.DataFrame) -> Values:
+    parameter = profile.columns[0]
+    inside = profile.loc[profile["above_cut_off"] >= 0, parameter]
+    yield f"{parameter}_low", inside.min()
+    yield f"{parameter}_high", inside.max()
+
+
+def _posterior(chain: pd.DataFrame) -> Values:
+    for name in chain:
+        labels = f"{name}", f"{name}_low", f"{name}_high"
+        yield from zip(labels, chain[name].quantile([0.5, 0.025, 0.975]), strict=True)
+    yield "sigma_tau_correlation", chain["sigma"].corr(chain["tau"])
+
+
+def _prefixed(prefix: str, values: Values) -> Values:
+    return ((prefix + name, value) for name, value in values)

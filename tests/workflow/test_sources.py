@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from truepath.workflow.sources import PACKAGE, sources_of
+
+
+def sources(tmp_path, text):
+    script = tmp_path / "script.py"
+    script.write_text(text)
+    return {Path(path).relative_to(PACKAGE).as_posix() for path in sources_of(script)}
+
+
+def test_imports_are_followed_through_the_package_and_no_further(tmp_path):
+    found = sources(tmp_path, "import numpy\nfrom truepath.metrics import geometry")
+    assert found == {"metrics/geometry.py", "arrays.py"}
+
+
+def test_a_late_import_counts_unless_it_only_draws(tmp_path):
+    text = "def late():\n    from truepath.errors import InputError\n    import truepath.figures.style"
+    assert sources(tmp_path, text) == {"errors.py"}
+
+
+def test_a_script_that_draws_depends_on_the_style(tmp_path):
+    assert "figures/style.py" in sources(tmp_path, "from truepath.figures.style import INK")

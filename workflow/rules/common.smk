@@ -1,0 +1,30 @@
+"""What every part of the workflow shares: a checked config, each script's sources, and one run at a time."""
+
+from filelock import FileLock, Timeout
+from snakemake.exceptions import WorkflowError
+
+from truepath.errors import InputError
+from truepath.workflow.configuration import checked
+from truepath.workflow.sources import sources_of
+
+HOME = Path(workflow.basedir)
+
+try:
+    settings = checked(config, HOME / "config" / "schema.yaml")
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+
+def code(script):
+    """An input for a rule, so that it reruns when library code that its script uses changes."""
+    return sources_of(HOME / "workflow" / "scripts" / script)
+
+
+only_run = FileLock(".snakemake/run.lock", blocking=False)
+
+
+onstart:
+    try:
+        only_run.acquire()
+    except Timeout:
+        raise WorkflowError("The workflow is already running in this folder. Wait for it to end.") from None
