@@ -8,3 +8,5 @@ MAX_INPUT_BYTES = 4_000_000_000
 MAX_MARKUP_BYTES = 1_000_000_000
 # Times in one simulated path, or points in one grid of a workflow's config.
 MAX_SIMULATED_TIMES = 10_000_000
+# Rows of one output table, over all animals and draws together.
+MAX_OUTPUT_ROWS = 50_000_000

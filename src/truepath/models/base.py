@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from truepath.arrays import Floats
 
+# Intervals worked on at once: few enough that numpy's temporaries stay in the processor's cache.
+_BLOCK = 4096
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -42,9 +45,11 @@ class Model(ABC):
 
     def steps(self, intervals: ArrayLike, *shape: ArrayLike) -> Floats:
         """`step` as one array of shape (..., 5, len(intervals))."""
-        arguments = [np.asarray(value, dtype=float) for value in (intervals, *shape)]
-        *batch, size = np.broadcast(*arguments).shape
+        interval, *values = (np.asarray(value, dtype=float) for value in (intervals, *shape))
+        *batch, size = np.broadcast(interval, *values).shape
         table = np.empty((*batch, 5, size))
-        for row, values in enumerate(self.step(*arguments)):
-            table[..., row, :] = values
+        for first in range(0, size, _BLOCK):
+            block = slice(first, first + _BLOCK)
+            for row, entries in enumerate(self.step(interval[block], *values)):
+                table[..., row, block] = entries
         return table

@@ -1,0 +1,1 @@
+"""Inference for the Gaussian models, on arrays. Nothing here knows of tables, files or the Earth."""

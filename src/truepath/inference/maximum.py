@@ -1,0 +1,136 @@
+"""Maximum likelihood, with no starting values to give."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from truepath.arrays import Flags, Floats
+from truepath.errors import TrackError
+from truepath.inference.newton import Summit, climb
+from truepath.inference.starts import starting_points
+from truepath.inference.state_space import StateSpace
+from truepath.inference.surface import Surface, from_link, to_link
+
+Z_95 = 1.959963984540054
+
+# A long track is first searched on this many stretches of it, each of this many fixes.
+_STRETCHES, _STRETCH = 10, 200
+# Log-likelihoods this close are taken as equal when an edge of the box is weighed against a summit.
+_TIE = 1e-4
+
+
+@dataclass(frozen=True)
+class Maximum:
+    surface: Surface
+    summit: Summit
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.summit.height)
+
+    @cached_property
+    def values(self) -> Floats:
+        values: Floats = self.surface.values(self.summit.point[None])[0]
+        return values
+
+    @property
+    def on_edge(self) -> Flags:
+        """For each free parameter, whether the maximum lies on its boundary."""
+        return (self.summit.point <= self.surface.low) | (self.summit.point >= self.surface.high)
+
+    @cached_property
+    def spread(self) -> Floats:
+        """A square root of the coordinates' covariance, with those on an edge held there."""
+        inside = np.flatnonzero(~self.on_edge)
+        bends, directions = np.linalg.eigh(self.summit.curvature[np.ix_(inside, inside)])
+        spread = np.zeros((len(self.on_edge), len(inside)))
+        spread[inside] = directions / np.sqrt(np.maximum(bends, 0.01))
+        return spread
+
+    @property
+    def regular(self) -> bool:
+        """Whether the likelihood is peaked enough, away from any edge, for Wald intervals to hold."""
+        return not self.on_edge.any() and bool((np.linalg.norm(self.spread, axis=1) < 1).all())
+
+    def wald(self) -> tuple[Floats, Floats, Floats]:
+        """Each parameter's standard error, and its 95% interval from the log or logit scale."""
+        nudge = 1e-5
+        nudged = self.surface.values(self.summit.point + nudge * self.spread.T)
+        errors = np.linalg.norm(nudged - self.values, axis=0) / nudge
+        low, high = self.values.copy(), self.values.copy()
+        for column in self.surface.free:
+            parameter = self.surface.space.parameters[column]
+            link = to_link(parameter, self.values[column])
+            reach = Z_95 * np.linalg.norm(to_link(parameter, nudged[:, column]) - link) / nudge
+            low[column], high[column] = from_link(parameter, link + np.array([-reach, reach]))
+        return errors, low, high
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        """Rows of values from the normal approximation, thinned where the likelihood disowns it."""
+        normals = rng.standard_normal((count if self.regular else 4 * count, self.spread.shape[1]))
+        points = np.clip(self.summit.point + normals @ self.spread.T, self.surface.low, self.surface.high)
+        if not self.regular:
+            log_weights = self.surface(points) + 0.5 * (normals**2).sum(axis=1)
+            weights = np.exp(np.minimum(log_weights - self.log_likelihood, 1.0)) + 1e-300
+            points = rng.choice(points, count, p=weights / weights.sum())
+        return self.surface.values(points)
+
+
+def maximise(space: StateSpace, fixed: Mapping[str, float] | None = None) -> Maximum:
+    surface = Surface(space, fixed)
+    best = max((ascend(surface, start) for start in _starts(surface)), key=lambda summit: summit.height)
+    if not np.isfinite(best.height):
+        raise TrackError("The likelihood cannot be computed. Check the coordinates and their errors.")
+    return Maximum(surface, best)
+
+
+def ascend(surface: Surface, point: Floats) -> Summit:
+    """Climb, and do not be fooled by a plateau.
+
+    Towards a boundary the surface goes flat, so Newton's method stops short of it, or stalls there
+    although the summit is inland. So each loosely held coordinate is scanned from edge to edge.
+    """
+    summit = climb(surface, point, surface.low, surface.high)
+    for _ in range(2 * len(point)):
+        loose = np.flatnonzero(np.diag(summit.curvature) < 0.5)
+        if not len(loose):
+            break
+        scans = np.tile(summit.point, (len(loose), 32, 1))
+        for scan, axis in zip(scans, loose, strict=True):
+            scan[:, axis] = np.linspace(surface.low[axis], surface.high[axis], len(scan))
+        heights = surface(scans.reshape(-1, len(point))).reshape(len(loose), -1)
+        if heights.max() > summit.height + _TIE:
+            best = scans.reshape(-1, len(point))[heights.argmax()]
+            summit = climb(surface, best, surface.low, surface.high)
+            continue
+        edges, edge_heights = scans[:, [0, -1]], heights[:, [0, -1]]
+        settled = (edges == summit.point).all(axis=2).any(axis=1, keepdims=True)
+        edge_heights = np.where(settled, -np.inf, edge_heights)
+        if edge_heights.max() < summit.height - _TIE:
+            break
+        edge = edges.reshape(-1, len(point))[edge_heights.argmax()]
+        summit = Summit(edge, edge_heights.max(), summit.curvature)
+    return summit
+
+
+def _starts(surface: Surface) -> list[Floats]:
+    space, size = surface.space, len(surface.space.measurements)
+    if not surface.free:
+        return [np.empty(0)]
+    if size <= 2 * _STRETCHES * _STRETCH:
+        return list(starting_points(surface))
+    firsts = np.linspace(0, size - _STRETCH, _STRETCHES).astype(int)
+    rows = (firsts[:, None] + np.arange(_STRETCH)).ravel()
+    # A few fixes of each kind are kept, so that the part has the same parameters as the whole.
+    rows = np.union1d(rows, np.flatnonzero(space.measurements.scaled)[:_STRETCH])
+    part = Surface(space.part(rows), surface.fixed)
+    summits = sorted(
+        (ascend(part, start) for start in starting_points(part)), key=lambda found: -found.height
+    )
+    drops = -np.diff([summit.height for summit in summits], prepend=np.inf)
+    rivals = [
+        s for s, drop in zip(summits, drops, strict=True) if drop > 0.01 and s.height > summits[0].height - 10
+    ]
+    return [surface.point(part.values(summit.point[None])[0]) for summit in rivals]

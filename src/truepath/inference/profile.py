@@ -1,0 +1,62 @@
+"""Profile likelihood: the best log-likelihood with one parameter held at each of many values."""
+
+import numpy as np
+
+from truepath.arrays import Floats
+from truepath.errors import InputError
+from truepath.inference.maximum import Z_95, Maximum, ascend
+from truepath.inference.starts import starting_points
+from truepath.inference.surface import Surface, from_link, to_link
+
+DROP_95 = Z_95**2 / 2
+
+# Below this many fixes rival summits are common, so each point is also searched from scratch.
+_FEW_FIXES = 100
+
+
+class Profile:
+    def __init__(self, maximum: Maximum, name: str) -> None:
+        surface = maximum.surface
+        names = [surface.space.names[column] for column in surface.free]
+        if name not in names:
+            raise InputError(f"{name!r} was not estimated in this fit. Choose from {', '.join(names)}.")
+        self.maximum, self.name, self.axis = maximum, name, names.index(name)
+        self.column = surface.free[self.axis]
+        self.parameter = surface.space.parameters[self.column]
+        self.centre = float(to_link(self.parameter, maximum.values[self.column]))
+
+    def __call__(self, value: float) -> float:
+        whole = self.maximum.surface
+        surface = Surface(whole.space, whole.fixed | {self.name: value})
+        starts = [surface.point(self.maximum.values)]
+        if surface.free and len(whole.space.measurements) < _FEW_FIXES:
+            starts.append(starting_points(surface)[0])
+        return max(float(ascend(surface, start).height) for start in starts)
+
+    def interval(self, drop: float = DROP_95) -> tuple[float, float]:
+        """Where the profile has fallen by `drop`, or the parameter's boundary if it never does."""
+        low, high = from_link(self.parameter, np.array([self._end(-1, drop), self._end(1, drop)]))
+        return float(low), float(high)
+
+    def default_grid(self) -> Floats:
+        """Values that span the 99.7% interval, in steps even on the log or logit scale."""
+        return from_link(self.parameter, np.linspace(self._end(-1, 4.5), self._end(1, 4.5), 41))
+
+    def _end(self, side: int, drop: float) -> float:
+        from scipy.optimize import brentq
+
+        def excess(distance: float) -> float:
+            value = float(from_link(self.parameter, np.asarray(self.centre + side * distance)))
+            fall = max(self.maximum.log_likelihood - self(value), 0.0) if distance else 0.0
+            # The root of the fall is nearly a straight line, which suits the root finder.
+            return float(np.sqrt(fall) - np.sqrt(drop))
+
+        surface, point = self.maximum.surface, self.maximum.summit.point[self.axis]
+        room = float(surface.high[self.axis] - point if side > 0 else point - surface.low[self.axis])
+        error = float(np.linalg.norm(self.maximum.spread[self.axis]))
+        near, far = 0.0, min(2.5 * error if 0 < error < 1 else 2.5, room)
+        while excess(far) < 0:
+            if far >= room:
+                return self.centre + side * room
+            near, far = far, min(2 * far, room)
+        return self.centre + side * float(brentq(excess, near, far, xtol=1e-5))

@@ -1,0 +1,168 @@
+"""A movement model joined to one animal's measurements, ready for the Kalman core.
+
+Parameter values are arrays whose last axis follows `StateSpace.parameters`. Methods that take many
+rows of values work through them in one compiled call.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from truepath import kalman
+from truepath.arrays import Floats, Integers, Points
+from truepath.inference.even_steps import EvenSteps
+from truepath.kalman import forward
+from truepath.measurements import Measurements
+from truepath.models import Model, Parameter
+
+TAU = Parameter("tau", "scale", length_power=1)
+
+
+@dataclass(frozen=True)
+class Start:
+    """The belief at the first fix: centred on it and at rest, with these variances.
+
+    By default the position is diffuse and the velocity has the model's own stationary law.
+    """
+
+    position_variance: float = math.inf
+    velocity_variance: float | None = None
+    first_fix_counts: bool = True
+
+
+class Smoothed(NamedTuple):
+    position: Points
+    covariance: Floats  # (3, n): xx, xy, yy
+
+
+class Forecasts(NamedTuple):
+    """How each fix compares with its forecast from the fixes before it; NaN where there is none."""
+
+    residual: Points  # standard normal on each axis if the model is right
+    log_density: Floats
+
+
+class StateSpace:
+    def __init__(self, model: Model, measurements: Measurements, start: Start | None = None) -> None:
+        self.model, self.measurements, self.start = model, measurements, start or Start()
+        self.has_tau = bool(measurements.scaled.any())
+        self.parameters = (*model.shape_parameters, model.sigma, *([TAU] if self.has_tau else []))
+        self.names = [parameter.name for parameter in self.parameters]
+        self.sigma_column = len(model.shape_parameters)
+        self.even_steps = EvenSteps(measurements.time) if model.even_steps else None
+        self.clock = self.even_steps.numbers if self.even_steps else measurements.time
+
+    def part(self, rows: Integers) -> "StateSpace":
+        """The same model on some of the fixes, with the clock of the whole."""
+        measurements = replace(self.measurements.take(rows), time=self.clock[rows])
+        return StateSpace(self.model, measurements, self.start)
+
+    def log_likelihood(self, values: Floats) -> Floats:
+        return self.log_likelihood_of(*self.innovations(values))
+
+    def innovations(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each row of values: the log-determinant, the sum of squares, and the scalars counted."""
+        values = np.atleast_2d(values)
+        intervals, timeline = self.at_fixes
+        steps, which = self.steps(intervals, values)
+        log_determinant, squares, fixes = kalman.score(timeline, steps, which, self.settings(values)).T
+        axes = self.measurements.axes
+        return log_determinant * (axes / 2), squares, fixes * axes
+
+    @staticmethod
+    def log_likelihood_of(log_determinant: Floats, squares: Floats, count: Floats) -> Floats:
+        return -0.5 * (log_determinant + squares + count * math.log(2 * math.pi))
+
+    def smooth(self, values: Floats, time: Floats) -> Smoothed:
+        """The position's mean and covariance at any times, given one row of values."""
+        intervals, timeline, rows, lead = self._with_times(time)
+        arguments = timeline, self.steps(intervals, values[None])[0][0], self.settings(values[None])[0]
+        state = kalman.smooth(*arguments, kalman.filter_states(*arguments)).T
+        position, covariance = state[0, rows] + 1j * state[1, rows], state[4:7, rows]
+        if lead.any():
+            _, _, vx, vy, _, _, _, bxx, bxy, byx, byy, *velocity = state[:, rows]
+            position += lead * (vx + 1j * vy)
+            covariance += lead * (np.array([2 * bxx, bxy + byx, 2 * byy]) + lead * np.array(velocity))
+        return Smoothed(position, covariance)
+
+    def draw(self, values: Floats, time: Floats, count: int, rng: np.random.Generator) -> Points:
+        """`count` paths at any times, shared in order among the rows of values."""
+        values = np.atleast_2d(values)
+        intervals, timeline, rows, lead = self._with_times(time)
+        steps, which = self.steps(intervals, values)
+        paths = np.empty((count, len(time)), complex)
+        shares = np.array_split(paths, len(values))
+        for share, table, settings in zip(shares, which, self.settings(values), strict=True):
+            states = rng.standard_normal((len(share), len(timeline.kind), 4)).view(complex)
+            arguments = timeline, steps[table], settings
+            kalman.draw_paths(*arguments, kalman.filter_states(*arguments), states)
+            share[:] = (
+                states[:, rows, 0] + lead * states[:, rows, 1] if self.even_steps else states[:, rows, 0]
+            )
+        return paths if self.measurements.axes == 2 else paths.real + 0j
+
+    def forecasts(self, values: Floats) -> Forecasts:
+        intervals, timeline = self.at_fixes
+        steps, settings = self.steps(intervals, values[None])[0][0], self.settings(values[None])[0]
+        table = kalman.filter_states(timeline, steps, settings).T
+        residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
+        residual[table[forward.COUNTED] == 0] = complex(np.nan, np.nan)
+        axes = np.asarray(float(self.measurements.axes))
+        log_determinant = table[forward.LOG_DETERMINANT] * axes / 2
+        return Forecasts(residual, self.log_likelihood_of(log_determinant, np.abs(residual) ** 2, axes))
+
+    @cached_property
+    def at_fixes(self) -> tuple[Floats, kalman.Timeline]:
+        """The distinct intervals between fixes, and the timeline that refers to them."""
+        intervals, step = _distinct(np.diff(self.clock))
+        kind = self.measurements.scaled.astype(np.int8) + np.int8(kalman.FIXED)
+        return intervals, kalman.Timeline(self.measurements.table, kind, step, self.measurements.round)
+
+    def steps(self, intervals: Floats, values: Floats) -> tuple[Floats, Integers]:
+        """Tables of steps, and the one for each row of values. Rows of one shape share a table."""
+        seen: dict[tuple[float, ...], int] = {}
+        which = [seen.setdefault(tuple(row), len(seen)) for row in values[:, : self.sigma_column].tolist()]
+        steps = self.model.steps(intervals, *np.array(list(seen)).T[..., None])
+        return steps.reshape(len(seen), 5, len(intervals)), np.array(which)
+
+    def settings(self, values: Floats) -> Floats:
+        start, settings = self.start, np.empty((len(values), 5))
+        settings[:, forward.NOISE] = noise = values[:, self.sigma_column] ** 2
+        settings[:, forward.ERROR] = values[:, -1] ** 2 if self.has_tau else 1.0
+        settings[:, forward.START_POSITION] = start.position_variance
+        settings[:, forward.START_VELOCITY] = (
+            noise * self.model.velocity_variance(*values.T[: self.sigma_column])
+            if start.velocity_variance is None
+            else start.velocity_variance
+        )
+        settings[:, forward.FIRST_FIX_COUNTS] = start.first_fix_counts
+        return settings
+
+    def _with_times(self, time: Floats) -> tuple[Floats, kalman.Timeline, Integers, Floats]:
+        """A timeline that holds these times too, the row of each, and how far it lies past that row."""
+        wanted = self.even_steps(time) if self.even_steps else time
+        lead = wanted % 1 if self.even_steps else np.zeros(len(time))
+        wanted = wanted - lead
+        intervals, timeline = self.at_fixes
+        nearest = np.minimum(np.searchsorted(self.clock, wanted), len(self.clock) - 1)
+        extra = np.unique(wanted[self.clock[nearest] != wanted])
+        if not len(extra):
+            return intervals, timeline, nearest, lead
+        before = np.searchsorted(self.clock, extra)
+        clock = np.insert(self.clock, before, extra)
+        intervals, step = _distinct(np.diff(clock))
+        fixes = np.insert(timeline.fixes, before, 0.0, axis=1)
+        merged = kalman.Timeline(fixes, np.insert(timeline.kind, before, kalman.UNSEEN), step, timeline.round)
+        return intervals, merged, np.searchsorted(clock, wanted), lead
+
+
+def _distinct(intervals: Floats) -> tuple[Floats, Integers]:
+    """Work out each repeated interval's step once, where a glance shows that they do repeat."""
+    glance = intervals[:64].tolist()
+    if 2 * len(set(glance)) > len(glance):
+        return intervals, np.arange(len(intervals))
+    distinct = np.unique(intervals)
+    return distinct, np.searchsorted(distinct, intervals)

@@ -1,0 +1,91 @@
+"""The log-likelihood over coordinates in which it is close to quadratic.
+
+Rates and scales are taken as logarithms, and fractions as logits. In place of sigma stands the SD of
+the noise that a typical interval adds to position, which the data fix almost regardless of the
+model's shape. The box reaches far past anything that the track's own times and distances could
+tell apart, so a maximum on its edge is a maximum on the boundary of the model.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from truepath.arrays import Floats
+from truepath.errors import InputError
+from truepath.inference.state_space import StateSpace
+from truepath.measurements import typical
+from truepath.models import Parameter
+
+
+def to_link(parameter: Parameter, value: Floats) -> Floats:
+    return np.log(value / (1 - value) if parameter.kind == "fraction" else value)
+
+
+def from_link(parameter: Parameter, link: Floats) -> Floats:
+    return 1 / (1 + np.exp(-link)) if parameter.kind == "fraction" else np.exp(link)
+
+
+class Surface:
+    """Maps rows of free coordinates to log-likelihoods, with the `fixed` parameters held."""
+
+    def __init__(self, space: StateSpace, fixed: Mapping[str, float] | None = None) -> None:
+        self.space, self.fixed = space, dict(fixed or {})
+        _check(space, self.fixed)
+        self.free = [column for column, name in enumerate(space.names) if name not in self.fixed]
+        self._held = np.array([self.fixed.get(name, 1.0) for name in space.names], dtype=float)
+
+        measurements, intervals = space.measurements, np.diff(space.clock)
+        self.interval = typical(intervals) if space.even_steps else measurements.typical_interval
+        self.shortest = float(intervals.min(where=intervals > 0, initial=self.interval))
+        self.span = max(float(space.clock[-1] - space.clock[0]), self.interval)
+        least = measurements.least_error
+        most = 1e3 * max(float(np.ptp(measurements.table[:2], axis=1).max()), least)
+        stated = float(measurements.minor.min(where=measurements.scaled, initial=math.inf))
+        box = {
+            "rate": (math.log(1e-4 / self.span), math.log(1e4 / self.shortest)),
+            "fraction": (-12.0, 14.0),
+            "sigma": (
+                math.log(1e-3 * least * (self.interval / self.span) ** 1.5),
+                math.log(most * (self.interval / self.shortest) ** 1.5),
+            ),
+            "tau": (math.log(least) - math.log(stated), math.log(most) - math.log(stated)),
+        }
+        free = [space.parameters[column] for column in self.free]
+        self.low, self.high = np.array([box.get(p.name) or box[p.kind] for p in free]).reshape(-1, 2).T
+
+    def __call__(self, points: Floats) -> Floats:
+        return np.fmax(self.space.log_likelihood(self.values(points)), -np.inf)
+
+    def values(self, points: Floats) -> Floats:
+        """Rows of every parameter's value, from rows of coordinates."""
+        space = self.space
+        values = np.empty((len(points), len(self._held)))
+        values[:] = self._held
+        for coordinates, column in zip(points.T, self.free, strict=True):
+            values[:, column] = from_link(space.parameters[column], coordinates)
+        if space.sigma_column in self.free:
+            values[:, space.sigma_column] /= self._reach(values)
+        return values
+
+    def point(self, values: Floats) -> Floats:
+        """The coordinates of one row of values, brought inside the box."""
+        values = values.copy()
+        values[self.space.sigma_column] *= self._reach(values[None])[0]
+        links = [to_link(self.space.parameters[column], values[column]) for column in self.free]
+        return np.clip(np.array(links), self.low, self.high)
+
+    def _reach(self, values: Floats) -> Floats:
+        """How far unit sigma moves the position. Two steps, as in `crw` one step moves only velocity."""
+        interval = np.full(len(values), 2 * self.interval)
+        variance = self.space.model.step(interval, *values.T[: self.space.sigma_column])[2]
+        return np.sqrt(np.asarray(variance))
+
+
+def _check(space: StateSpace, fixed: Mapping[str, float]) -> None:
+    for name, value in fixed.items():
+        if name not in space.names:
+            raise InputError(f"There is no parameter {name!r} here. Choose from {', '.join(space.names)}.")
+        limit = 1 if space.parameters[space.names.index(name)].kind == "fraction" else math.inf
+        if not 0 < value < limit:
+            raise InputError(f"{name} must lie between 0 and {limit}, and {value} does not.")

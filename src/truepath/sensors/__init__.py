@@ -1,0 +1,1 @@
+"""Error models: from what each fix says of itself to a measurement in ground metres."""

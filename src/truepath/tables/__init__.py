@@ -1,0 +1,21 @@
+"""One animal's fit as columns of the output tables, back on the Earth and the calendar."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from truepath.clock import column_of
+
+Columns = dict[str, NDArray[Any]]
+
+
+def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
+    """One table from each animal's id and columns."""
+    ids, tables = zip(*parts, strict=True)
+    sizes = [len(next(iter(table.values()))) for table in tables]
+    joined = {name: column_of(np.concatenate([table[name] for table in tables])) for name in tables[0]}
+    owner = pd.array(list(ids), dtype="str").take(np.repeat(np.arange(len(ids)), sizes))
+    return pd.DataFrame({"id": owner, **joined}, copy=False)

@@ -1,0 +1,1 @@
+"""One animal's fit, by each method. The tables and figures see only `TrackFit`."""

@@ -1,0 +1,74 @@
+"""What every method can say about one animal, on the track's plane and clock."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from truepath.arrays import Floats, Points
+from truepath.errors import InputError
+from truepath.inference.state_space import Forecasts
+from truepath.models import Parameter
+from truepath.track import Track
+
+Intervals = Literal["auto", "wald", "profile"]
+
+# The 95% point of χ², by its degrees of freedom.
+CHI_SQUARED_95 = {1: 3.841458820694124, 2: 5.991464547107979}
+
+
+class Estimate(NamedTuple):
+    parameter: str
+    estimate: float
+    low: float
+    high: float
+    unit: str
+    standard_error: float
+
+
+class Located(NamedTuple):
+    position: Points
+    covariance: Floats  # (3, n): xx, xy, yy
+    region: Floats  # the same for the 95% ellipse: the matrix whose eigenvalues are its squared semi-axes
+
+    @classmethod
+    def gaussian(cls, position: Points, covariance: Floats, axes: int) -> Self:
+        return cls(position, covariance, CHI_SQUARED_95[axes] * covariance)
+
+
+class TrackFit(ABC):
+    track: Track
+    model_name: str
+    log_likelihood: float
+
+    @abstractmethod
+    def estimates(self, intervals: Intervals = "auto") -> list[Estimate]: ...
+
+    @abstractmethod
+    def locate(self, time: Floats) -> Located:
+        """The best position at each time, in any order, and its uncertainty."""
+
+    @abstractmethod
+    def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
+        """Posterior paths, (count, len(time)), that carry the uncertainty of the parameters too."""
+
+    @abstractmethod
+    def forecasts(self) -> Forecasts: ...
+
+    def weights(self) -> Floats:
+        """How much each fix counts, where 1 is as much as its stated error says."""
+        return np.ones(len(self.track.time))
+
+    def notes(self) -> list[str]:
+        """Plain sentences on anything about this fit that needs the user's attention."""
+        return []
+
+    def profile(self, name: str, grid: Floats | None) -> tuple[Floats, Floats, float, float]:
+        """Values, their profile log-likelihoods, and the ends of the 95% interval."""
+        raise InputError("Profiles need a maximum-likelihood fit of crw, irw, ctcrw or brownian.")
+
+
+def unit_of(parameter: Parameter, track: Track) -> str:
+    power, unit = -parameter.time_power, track.clock.unit
+    length = track.length_unit if parameter.length_power else "1"
+    return length if not power else f"{length}/{unit}" if power == 1 else f"{length}/{unit}^{power:g}"
