@@ -42,7 +42,7 @@ class Clock:
     def stamps(self, elapsed: Floats) -> Stamps:
         if self.origin is None:
             return elapsed
-        return self.origin + np.rint(elapsed * 3.6e9).astype("timedelta64[us]")
+        return np.asarray(self.origin + np.rint(elapsed * 3.6e9).astype("timedelta64[us]"))
 
     def span(self, duration: Duration) -> float:
         """A duration such as "6h" or "2 days" in hours, or a plain number where time is numeric."""

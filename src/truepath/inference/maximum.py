@@ -38,7 +38,7 @@ class Maximum:
     @property
     def on_edge(self) -> Flags:
         """For each free parameter, whether the maximum lies on its boundary."""
-        return (self.summit.point <= self.surface.low) | (self.summit.point >= self.surface.high)
+        return np.asarray((self.summit.point <= self.surface.low) | (self.summit.point >= self.surface.high))
 
     @cached_property
     def spread(self) -> Floats:

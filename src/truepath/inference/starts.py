@@ -34,7 +34,8 @@ def starting_points(surface: Surface) -> Floats:
     # A plateau shows as many peaks of one height.
     distinct = np.diff(tops, prepend=np.inf) < -0.01
     close = tops >= tops[0] - _MARGIN - _MARGIN_PER_FIX * len(space.measurements)
-    return np.clip(points[peaks[distinct & close][:_MOST_STARTS]], surface.low, surface.high)
+    starts: Floats = points[peaks[distinct & close][:_MOST_STARTS]]
+    return starts.clip(surface.low, surface.high)
 
 
 def _axis(surface: Surface, column: int, concentrated: bool) -> Floats:

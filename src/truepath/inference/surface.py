@@ -73,7 +73,7 @@ class Surface:
         values = values.copy()
         values[self.space.sigma_column] *= self._reach(values[None])[0]
         links = [to_link(self.space.parameters[column], values[column]) for column in self.free]
-        return np.clip(np.array(links), self.low, self.high)
+        return np.array(links, dtype=float).clip(self.low, self.high)
 
     def _reach(self, values: Floats) -> Floats:
         """How far unit sigma moves the position. Two steps, as in `crw` one step moves only velocity."""

@@ -1,7 +1,7 @@
 """What each fix says about its error, as arrays."""
 
 from enum import IntEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -58,10 +58,11 @@ class Quality(NamedTuple):
 
     @classmethod
     def unstated(cls, size: int) -> Self:
-        return cls(*[np.full(size, -1)] * 2, *[np.broadcast_to(np.nan, size)] * 7)  # type: ignore[call-arg]
+        return cls(*[np.full(size, -1)] * 2, *[np.broadcast_to(np.nan, size)] * 7)
 
     def take(self, rows: Integers | Flags | slice) -> Self:
-        return self._make(column[rows] for column in self)
+        columns: list[Any] = [column[rows] for column in self]
+        return type(self)(*columns)
 
     @property
     def has_ellipse(self) -> Flags:

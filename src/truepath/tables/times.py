@@ -1,6 +1,9 @@
 """The times at which positions are given."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from truepath.arrays import Floats
 from truepath.clock import Duration, Stamps
@@ -12,12 +15,14 @@ from truepath.track import Track
 def times_for(track: Track, step: Duration | None) -> Stamps:
     """A grid on round clock times that skips the gaps, or with no step the times of the fixes."""
     if step is None:
-        return track.stamps[np.append(True, np.diff(track.time) > 0)]
+        return track.stamps.compress(np.append(True, np.diff(track.time) > 0))
     spacing, firsts, counts = _grid(track, step)
     check_size(counts.sum())
-    ticks = np.concatenate([first + np.arange(count) for first, count in zip(firsts, counts, strict=True)])
+    ticks: Floats = np.concatenate(
+        [first + np.arange(count) for first, count in zip(firsts, counts, strict=True)]
+    )
     if track.clock.calendar:
-        return (ticks.astype(np.int64) * int(spacing)).view("datetime64[us]")
+        return np.asarray(ticks * int(spacing)).view("datetime64[us]")
     return np.round(ticks * spacing, 12 - int(np.log10(spacing)))
 
 
@@ -33,7 +38,7 @@ def check_size(rows: float) -> None:
         )
 
 
-def _grid(track: Track, step: Duration) -> tuple[float, Floats, Floats]:
+def _grid(track: Track, step: Duration) -> tuple[float, NDArray[Any], NDArray[Any]]:
     """The spacing, and each segment's first tick and number of ticks."""
     spacing = track.clock.span(step)
     first, last = (track.clock.stamps(end) for end in track.segments)
