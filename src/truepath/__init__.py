@@ -4,19 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from truepath.bayes.distributions import HalfCauchy as HalfCauchy
+    from truepath.bayes.distributions import InverseGamma as InverseGamma
+    from truepath.bayes.distributions import LogNormal as LogNormal
+    from truepath.bayes.distributions import Normal as Normal
+    from truepath.bayes.distributions import Uniform as Uniform
     from truepath.errors import InputError as InputError
     from truepath.fitted import Fit as Fit
     from truepath.fitting import fit as fit
     from truepath.inference.state_space import Start as Start
     from truepath.reading import read as read
+    from truepath.sampling import sample as sample
 
 # Each name is imported on first use, so that the command line starts at once.
 _HOMES = {
     "Fit": "fitted",
+    "HalfCauchy": "bayes.distributions",
     "InputError": "errors",
+    "InverseGamma": "bayes.distributions",
+    "LogNormal": "bayes.distributions",
+    "Normal": "bayes.distributions",
     "Start": "inference.state_space",
+    "Uniform": "bayes.distributions",
     "fit": "fitting",
     "read": "reading",
+    "sample": "sampling",
 }
 
 __all__ = list(_HOMES)

@@ -1,0 +1,1 @@
+"""Posterior sampling, on arrays. Nothing here knows of tables, files or the Earth."""
