@@ -6,7 +6,7 @@ Calendar times become hours since the animal's first fix. Times that are numbers
 import re
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,10 @@ HOUR = np.timedelta64(3_600_000_000, "us")
 @dataclass(frozen=True)
 class Clock:
     origin: np.datetime64 | None = None
+
+    @classmethod
+    def of(cls, stamps: Stamps) -> Self:
+        return cls(stamps[0] if stamps.dtype.kind == "M" else None)
 
     @property
     def calendar(self) -> bool:

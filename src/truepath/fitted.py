@@ -1,7 +1,6 @@
 """The result of fitting a table of animals."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -9,13 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from truepath.clock import Duration, Stamps, stamps_of
+from truepath.clock import Duration, Stamps
 from truepath.errors import InputError
 from truepath.reading import read_times
 from truepath.tables import assemble
-from truepath.tables.positions import draw_columns, position_columns
-from truepath.tables.times import check_size, count_times, times_for
-from truepath.track_fits.base import Estimate, Intervals, TrackFit
+from truepath.tables.asked import Asked
+from truepath.tables.draws import draw_parts
+from truepath.tables.parameters import parameter_table
+from truepath.tables.positions import position_columns
+from truepath.tables.times import check_size, count_ticks, times_for
+from truepath.track_fits.base import Intervals, TrackFit
 
 
 class Outcome(NamedTuple):
@@ -24,6 +26,15 @@ class Outcome(NamedTuple):
     message: str
     rows: slice  # of the table of fixes
     fit: TrackFit | None = None
+
+    def summary(self) -> dict[str, Any]:
+        """The animal's row in the table of animals."""
+        return {
+            "id": self.id,
+            "status": self.status,
+            "message": " ".join(self.fit.notes()) if self.fit else self.message,
+            "fixes": len(self.fit.track.time) if self.fit else self.rows.stop - self.rows.start,
+        }
 
 
 class Fit:
@@ -40,21 +51,12 @@ class Fit:
 
     def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
         """`parameters`, with "wald" or "profile" intervals. "auto" takes Wald's where they can be trusted."""
-        rows = [(name, *row) for name, fit in self.tracks.items() for row in fit.estimates(method)]
-        return pd.DataFrame(rows, columns=["id", *Estimate._fields])
+        return parameter_table(self.tracks.values(), method)
 
     @cached_property
     def animals(self) -> pd.DataFrame:
         """A row for each animal, fitted or not, with anything that needs attention in `message`."""
-        return pd.DataFrame(
-            {
-                "id": each.id,
-                "status": each.status,
-                "message": " ".join(each.fit.notes()) if each.fit else each.message,
-                "fixes": len(each.fit.track.time) if each.fit else each.rows.stop - each.rows.start,
-            }
-            for each in self.outcomes
-        )
+        return pd.DataFrame([each.summary() for each in self.outcomes])
 
     @property
     def log_likelihood(self) -> float:
@@ -62,18 +64,24 @@ class Fit:
         return sum(fit.log_likelihood for fit in self.tracks.values())
 
     def predict(self, step: Duration | None = None, at: Any = None) -> pd.DataFrame:
-        """Positions with their 95% regions: every `step`, `at` a table's times, or at the fixes' times."""
-        return assemble(
-            (fit.track.id, position_columns(fit, times)) for fit, times in self._times(step, at, 1)
+        """Positions with their 95% regions: every `step`, `at` a table's times, or at the fixes' times.
+
+        The table `at` comes back in its own order with its other columns, and blanks where it has no answer.
+        """
+        asked = _asked(at)
+        positions = assemble(
+            (fit.track.id, position_columns(fit, times)) for fit, times in self._times(step, asked, 1)
         )
+        return asked.join(positions) if asked else positions
 
     def draw(self, count: int, step: Duration | None = None, at: Any = None, seed: int = 0) -> pd.DataFrame:
         """Posterior paths in long form, at the times that `predict` would use."""
         if count < 1:
             raise InputError(f"The number of draws must be 1 or more, not {count}.")
         return assemble(
-            (fit.track.id, draw_columns(fit, times, count, generator(seed, fit.track.id)))
-            for fit, times in self._times(step, at, count)
+            (fit.track.id, part)
+            for fit, times in self._times(step, _asked(at), count)
+            for part in draw_parts(fit, times, count, seed)
         )
 
     def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
@@ -89,23 +97,24 @@ class Fit:
             )
         return pd.concat(parts, ignore_index=True)
 
-    def _times(self, step: Duration | None, at: Any, repeats: int) -> Iterator[tuple[TrackFit, Stamps]]:
-        fits = self.tracks.values()
-        if at is None:
-            check_size(repeats * sum(count_times(fit.track, step) for fit in fits))
-            return ((fit, times_for(fit.track, step)) for fit in fits)
-        if step is not None:
+    def _times(
+        self, step: Duration | None, asked: Asked | None, repeats: int
+    ) -> list[tuple[TrackFit, Stamps]]:
+        fits = list(self.tracks.values())
+        if asked is None:
+            if step is not None:
+                check_size(
+                    repeats * sum(count_ticks(fit.track.clock, fit.track.segments, step) for fit in fits)
+                )
+            pairs = [(fit, times_for(fit.track, step)) for fit in fits]
+        elif step is not None:
             raise InputError("Give either a step or a table of times, not both.")
-        at = read_times(at)
-        stamps = stamps_of(at["time"])
-        if "id" not in at:
-            check_size(repeats * len(stamps) * len(fits))
-            return ((fit, stamps) for fit in fits)
-        check_size(repeats * len(stamps))
-        rows = at.groupby("id").indices
-        return ((fit, stamps[rows.get(fit.track.id, [])]) for fit in fits)
+        else:
+            asked.check(fits[0].track.stamps, [each.id for each in self.outcomes])
+            pairs = [(fit, asked.times(fit.track.id)) for fit in fits]
+        check_size(repeats * sum(len(times) for _, times in pairs))
+        return pairs
 
 
-def generator(seed: int, animal: str) -> np.random.Generator:
-    """Random numbers that depend on the seed and the animal, and not on which others are fitted with it."""
-    return np.random.default_rng([seed, zlib.crc32(animal.encode())])
+def _asked(at: Any) -> Asked | None:
+    return None if at is None else Asked(read_times(at))

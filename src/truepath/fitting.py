@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from truepath.clock import Duration
+from truepath.defaults import DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.fitted import Fit, Outcome
 from truepath.inference.state_space import Start
@@ -17,8 +18,6 @@ from truepath.track_fits.base import TrackFit
 from truepath.track_fits.gaussian import MaximumFit
 
 Method = Callable[[Track], TrackFit]
-
-DEFAULT_MODEL = "ctcrw"
 
 
 def fit(

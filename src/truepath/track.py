@@ -74,7 +74,7 @@ def animals_of(fixes: pd.DataFrame) -> Iterator[Animal]:
 
 def lay_out(animal: Animal, gap: Duration | None = None) -> Track:
     stamps, quality, coordinates = animal.stamps, animal.quality, list(animal.coordinates.values())
-    clock = Clock(stamps[0] if stamps.dtype.kind == "M" else None)
+    clock = Clock.of(stamps)
     time = clock.elapsed(stamps)
     left_out = reasons_to_leave_out(time, quality) if quality else np.broadcast_to(KEPT, len(time))
     if quality and left_out.any():

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from truepath.cli.fit import fit
 from truepath.cli.read import read
 from truepath.cli.workflow import workflow
 from truepath.errors import InputError
@@ -35,5 +36,6 @@ def main() -> None:
     """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are."""
 
 
+main.add_command(fit)
 main.add_command(read)
 main.add_command(workflow)

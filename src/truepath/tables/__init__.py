@@ -11,6 +11,9 @@ from truepath.clock import column_of
 
 Columns = dict[str, NDArray[Any]]
 
+# A long table is made and written in parts of about this many rows.
+PART_ROWS = 500_000
+
 
 def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
     """One table from each animal's id and columns."""

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truepath.arrays import Floats
-from truepath.clock import Duration, Stamps
+from truepath.clock import Clock, Duration, Stamps
 from truepath.errors import InputError
+from truepath.gaps import Segments
 from truepath.limits import MAX_OUTPUT_ROWS
 from truepath.track import Track
 
@@ -16,7 +17,7 @@ def times_for(track: Track, step: Duration | None) -> Stamps:
     """A grid on round clock times that skips the gaps, or with no step the times of the fixes."""
     if step is None:
         return track.stamps.compress(np.append(True, np.diff(track.time) > 0))
-    spacing, firsts, counts = _grid(track, step)
+    spacing, firsts, counts = _grid(track.clock, track.segments, step)
     check_size(counts.sum())
     ticks: Floats = np.concatenate(
         [first + np.arange(count) for first, count in zip(firsts, counts, strict=True)]
@@ -26,8 +27,15 @@ def times_for(track: Track, step: Duration | None) -> Stamps:
     return np.round(ticks * spacing, 12 - int(np.log10(spacing)))
 
 
-def count_times(track: Track, step: Duration | None) -> float:
-    return len(track.time) if step is None else float(_grid(track, step)[2].sum())
+def count_times(stamps: Stamps, step: Duration | None, gap: Duration | None) -> float:
+    """How many times `times_for` would give, from the fixes' times alone, and so before any fitting."""
+    clock = Clock.of(stamps)
+    segments = Segments.of(clock.elapsed(stamps), clock, gap)
+    return len(stamps) if step is None else count_ticks(clock, segments, step)
+
+
+def count_ticks(clock: Clock, segments: Segments, step: Duration) -> float:
+    return float(_grid(clock, segments, step)[2].sum())
 
 
 def check_size(rows: float) -> None:
@@ -38,11 +46,11 @@ def check_size(rows: float) -> None:
         )
 
 
-def _grid(track: Track, step: Duration) -> tuple[float, NDArray[Any], NDArray[Any]]:
+def _grid(clock: Clock, segments: Segments, step: Duration) -> tuple[float, NDArray[Any], NDArray[Any]]:
     """The spacing, and each segment's first tick and number of ticks."""
-    spacing = track.clock.span(step)
-    first, last = (track.clock.stamps(end) for end in track.segments)
-    if track.clock.calendar:
+    spacing = clock.span(step)
+    first, last = (clock.stamps(end) for end in segments)
+    if clock.calendar:
         spacing = max(round(spacing * 3.6e9), 1)
         firsts, lasts = -(-first.view(np.int64) // spacing), last.view(np.int64) // spacing
     else:

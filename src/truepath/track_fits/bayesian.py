@@ -5,9 +5,9 @@ import numpy as np
 from truepath.arrays import Floats, Points
 from truepath.bayes.gibbs import GibbsSampler
 from truepath.bayes.priors import GivenPriors, Priors
-from truepath.fitted import generator
 from truepath.inference.state_space import Start
 from truepath.models import Model
+from truepath.tables.draws import generator
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located
 from truepath.track_fits.gaussian import GaussianFit

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+from collections.abc import Iterable
 
 import pandas as pd
 import pyarrow as pa
@@ -12,36 +13,52 @@ import pyarrow.csv
 from truepath.spreadsheets import protect
 from truepath.writing.files import atomic_write
 
+_UNITS = ("s", "ms", "us", "ns")
+
 
 def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write `table` atomically, without its index. Times are ISO 8601 in UTC, and missing values blank."""
-    columns = [_cells(column) for _, column in table.items()]
-    names = protect(pa.array([str(name) for name in table.columns], pa.string())).to_pylist()
-    header = io.StringIO()
-    csv.writer(header, lineterminator="\n").writerow(names)
-    # Arrow quotes all text or none.
-    quoting = "needed" if any(map(_needs_quotes, columns)) else "none"
+    write_csv_parts([table], path)
+
+
+def write_csv_parts(parts: Iterable[pd.DataFrame], path: str | os.PathLike[str]) -> None:
+    """Write a table that comes in parts. They are walked twice, first to see how many decimals times need."""
+    unit = max((_finest_unit(part) for part in parts), key=_UNITS.index)
     with atomic_write(path) as scratch, scratch.open("wb") as file:
-        file.write(header.getvalue().encode())
-        options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting, batch_size=16384)
-        pyarrow.csv.write_csv(pa.table(columns, names=names), file, options)
+        for number, part in enumerate(parts):
+            names = protect(pa.array([str(name) for name in part.columns], pa.string())).to_pylist()
+            if number == 0:
+                header = io.StringIO()
+                csv.writer(header, lineterminator="\n").writerow(names)
+                file.write(header.getvalue().encode())
+            columns = [_cells(column, unit) for _, column in part.items()]
+            # Arrow quotes all text or none.
+            quoting = "needed" if any(map(_needs_quotes, columns)) else "none"
+            options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting, batch_size=16384)
+            pyarrow.csv.write_csv(pa.table(columns, names=names), file, options)
 
 
-def _cells(column: pd.Series) -> pa.Array:
+def _cells(column: pd.Series, unit: str) -> pa.Array:
     if column.dtype.kind == "M":
-        return _iso_times(column)
+        return _iso_times(column, unit)
     if column.dtype.kind in "biuf":
         return pa.array(column, from_pandas=True)
     return protect(pa.array(column.astype("str"), from_pandas=True))
 
 
-def _iso_times(column: pd.Series) -> pa.Array:
-    """Times with as many decimals as the column needs. Those with no zone are taken as UTC."""
-    naive = column if column.dt.tz is None else column.dt.tz_convert(None)
-    known = naive.dropna().to_numpy()
-    unit = next(unit for unit in ("s", "ms", "us", "ns") if (known.astype(f"M8[{unit}]") == known).all())
-    text = pa.array(naive).cast(pa.timestamp(unit)).cast(pa.string())
+def _finest_unit(table: pd.DataFrame) -> str:
+    times = [_naive(column).dropna().to_numpy() for _, column in table.items() if column.dtype.kind == "M"]
+    return next(unit for unit in _UNITS if all((each.astype(f"M8[{unit}]") == each).all() for each in times))
+
+
+def _iso_times(column: pd.Series, unit: str) -> pa.Array:
+    text = pa.array(_naive(column)).cast(pa.timestamp(unit)).cast(pa.string())
     return pc.binary_join_element_wise(pc.replace_substring(text, " ", "T"), "Z", "")
+
+
+def _naive(column: pd.Series) -> pd.Series:
+    """Times in UTC. Those with no zone are taken to be so already."""
+    return column if column.dt.tz is None else column.dt.tz_convert(None)
 
 
 def _needs_quotes(cells: pa.Array) -> bool:

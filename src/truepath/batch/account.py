@@ -1,0 +1,35 @@
+"""What a run did, in a few lines for the terminal."""
+
+from collections.abc import Iterator
+
+from truepath.batch.outputs import Outputs
+
+_MOST_LISTED = 10
+
+
+def account(outputs: Outputs) -> str:
+    return "\n".join(_lines(outputs))
+
+
+def _lines(outputs: Outputs) -> Iterator[str]:
+    animals, plan = outputs.animals, outputs.plan
+    noun = "animal" if len(animals) == 1 else "animals"
+    yield f"Fitted {len(outputs.fitted):,} of {len(animals):,} {noun} with the {plan.settings.model} model."
+    noted = animals[animals["message"] != ""].sort_values("status", key=lambda s: s == "ok", kind="stable")
+    # A message that many animals share is said once.
+    groups = list(noted.groupby(["status", "message"], sort=False)["id"])
+    for (status, message), ids in groups[:_MOST_LISTED]:
+        yield f"  {_names(list(ids))}{'' if status == 'ok' else f' ({status})'}: {message}"
+    if len(groups) > _MOST_LISTED:
+        yield f"  animals.csv has {len(groups) - _MOST_LISTED:,} more messages."
+    for reason, count in outputs.left_out().items():
+        yield f"Left out of the fit: {count:,} {'fix' if count == 1 else 'fixes'} ({reason})."
+    if plan.asked:
+        for reason, rows in plan.asked.unanswered(animals).items():
+            whose = f" ({_names(list(rows['id'].dropna().unique()))})" if "id" in rows else ""
+            yield f"No position for {len(rows):,} of the times asked for: {reason}{whose}."
+
+
+def _names(ids: list[str]) -> str:
+    shown = [name if name.isprintable() else repr(name) for name in ids[:3]]
+    return ", ".join(shown) + (f" and {len(ids) - 3:,} more" if len(ids) > 3 else "")

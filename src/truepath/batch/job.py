@@ -1,0 +1,84 @@
+"""All the work on one animal. The fit stays in the process that made it, and only tables come back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from truepath.batch.settings import Settings
+from truepath.batch.spool import Spool
+from truepath.clock import Stamps
+from truepath.fitted import Outcome
+from truepath.fitting import Method, fit_animal, method_for
+from truepath.tables import PART_ROWS, Columns
+from truepath.tables.draws import draw_parts
+from truepath.tables.fates import fate_columns
+from truepath.tables.parameters import parameter_table
+from truepath.tables.positions import position_columns
+from truepath.tables.times import times_for
+from truepath.track import Animal
+from truepath.track_fits.base import TrackFit
+
+
+class Job(NamedTuple):
+    animal: Animal
+    settings: Settings
+    asked: Stamps | None  # the animal's times in the table `settings.at`
+
+
+@dataclass
+class Result:
+    summary: dict[str, Any]  # the animal's row of animals.csv
+    fates: Columns = field(default_factory=dict)  # a row for each of its fixes
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # its rows of each short table, by name
+    spools: dict[str, Spool] = field(default_factory=dict)  # and of each long one
+
+    @classmethod
+    def of_failure(cls, animal: Animal, message: str) -> Self:
+        return cls(Outcome(animal.id, "failed", message, animal.rows).summary())
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.summary["status"] == "ok")
+
+
+def method_of(settings: Settings) -> Method:
+    return method_for(settings.model)
+
+
+def run_job(job: Job, folder: Path) -> Result:
+    """Fit the animal and make its tables, the long ones in `folder`. Only a fault of the disk is raised."""
+    try:
+        outcome = fit_animal(job.animal, method_of(job.settings), job.settings.gap)
+        result = Result(outcome.summary())
+        if outcome.fit:
+            _tabulate(outcome.fit, job, folder, result)
+    except OSError:
+        raise
+    except Exception as error:
+        return Result.of_failure(job.animal, f"The fit failed: {error!r}.")
+    return result
+
+
+def _tabulate(fit: TrackFit, job: Job, folder: Path, result: Result) -> None:
+    settings = job.settings
+    stamps = times_for(fit.track, settings.step) if job.asked is None else job.asked
+    result.fates = fate_columns(fit)
+    result.tables["parameters"] = parameter_table([fit])
+    result.spools["positions"] = Spool.of(_position_parts(fit, stamps), folder / "positions")
+    if settings.draws:
+        parts = draw_parts(fit, stamps, settings.draws, settings.seed)
+        result.spools["draws"] = Spool.of(parts, folder / "draws")
+
+
+def _position_parts(fit: TrackFit, stamps: Stamps) -> Iterator[Columns]:
+    # Each part costs a pass over the whole track, so none is shorter than the track.
+    size = max(PART_ROWS, len(fit.track.time))
+    for first in range(0, max(len(stamps), 1), size):
+        part = position_columns(fit, stamps[first : first + size])
+        if not all(np.isfinite(part[name]).all() for name in (*fit.track.frame.names, "major_95")):
+            raise FloatingPointError("a position is not finite")
+        yield part

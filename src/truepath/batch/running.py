@@ -1,0 +1,76 @@
+"""Many jobs at once, with a progress bar."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from numba.core import event
+from tqdm import tqdm
+
+from truepath.batch.job import Job, Result, run_job
+from truepath.batch.plan import count_positions
+from truepath.batch.workers import Death, in_workers
+
+# Below this much effort, the work is over before a worker could start.
+_WORTH_WORKERS = 20_000
+
+_COMPILING = "Compiling for this machine, which takes up to half a minute. Later runs use the saved result."
+
+
+def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> list[Result]:
+    """Results in the order of the jobs. The largest start first, so that no core waits long at the end."""
+    efforts = [_effort(job) for job in jobs]
+    order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
+    tasks = [partial(run_aloud, jobs[index], scratch / str(index)) for index in order]
+    answers: Iterable[tuple[int, Result | Death]]
+    if len(jobs) > 1 and sum(efforts) > _WORTH_WORKERS:
+        answers = in_workers(tasks, cores or _usable_cores())
+    else:
+        answers = enumerate(task() for task in tasks)
+    results = {}
+    for turn, answer in tqdm(answers, "Fitting", len(jobs), leave=False, unit="animal", disable=None):
+        index = order[turn]
+        if isinstance(answer, Death):
+            message = (
+                f"The process fitting this animal died (exit code {answer.exit_code}). "
+                "If memory ran out, use fewer cores."
+            )
+            answer = Result.of_failure(jobs[index].animal, message)
+        results[index] = answer
+    return [results[index] for index in range(len(jobs))]
+
+
+def run_aloud(job: Job, folder: Path) -> Result:
+    """`run_job`, with a word on why it is slow if it has to compile."""
+    with event.install_listener("numba:compile", _Notice(folder.with_name("compiling"))):
+        return run_job(job, folder)
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Speaks once in a run, however many processes compile: only one of them can make the marker."""
+
+    def __init__(self, marker: Path) -> None:
+        self.marker = marker
+
+    def on_start(self, _: Any) -> None:
+        with suppress(OSError):
+            self.marker.touch(exist_ok=False)
+            print("\r\033[K" * sys.stderr.isatty() + _COMPILING, file=sys.stderr, flush=True)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+def _effort(job: Job) -> float:
+    """Roughly, in fixes fitted. A row of output costs a small part of that."""
+    fixes = len(job.animal.stamps)
+    return 100 + fixes + (1 + job.settings.draws) * (fixes + count_positions(job)) / 100
+
+
+def _usable_cores() -> int:
+    """Those that this process may use, which on a cluster are fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

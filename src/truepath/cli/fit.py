@@ -1,0 +1,111 @@
+"""`truepath fit`: tag exports in, a folder of tables out."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from truepath.batch.settings import Settings
+from truepath.cli.options import reading_options
+
+SOME_FITTED, NONE_FITTED = 3, 4
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Folder for the results. They replace those of an earlier run, and nothing else.",
+)
+@click.option(
+    "--model",
+    metavar="NAME",
+    default=Settings.model,
+    show_default=True,
+    help="How the animal moves: ctcrw, irw, brownian, or crw for evenly spaced fixes.",
+)
+@click.option(
+    "--step",
+    metavar="DURATION",
+    help="Give positions on a regular grid, such as 30min, 6h or 1d.  [default: at each fix]",
+)
+@click.option(
+    "--at",
+    metavar="TIMES.csv",
+    help="Give positions at this table's times, joined to its other columns. Its id column is optional.",
+)
+@click.option(
+    "--gap",
+    metavar="DURATION",
+    help="A longer silence starts a new segment.  [default: 7 days, or 20 usual intervals if longer]",
+)
+@click.option(
+    "--draws",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=Settings.draws,
+    help="Write N plausible paths for each animal to draws.csv.",
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=Settings.seed,
+    show_default=True,
+    help="Seed of the random numbers.",
+)
+@click.option(
+    "--cores",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Animals to fit at once. The results do not depend on it.  [default: all cores]",
+)
+@reading_options
+def fit(
+    files: tuple[Path, ...], out: Path, cores: int | None, reading_options: dict[str, Any], **settings: Any
+) -> None:
+    """Estimate where each animal went, and how surely.
+
+    Each FILE is a CSV, Excel, Parquet or GPX file, or a zip or folder of them. Columns are recognised by
+    their names, so the options that name them are needed only when a message asks.
+
+    \b
+    truepath fit seals.csv --out results                     a position at each fix
+    truepath fit tags/ --step 6h --out results               every 6 hours
+    truepath fit seals.csv --at dives.csv --out results      at the time of each dive
+    truepath fit seals.csv --step 1h --draws 50 --out paths  with 50 plausible paths
+
+    The exit status is 0 if every animal was fitted, 3 if some were, 4 if none was, and 2 if the input or an
+    option could not be used.
+    """
+    # The cores go to animals. Threads within a sum would also make its last digits depend on their number.
+    for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+        os.environ.setdefault(f"{library}_THREADS", "1")
+
+    from truepath.batch.account import account
+    from truepath.batch.folder import publishing
+    from truepath.batch.outputs import Outputs
+    from truepath.batch.plan import Plan
+    from truepath.batch.record import provenance
+    from truepath.batch.running import run_jobs
+
+    # A run that a scheduler stops clears up as it would after Ctrl-C.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    plan = Plan.of(files, Settings(**settings), reading_options)
+    click.echo(plan.reading.account())
+    jobs = plan.jobs()
+    with publishing(out, plan.settings.outputs(), plan.inputs, provenance(plan)) as draft:
+        outputs = Outputs(plan, run_jobs(jobs, draft.scratch, cores))
+        outputs.write(draft.files)
+    click.echo(account(outputs))
+    click.echo(
+        f"Wrote {', '.join(name for name in plan.settings.outputs() if (out / name).exists())} in {out}"
+    )
+    if len(outputs.fitted) < len(jobs):
+        sys.exit(SOME_FITTED if outputs.fitted else NONE_FITTED)
