@@ -4,6 +4,8 @@ A spreadsheet runs a CSV cell that starts with = + - or @ as a formula, unless a
 Text that already starts with apostrophes before such a sign gets one more, so the rule can be undone.
 """
 
+import re
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,6 +22,6 @@ def protect(text: pa.Array) -> pa.Array:
     return pc.if_else(runnable, pc.utf8_replace_slice(text, 0, 0, "'"), text)
 
 
-def unprotect(text: pa.Array) -> pa.Array:
+def unprotect(texts: list[str]) -> list[str]:
     """Undo `protect`."""
-    return pc.replace_substring_regex(text, f"^'('*{_SIGN})", r"\1")
+    return [text[1:] if text.startswith("'") and re.match(f"'+{_SIGN}", text) else text for text in texts]

@@ -33,5 +33,6 @@ def read(files: tuple[Path, ...], out: Path | None, reading_options: dict[str, A
         return
     if out.exists() and any(out.samefile(path) for path in reading.files):
         raise InputError(f"{out} is one of the files read, and would be lost. Give --out another name.")
-    write_csv(fixes, out)
+    # With x and y, the file and line stay: they tell a later reading that the units were already settled.
+    write_csv(fixes if "x" in fixes else fixes.drop(columns=["file", "line"]), out)
     click.echo(f"Wrote {out}")

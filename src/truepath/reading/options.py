@@ -1,19 +1,27 @@
 """What a user may say about their files. Nothing needs saying unless a message asks for it."""
 
+import datetime as dt
 import os
+import re
+import zoneinfo
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import pandas as pd
 
+from truepath.errors import InputError
+
 Item = str | os.PathLike[str] | pd.DataFrame
 Source = Item | Sequence[Item]
+
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+_SETTINGS = ("date_order", "time_zone", "crs", "deployments")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """Columns by name, then how to understand them."""
+    """Columns by name, then how to understand them. docs/input.md describes each."""
 
     id: str | None = None
     time: str | None = None
@@ -36,3 +44,46 @@ class ReadOptions:
     time_zone: str | None = None
     crs: Any = None
     deployments: Item | None = None
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise InputError(f"--date-order is dmy, mdy or ymd, not {self.date_order!r}.")
+        if (self.lon or self.lat) and (self.x or self.y):
+            raise InputError("Name either --lon and --lat, or --x and --y, but not both.")
+        if self.time_zone is not None:
+            time_zone(self.time_zone)
+
+    @classmethod
+    def from_keywords(cls, keywords: dict[str, Any]) -> "ReadOptions":
+        """The options, with a clear error for a misspelt one."""
+        known = [field.name for field in fields(cls)]
+        if unknown := [name for name in keywords if name not in known]:
+            raise InputError(f"{unknown[0]!r} is not a reading option. They are: {', '.join(known)}.")
+        return cls(**keywords)
+
+    def named_columns(self) -> dict[str, str]:
+        """The column that the user named, for each option that names one."""
+        given = {name: value for name, value in vars(self).items() if name not in _SETTINGS}
+        return {name: str(value) for name, value in given.items() if value is not None}
+
+
+def utc_offset(text: str) -> dt.timedelta | None:
+    """The offset that text such as Z, +02:00, -0330 or UTC+2 states, if it is one."""
+    match = re.fullmatch(r"(?:z|utc|gmt)? ?(?:([+-])(\d\d?)(?::?([0-5]\d))?)?", text.strip().lower())
+    if not match or not text.strip() or int(match[2] or 0) > 14:
+        return None
+    offset = dt.timedelta(hours=int(match[2] or 0), minutes=int(match[3] or 0))
+    return -offset if match[1] == "-" else offset
+
+
+def time_zone(name: str) -> dt.tzinfo:
+    """The zone with this offset or IANA name."""
+    if (offset := utc_offset(str(name))) is not None:
+        return dt.timezone(offset)
+    try:
+        return zoneinfo.ZoneInfo(str(name))
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(
+            f"{name!r} is not a time zone. Give --time-zone a name such as America/Anchorage, "
+            "or an offset from UTC such as -08:00."
+        ) from None

@@ -1,0 +1,51 @@
+"""The order of fixes, and which of them repeat another. Neither depends on the order of the rows."""
+
+import numpy as np
+import pandas as pd
+
+from truepath.arrays import Flags, Integers
+
+# One fix in two of a portal's files: rounded to three decimals or more, and cut to the second. Fastloc's
+# two files differ by the tag's clock error too, which is far less than the time between its fixes.
+_SAME_PLACE_DEGREES = 6e-4
+_SAME_TIME = np.timedelta64(1, "s")
+_SAME_FASTLOC_TIME = np.timedelta64(30, "s")
+
+
+def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
+    """The places of the usable rows by animal and time, with each fix once, as its most informative row."""
+    animal = pd.factorize(rows["id"], sort=True)[0]
+    time = rows["time"].to_numpy("M8[us]" if rows["time"].dtype.kind == "M" else float)
+    axes = [name for name in ("lon", "lat", "x", "y") if name in rows]
+    order = np.flatnonzero(usable)
+    order = order[np.lexsort((time[order], animal[order]))]
+    tied = (np.diff(animal[order]) == 0) & (time[order][1:] == time[order][:-1])
+    if tied.any():
+        involved = np.append(tied, False) | np.append(False, tied)
+        ties = rows.iloc[order[involved]]
+        ties = ties.assign(id=animal[order[involved]], blanks=ties.isna().sum(axis=1))
+        leading = ["id", "time", *axes, "blanks"]
+        order[involved] = ties.sort_values([*leading, *ties.columns.drop(leading)]).index
+        for axis in axes:
+            values = rows[axis].to_numpy()[order]
+            tied &= values[1:] == values[:-1]
+        order = order[~np.append(False, tied)]
+    if "lon" in rows and time.dtype.kind == "M" and rows["file"].nunique() > 1:
+        order = _without_rounded_copies(rows, order, animal)
+    return order
+
+
+def _without_rounded_copies(rows: pd.DataFrame, order: Integers, animal: Integers) -> Integers:
+    time, file = rows["time"].to_numpy("M8[us]"), pd.factorize(rows["file"], sort=True)[0]
+    lon, lat, blanks = rows["lon"].to_numpy(), rows["lat"].to_numpy(), rows.isna().sum(axis=1).to_numpy()
+    fastloc = (rows["sensor"] == "fastloc").to_numpy() if "sensor" in rows else np.zeros(len(rows), bool)
+    while True:
+        a, b = order[:-1], order[1:]
+        window = np.where(fastloc[a] & fastloc[b], _SAME_FASTLOC_TIME, _SAME_TIME)
+        copy = (animal[a] == animal[b]) & (file[a] != file[b]) & (time[b] - time[a] < window)
+        copy &= np.maximum(np.abs(lon[a] - lon[b]), np.abs(lat[a] - lat[b])) < _SAME_PLACE_DEGREES
+        if not copy.any():
+            return order
+        a, b = a[copy], b[copy]
+        second_is_worse = (blanks[b] > blanks[a]) | ((blanks[b] == blanks[a]) & (file[b] > file[a]))
+        order = order[~np.isin(order, np.where(second_is_worse, b, a))]

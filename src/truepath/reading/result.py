@@ -1,0 +1,65 @@
+"""What came of reading: every row's fate, the usable fixes, and a short account for the user."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from truepath.errors import InputError
+
+_MOST_LISTED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    rows: pd.DataFrame = field(repr=False)  # Each input row, with `used` and, if not, the `reason`.
+    fixes: pd.DataFrame = field(repr=False)  # The used rows by animal and time, with their index in `rows`.
+    files: tuple[Path, ...]  # The files on disk that gave rows or deployments.
+    understood: dict[str, tuple[str, ...]] = field(repr=False)  # For each table, the columns chosen.
+    passed_over: tuple[str, ...]  # Files and sheets that hold no fixes of their own.
+
+    def usable_fixes(self) -> pd.DataFrame:
+        """The fixes with a plain index, or an error that says why there are none."""
+        if self.fixes.empty:
+            raise InputError(
+                f"No row of {_some(list(self.understood))} is a usable fix: {'; '.join(self._dropped())}."
+            )
+        return self.fixes.reset_index(drop=True)
+
+    def account(self) -> str:
+        """The columns chosen, the zone assumed, the animals, the span, and the rows left out by reason."""
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for name, notes in self.understood.items():
+            alike.setdefault(notes, []).append(name)
+        lines = []
+        for notes, tables in alike.items():
+            lines += [f"Read {_some(tables)}", *(f"  {note}" for note in notes)]
+        if self.passed_over:
+            lines.append(f"Passed over, with no fixes of their own: {_some(self.passed_over)}")
+        animals = list(self.fixes["id"].unique())
+        lines.append(f"Usable fixes: {len(self.fixes):,} of {len(self.rows):,} rows")
+        if animals:
+            first, last = (_moment(time) for time in (self.fixes["time"].min(), self.fixes["time"].max()))
+            lines += [f"  animals: {len(animals):,} ({_some(animals)})", f"  span: {first} to {last}"]
+        if lost := sorted(set(self.rows["id"].dropna().unique()) - set(animals)):
+            lines.append(f"  no usable fix: {_some(lost)}")
+        if dropped := self._dropped():
+            lines += ["Left out:", *(f"  {line}" for line in dropped)]
+        return "\n".join("".join(c if c.isprintable() else repr(c)[1:-1] for c in line) for line in lines)
+
+    def _dropped(self) -> list[str]:
+        lines = []
+        for reason, rows in self.rows.loc[~self.rows["used"], ["reason", "file", "line"]].groupby("reason"):
+            file = f" of {rows['file'].iloc[0]}" if len(self.understood) > 1 else ""
+            lines.append(f"{reason}: {len(rows):,} (first on line {rows['line'].iloc[0]}{file})")
+        return lines
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _moment(time: pd.Timestamp | float) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC" if isinstance(time, pd.Timestamp) else f"{time:g}"

@@ -1,0 +1,142 @@
+"""One table's rows as fixes, each with the reason why it cannot be used, if there is one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from truepath.arrays import Flags
+from truepath.errors import InputError
+from truepath.reading import animals, cells, deployments, positions, precision, sensors, times
+from truepath.reading.cells import Labels
+from truepath.reading.table import Table
+
+REASONS = (
+    "repeated header",
+    "no time",
+    "unreadable time",
+    "local time in a clock change",
+    "no position",
+    "unreadable position",
+    "position not on Earth",
+    "hidden by the owner",
+    "no animal",
+    "outside every deployment",
+    "duplicate",
+)
+
+
+class TableRows(NamedTuple):
+    rows: pd.DataFrame
+    date_order: str
+
+
+def table_rows(
+    table: Table, fallback_id: str, deployed: list[deployments.Deployment] | None, usual_order: str | None
+) -> TableRows:
+    _, geographic = positions.position_headers(table)
+    time = times.row_times(table, geographic or bool(table.crs or table.options.crs), usual_order)
+    timed = ~np.isnan(time.values)
+    grades = sensors.row_grades(table, timed)
+    argos = bool((grades.sensor[timed] == sensors.ARGOS).any())
+    place = positions.row_positions(table, timed, time.values.dtype.kind == "M", argos)
+    errors = precision.error_columns(table, grades, place.coordinates.get("lat"))
+    if deployed is None:
+        ids, outside = animals.row_animals(table, timed, fallback_id), None
+    else:
+        ids, outside = deployments.assign(table, deployed, time.values, fallback_id)
+
+    header_again = _repeats_header(table, place.headers[0], ~timed)
+    # A row gets the first of these that applies.
+    faults = {
+        "repeated header": header_again,
+        "no time": _blank(table, time.headers, ~timed),
+        "local time in a clock change": time.repeated,
+        "unreadable time": ~timed,
+        "no position": place.failed,
+        "position not on Earth": place.impossible,
+        "unreadable position": np.isnan(list(place.coordinates.values())).any(axis=0),
+        "hidden by the owner": _hidden(table),
+        "no animal": ids.each(lambda animal: not animal, bool),
+        "outside every deployment": outside,
+    }
+    reason = _earlier_reasons(table)
+    for name, applies in faults.items():
+        if applies is not None:
+            reason[applies & (reason == 0)] = REASONS.index(name) + 1
+    # A lone row with no time is a total or a line of units, and what stands in its id cell is no animal.
+    real = np.bincount(ids.codes[timed], minlength=len(ids.values)) > 0
+    real |= np.bincount(ids.codes[~header_again], minlength=len(ids.values)) > 1
+    ids = ids._replace(values=[value * keep for value, keep in zip(ids.values, real.tolist(), strict=True)])
+    coordinates = {name: np.where(np.isinf(v), np.nan, v) for name, v in place.coordinates.items()}
+    rows = pd.DataFrame(
+        {
+            "id": ids.column(),
+            "time": time_column(time.values),
+            **coordinates,
+            **errors,
+            **_provenance(table),
+            "reason": Labels(["", *REASONS], reason).column(blank=""),
+        },
+        copy=False,
+    )
+    if time.dates_only and not table.options.time and "line" not in table.columns:
+        _check_days_suffice(table, rows.loc[reason == 0, ["id", "time", *coordinates]], time.headers)
+    return TableRows(rows, time.order)
+
+
+def time_column(values: Any) -> Any:
+    return pd.DatetimeIndex(values, tz="UTC").array if values.dtype.kind == "M" else values
+
+
+def _blank(table: Table, headers: list[str], among: Flags) -> Flags:
+    blank = among & (not headers)
+    for header in headers:
+        blank[among] |= ~cells.filled(table.columns[header].filter(among))
+    return blank
+
+
+def _repeats_header(table: Table, header: str, among: Flags) -> Flags:
+    repeats = np.zeros(len(table), bool)
+    repeats[among] = cells.labels(table.columns[header].filter(among)).each(header.__eq__, bool)
+    return repeats
+
+
+def _hidden(table: Table) -> Flags | None:
+    if (header := table.column("visible")) is None:
+        return None
+    no = ("false", "f", "0", "0.0", "no", "n", "falsch", "faux", "falso", "onwaar", "usann", "falsk")
+    return cells.labels(table.columns[header]).each(lambda label: label.lower().rstrip(".") in no, bool)
+
+
+def _earlier_reasons(table: Table) -> Any:
+    """In the fixes.csv of a fit, the rows that reading left out stay out. The fit judges its own afresh."""
+    if not {"used", "reason"} <= set(table.columns):
+        return np.zeros(len(table), np.int8)
+    reasons = cells.labels(table.columns["reason"])
+    return reasons.each(lambda reason: REASONS.index(reason) + 1 if reason in REASONS else 0, np.int8)
+
+
+def _provenance(table: Table) -> dict[str, Any]:
+    """The file and line of each row. Fixes that were read before, and are still in memory, keep theirs."""
+    files, lines = table.columns.get("file"), table.columns.get("line")
+    if (
+        table.in_memory
+        and files is not None
+        and lines is not None
+        and lines.type == "int64"
+        and not lines.null_count
+    ):
+        return {"file": cells.labels(files).column(blank=""), "line": lines.to_numpy()}
+    return {"file": Labels([table.name], np.zeros(len(table), np.int8)).column(), "line": table.lines}
+
+
+def _check_days_suffice(table: Table, fixes: pd.DataFrame, headers: list[str]) -> None:
+    """Many positions on each bare date mean that the time of day stands in a column that was not found."""
+    distinct = fixes.drop_duplicates()
+    if len(distinct) > 2 * len(distinct.drop_duplicates(["id", "time"])):
+        raise InputError(
+            f"{table.name}: column {headers[0]!r} has no time of day, and each day has several fixes. "
+            f'Name the time of day with --date "{headers[0]}" --time COLUMN, or the animal with --id. '
+            + table.listing()
+        )

@@ -1,0 +1,76 @@
+"""Tables of times at which positions are wanted, such as the dives of a study."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from truepath.errors import InputError
+from truepath.reading import animals, cells, formats, times
+from truepath.reading.options import Item, ReadOptions
+from truepath.reading.rows import time_column
+from truepath.reading.study import one_table
+from truepath.reading.table import Search, Table
+from truepath.spreadsheets import unprotect
+
+
+def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.DataFrame:
+    """`id` if the table has one, `time`, and its other columns as they were, in the order of its rows.
+
+    Of ReadOptions, `id`, `time`, `date`, `date_order` and `time_zone` apply. `calendar` says that the
+    fixes have calendar times, so that numbers here may be spreadsheet days or Unix seconds.
+    """
+    settings = ReadOptions.from_keywords(options)
+    in_memory = isinstance(source, pd.DataFrame)
+    table = one_table(source, Search(settings, every_column=not in_memory), "the table of times")
+    if not table.recognised("time") and not settings.time and (starts := table.recognised("start")):
+        table = table.naming(time=starts[0])  # Tables of dives and haul-outs have a start and an end.
+    time = times.row_times(table, calendar)
+    if not len(table):
+        raise InputError(f"{table.name} has a header but no times.")
+    if (untimed := np.isnan(time.values)).any():
+        row, problem = int(untimed.argmax()), "is not a time. Correct it, or delete the row."
+        raise InputError(
+            table.fault(row, time.headers[0], problem) if time.headers else f"{table.name} has no times."
+        )
+    leading = {"time": time_column(time.values)}
+    if (
+        not settings.id
+        and "id" in table.columns
+        and not table.recognised("animal")
+        and cells.has_values(table.columns["id"])
+    ):
+        table = table.naming(id="id")  # One time for each animal is no reason to take ids for row numbers.
+    if animals.id_columns(table, ~untimed):
+        ids = animals.row_animals(table, ~untimed, "")
+        if (nameless := ids.each(lambda animal: not animal, bool)).any():
+            raise InputError(
+                f"{table.where(int(nameless.argmax()))} names no animal. Add its id, or delete the row."
+            )
+        leading = {"id": ids.column(), **leading}
+    if isinstance(source, pd.DataFrame):
+        others = pd.DataFrame(formats.with_index_columns(source)).reset_index(drop=True)
+    else:
+        others = pd.DataFrame(
+            {h: _kept(table, h) for h in table.columns if h or cells.has_values(table.columns[h])}
+        )
+    # The columns that gave the time and id stay, unless the new ones merely replace them.
+    replaced = {"id", *(h.lower() for h in time.headers if h.lower() == "time" and len(time.headers) == 1)}
+    others = others.drop(columns=[h for h in others if str(h).strip().lower() in replaced])
+    return pd.concat([pd.DataFrame(leading), others.rename(columns={"time": "time_as_given"})], axis=1)
+
+
+def _kept(table: Table, header: str) -> pd.Series:
+    """A file's column, as numbers if that loses nothing, such as the zeros of 007, and otherwise as text."""
+    column = table.columns[header]
+    if column.type != "string":
+        return pd.Series(column.to_pandas())
+    labels = cells.labels(column)
+    text = pd.Series(labels._replace(values=unprotect(labels.values)).column())
+    if not text.dropna().str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all():
+        return text
+    return (
+        pd.to_numeric(text)
+        if text.notna().all() and "." not in "".join(labels.values)
+        else pd.Series(cells.numbers(column))
+    )

@@ -1,0 +1,152 @@
+"""From paths, folders and archives to the files that may hold fixes."""
+
+import bz2
+import functools
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from truepath import limits
+from truepath.errors import InputError
+
+_TABLES = r"\.(csv|tsv|tab|txt|dat|pos|xlsx?|xlsm|ods|parquet|pq|gpx)"
+_PACKED = r"\.(gz|bz2|xz)"
+_OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_ZIP = b"PK\x03\x04"
+_ZIP_DEPTH = 2  # Portals send a zip of one zip for each tag.
+# Wildlife Computers repeats a tag's fixes, rounded and at other times, in its files of dives and the like.
+_LOCATIONS = re.compile(r"(.*?)(-\d{1,2})?-locations\.csv", re.IGNORECASE)
+_OWN_FIXES = re.compile(r".*-(locations|fastgps)\.csv", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file on disk or in an archive."""
+
+    place: PurePosixPath  # Its whole path, through any archives.
+    origin: Path  # The file on disk.
+    packed: Callable[[], bytes]
+    named: bool  # The user named it, and so it must hold fixes.
+    name: str = ""  # As much of its path as tells it from the others.
+
+    @property
+    def stem(self) -> str:
+        return re.sub(f"({_TABLES})?({_PACKED})?$", "", self.name, flags=re.IGNORECASE) or self.name
+
+    def read(self) -> bytes:
+        with _unpacking(self.place.name):
+            data = self.packed()
+            opener = next((opener for magic, opener in _OPENERS.items() if data.startswith(magic)), None)
+            if opener is None:
+                return data
+            unpacked = io.BytesIO()
+            with opener(io.BytesIO(data)) as stream:
+                while chunk := stream.read(1 << 24):
+                    check_size(unpacked.tell() + len(chunk), self.name)
+                    unpacked.write(chunk)
+            return unpacked.getvalue()
+
+
+def documents(paths: list[Path]) -> list[Document]:
+    """Each file once, in the order given."""
+    found: dict[PurePosixPath, Document] = {}
+    for path in paths:
+        inside = list(_on_disk(path.expanduser(), named=True))
+        if not inside:
+            raise InputError(f"{path} holds no CSV, Excel, Parquet or GPX file.")
+        found |= {document.place: document for document in inside}
+    # Files of one name in several folders are told apart, and their animals named, by their folders.
+    plain = [replace(document, name=document.place.name) for document in found.values()]
+    repeats = Counter(document.stem for document in plain)
+    folders = zip(*(d.place.parts for d in plain if repeats[d.stem] > 1), strict=False)
+    shared = next((depth for depth, parts in enumerate(folders) if len(set(parts)) > 1), -1)
+    return [d if repeats[d.stem] == 1 else replace(d, name="/".join(d.place.parts[shared:])) for d in plain]
+
+
+def companions(found: list[Document]) -> set[Document]:
+    """The files that only repeat the fixes of a tag's Locations file."""
+    tags = defaultdict(list)
+    for document in found:
+        if match := _LOCATIONS.fullmatch(document.place.name):
+            tags[document.place.parent].append(f"{match[1]}-")
+    others = [d for d in found if not d.named and not _OWN_FIXES.fullmatch(d.place.name)]
+    return {d for d in others if d.place.name.startswith(tuple(tags[d.place.parent]))}
+
+
+def check_size(size: int, name: str, limit: int | None = None) -> None:
+    limit = limit or limits.MAX_INPUT_BYTES
+    if size > limit:
+        raise InputError(
+            f"{name} holds over {limit / 1e9:g} GB once unpacked, which is the limit for its kind. "
+            "Split it by animal, or export fewer columns."
+        )
+
+
+def is_workbook(name: str, data: bytes) -> bool:
+    if not data.startswith(_ZIP):
+        return data.startswith(b"\xd0\xcf\x11\xe0")
+    with _unpacking(name):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
+        return False
+    check_size(sum(member.file_size for member in archive.infolist()), name, limits.MAX_MARKUP_BYTES)
+    return True
+
+
+def _on_disk(path: Path, named: bool) -> Iterator[Document]:
+    if path.is_dir():
+        for child in sorted(path.rglob("*")):
+            if _may_hold_fixes(PurePosixPath(child.relative_to(path).as_posix())) and child.is_file():
+                yield from _on_disk(child, named=False)
+        return
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}.")
+    check_size(path.stat().st_size, str(path))
+    place = PurePosixPath(Path(os.path.normpath(path.absolute())).as_posix())
+    yield from _opened(Document(place, path, path.read_bytes, named), _ZIP_DEPTH)
+
+
+def _opened(document: Document, depth: int) -> Iterator[Document]:
+    """The document itself or, if it is a zip, the files in it."""
+    if document.place.suffix.lower() != ".zip":
+        yield document
+        return
+    if depth == 0:
+        raise InputError(f"{document.place.name} is a zip within a zip within a zip. Unpack it first.")
+    with _unpacking(document.place.name):
+        archive = zipfile.ZipFile(io.BytesIO(document.packed()))
+    members = [m for m in archive.infolist() if not m.is_dir() and _may_hold_fixes(PurePosixPath(m.filename))]
+    check_size(sum(member.file_size for member in members), document.place.name)
+    for member in sorted(members, key=lambda member: member.filename):
+        place = document.place / member.filename.lstrip("/")
+        packed = functools.partial(archive.read, member)
+        yield from _opened(Document(place, document.origin, packed, named=False), depth - 1)
+
+
+def _may_hold_fixes(path: PurePosixPath) -> bool:
+    litter = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    return not litter and bool(re.search(rf"({_TABLES}({_PACKED})?|\.zip)$", path.name, re.IGNORECASE))
+
+
+@contextmanager
+def _unpacking(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"{name} cannot be opened ({reason}). Check that it is whole and readable."
+        ) from error

@@ -1,0 +1,164 @@
+"""All the files of a study, read into one table."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from truepath.errors import InputError
+from truepath.reading import formats, positions, sources
+from truepath.reading.deployments import read_deployments
+from truepath.reading.options import Item, ReadOptions, Source
+from truepath.reading.ordering import ordered_once
+from truepath.reading.precision import NUMBER_COLUMNS
+from truepath.reading.result import Reading
+from truepath.reading.rows import TableRows, table_rows
+from truepath.reading.table import NoFixesError, Search, Table, check_rows
+from truepath.reading.times import UnclearDatesError, time_headers
+
+_OPTIONAL = ("sensor", "class", *NUMBER_COLUMNS)
+_COLUMNS = ("id", "time", "lon", "lat", "x", "y", *_OPTIONAL, "file", "line", "reason")
+
+
+class _Found(NamedTuple):
+    table: Table
+    fallback_id: str
+    origin: Path | None
+
+
+def read_rows(source: Source, **options: Any) -> Reading:
+    """Read files, folders, zips or DataFrames, and give each row's fate. Options are those of ReadOptions."""
+    settings = ReadOptions.from_keywords(options)
+    deployed, extra_files = None, []
+    if (listing := settings.deployments) is not None:
+        dating = ReadOptions(date_order=settings.date_order, time_zone=settings.time_zone)
+        deployed = read_deployments(one_table(listing, Search(dating), "the deployment table"))
+        extra_files = [] if isinstance(listing, pd.DataFrame) else [Path(listing).expanduser()]
+    passed_over: list[str] = []
+    found, total = [], 0
+    for item in _tables(source, Search(settings), passed_over):
+        check_rows(total := total + len(item.table), item.table.name)
+        found.append(item)
+
+    done: dict[int, TableRows] = {}
+    unclear = []
+    for number, (table, fallback_id, _) in enumerate(found):
+        try:
+            done[number] = table_rows(table, fallback_id, deployed, None)
+        except UnclearDatesError:
+            unclear.append(number)
+    for number in unclear:
+        # A short file's dates are settled by longer files with the very same columns.
+        table, fallback_id, _ = found[number]
+        orders = {done[other].date_order for other in done if found[other].table.headers == table.headers} - {
+            ""
+        }
+        done[number] = table_rows(table, fallback_id, deployed, orders.pop() if len(orders) == 1 else None)
+
+    rows = _joined([(item.table.name, done[number].rows) for number, item in enumerate(found)])
+    usable = (rows["reason"] == "").to_numpy()
+    order = ordered_once(rows, usable)
+    used = np.zeros(len(rows), bool)
+    used[order] = True
+    rows["reason"] = rows["reason"].mask(usable & ~used, "duplicate")
+    rows.insert(len(rows.columns) - 1, "used", used)
+    fixes = rows.drop(columns=["used", "reason"]).take(order)
+    fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
+    files = dict.fromkeys([*(item.origin for item in found if item.origin), *extra_files])
+    understood = {item.table.name: tuple(item.table.notes) for item in found}
+    return Reading(rows, fixes, tuple(files), understood, tuple(passed_over))
+
+
+def one_table(item: Item, search: Search, name: str) -> Table:
+    """The table in a DataFrame or a single file. Of a workbook, the sheet with the most known columns."""
+    if isinstance(item, pd.DataFrame):
+        return formats.frame_table(name, item, search)
+    document, *others = sources.documents([_path(item)])
+    if others:
+        raise InputError(f"{item} holds several files, but {name} must be one.")
+    tables = formats.file_tables(document.name, document.read(), search)
+    return max(tables, key=lambda table: (bool(table.recognised("start")), search.merit(table.headers)[1]))
+
+
+def _path(item: object) -> Path:
+    if not isinstance(item, str | os.PathLike):
+        raise InputError(
+            f"truepath reads a path, a DataFrame or a list of them, not a {type(item).__name__}."
+        )
+    return Path(item)
+
+
+def _tables(source: Any, search: Search, passed_over: list[str]) -> Iterator[_Found]:
+    items = list(source) if isinstance(source, list | tuple | set | Iterator) else [source]
+    if not items:
+        raise InputError("There is nothing to read: the list of files is empty.")
+    frames = [item for item in items if isinstance(item, pd.DataFrame)]
+    for number, frame in enumerate(frames, 1):
+        suffix = f" {number}" if len(items) > 1 else ""
+        table = replace(formats.frame_table(f"DataFrame{suffix}", frame, search), in_memory=True)
+        yield _Found(table, f"animal{suffix}", None)
+    documents = sources.documents([_path(item) for item in items if not isinstance(item, pd.DataFrame)])
+    companions = sources.companions(documents)
+    refusals, any_found = [], bool(frames)
+    for document in documents:
+        try:
+            tables = [] if document in companions else _tables_of_fixes(document, search, passed_over)
+        except NoFixesError as refusal:
+            if document.named:
+                raise
+            refusals.append(refusal)
+            tables = []
+        if not tables:
+            passed_over.append(document.name)
+        for table in tables:
+            any_found = True
+            yield _Found(
+                table, document.stem + (f" {table.sheet}" if len(tables) > 1 else ""), document.origin
+            )
+    if not any_found:
+        raise InputError(
+            f"No file in {', '.join(map(str, items))} holds fixes. {refusals[0] if refusals else ''}".strip()
+        )
+
+
+def _tables_of_fixes(document: sources.Document, search: Search, passed_over: list[str]) -> list[Table]:
+    kept, refusals = [], {}
+    for table in formats.file_tables(document.name, document.read(), search):
+        try:
+            positions.position_headers(table)
+            time_headers(table)
+        except NoFixesError as refusal:
+            refusals[table.name] = refusal
+            continue
+        # The results of an earlier fit may lie in the folder, and its estimates are not fixes.
+        if document.named or not (
+            {"hours_to_fix", "draw"} & set(table.columns) or {"used", "reason"} <= set(table.columns)
+        ):
+            kept.append(table)
+    if refusals and not kept:
+        raise next(iter(refusals.values()))
+    passed_over += refusals
+    return kept
+
+
+def _joined(tables: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
+    filled = [(name, rows) for name, rows in tables if len(rows)]
+    if not filled:
+        raise InputError(f"{tables[0][0]} has a header but no rows. Export it again.")
+    kinds = {_kind(rows): name for name, rows in filled}
+    if len(kinds) > 1:
+        (one, first), (other, second) = list(kinds.items())[:2]
+        raise InputError(
+            f"{first} has {one}, but {second} has {other}. Read them apart, or give the --crs of x and y."
+        )
+    rows = pd.concat([rows for _, rows in filled], ignore_index=True) if len(filled) > 1 else filled[0][1]
+    return rows[[name for name in _COLUMNS if name in rows]]
+
+
+def _kind(rows: pd.DataFrame) -> str:
+    axes = ", ".join(name for name in ("lon", "lat", "x", "y") if name in rows)
+    return f"{axes} and {'calendar times' if rows['time'].dtype.kind == 'M' else 'plain numbers for times'}"

@@ -1,0 +1,194 @@
+"""Each row's time, from whichever columns hold it.
+
+Names say which columns may hold the time, and contents say what they hold: an instant, a date that needs
+a time of day from another column, a count of days or seconds, or nothing of use, as when a spreadsheet
+has spoilt the timestamps. The best-named reading that works is taken, unless another refines it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truepath.arrays import Flags
+from truepath.errors import InputError
+from truepath.reading import cells, counts, dates, names, zones
+from truepath.reading.dates import Durations, Parts
+from truepath.reading.table import NoFixesError, Table
+
+_ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_MINUTE = np.timedelta64(1, "m")
+
+
+class UnclearDatesError(InputError):
+    """The dates fit several orders. Other files of the same layout may settle which."""
+
+
+class Times(NamedTuple):
+    values: NDArray[Any]  # UTC instants with NaT, or plain numbers with NaN.
+    headers: list[str]
+    repeated: Flags | None = None  # Local times that a clock change repeats or skips.
+    order: str = ""
+    dates_only: bool = False
+
+
+def row_times(table: Table, expect_calendar: bool, usual_order: str | None = None) -> Times:
+    """`expect_calendar` says that numbers in the range of dates are dates, whatever their header."""
+    headers = time_headers(table)
+    faults: list[InputError] = []
+    best: tuple[Parts, list[str]] | None = None
+    for parts, used in _readings(table, headers, expect_calendar, usual_order, faults):
+        if best is None or _refines(parts, best[0]):
+            best = parts, used
+        if _has_seconds(best[0]):
+            break
+    if best is None or (faults and not _has_clock(best[0])):
+        if faults:
+            raise faults[0]
+        return _plain_numbers(table, headers)
+    parts, used = best
+    values, repeated, zone = zones.to_utc(table, parts, used)
+    table.notes.append(
+        f"time: {' + '.join(used)} ({', '.join(filter(None, [_ORDER_WORDS.get(parts.order), zone]))})"
+    )
+    return Times(values, used, repeated, parts.order, not _has_clock(parts))
+
+
+def column_parts(
+    table: Table, header: str, expect_calendar: bool, usual_order: str | None = None, dated: bool = False
+) -> Parts:
+    """What one column says of day, time of day and zone."""
+    column = table.columns[header]
+    if counts.holds_numbers(column):
+        dated = dated or bool(re.search("date|stamp|gmt|utc|epoch|unix|posix|datum", names.key(header)))
+        return counts.from_count(table.numbers(header), dated, expect_calendar)
+    stated = re.search(r"(d)d?\W?(m)m?\W?(y)y|(m)m?\W?(d)d?\W?(y)y|(y)y\W?(m)m\W?(d)d", header.lower())
+    usual_order = "".join(filter(None, stated.groups())) if stated else usual_order
+    try:
+        return dates.parse(
+            column,
+            table.options.date_order,
+            usual_order or names.settled_by_format(table.headers).get("date_order"),
+        )
+    except dates.DateOrderError as error:
+        if not error.orders:
+            problem = (
+                "has its day and month in another order than the dates above it. Write all dates one way."
+            )
+            raise InputError(table.fault(error.row, header, problem)) from None
+        ways = " or ".join(_ORDER_WORDS[order] for order in error.orders)
+        remedy = " or ".join(f"--date-order {order}" for order in error.orders)
+        problem = f"could be {ways}, and no other date settles it. Say which, with {remedy}."
+        raise UnclearDatesError(table.fault(error.row, header, problem)) from None
+
+
+def time_headers(table: Table) -> list[str]:
+    """The columns that may hold the time: those named, then those in UTC, and local ones last."""
+    named = [h for role in ("date", "time") if getattr(table.options, role) for h in table.candidates(role)]
+    found = sorted(table.recognised("time"), key=zones.preference)
+    if not (named or found or table.recognised("year")):
+        raise NoFixesError(
+            f"{table.name} has no column of times that truepath knows. Name it with --time. {table.listing()}"
+        )
+    if len(named) == 2:
+        return named
+    return [h for h in dict.fromkeys(named + found) if h in named or cells.has_values(table.columns[h])]
+
+
+def _readings(
+    table: Table, headers: list[str], expect_calendar: bool, usual_order: str | None, faults: list[InputError]
+) -> Iterator[tuple[Parts, list[str]]]:
+    """Each way to read calendar times, best named first. What is wrong with the others goes to `faults`."""
+    for header in headers:
+        named = header == headers[0] and bool(table.options.time or table.options.date)
+        try:
+            parts = column_parts(table, header, expect_calendar, usual_order)
+            if _covers(parts.day, table, header):
+                alone = _has_clock(parts) or (named and not table.options.date)
+                yield (parts, [header]) if alone else _with_clock(table, parts, [header], headers)
+                if named:
+                    return
+            elif not counts.holds_numbers(table.columns[header]) and not _covers(parts.clock, table, header):
+                raise _unreadable(table, header, np.isnat(parts.day))
+        except InputError as fault:
+            if named:
+                raise
+            faults.append(fault)
+    if split := counts.from_fields(table):
+        yield _with_clock(table, *split, headers)
+
+
+def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str]) -> tuple[Parts, list[str]]:
+    """The days, joined to the times of day that another column holds, if one does."""
+    others = [h for h in headers if h not in used and "day" not in names.roles(h)]
+    others = [h for h in others if zones.is_local(h) == zones.is_local(used[0])] or others * bool(
+        table.options.time
+    )
+    unread = []
+    for header in others:
+        clock = counts.time_of_day(table, header)
+        if clock is None or (_covers(clock.day, table, header) and not _one_day_for_many(clock, parts)):
+            continue
+        if _covers(clock.clock, table, header):
+            day = np.where(np.isnat(clock.clock), np.datetime64("NaT"), parts.day)
+            return Parts(day, clock.clock, clock.offset, parts.order, clock.local), [*used, header]
+        unread.append(header)
+    if fields := counts.clock_from_fields(table):
+        day = np.where(np.isnat(fields[0]), np.datetime64("NaT"), parts.day)
+        return parts._replace(day=day, clock=fields[0]), used + fields[1]
+    if unread:
+        raise _unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
+    return parts, used
+
+
+def _plain_numbers(table: Table, headers: list[str]) -> Times:
+    if not headers:
+        return Times(np.full(len(table), "NaT", "M8[us]"), [])
+    header = headers[0]
+    values = table.numbers(header)
+    if not _covers(values, table, header) and cells.has_values(table.columns[header]):
+        raise _unreadable(table, header, np.isnan(values))
+    table.notes.append(f"time: {header} (plain numbers)")
+    return Times(values, [header])
+
+
+def _unreadable(table: Table, header: str, bad: Flags, what: str = "a date and time") -> InputError:
+    row = int((bad & cells.filled(table.columns[header])).argmax())
+    problem = (
+        f"is not {what}. Write times like 2024-01-31 14:30:00, or name the columns with --time and --date."
+    )
+    return InputError(table.fault(row, header, problem))
+
+
+def _covers(values: NDArray[Any], table: Table, header: str) -> bool:
+    """Whether at least half of the column's filled cells gave a value."""
+    count = int((~np.isnan(values)).sum())
+    return count > 0 and (2 * count >= len(table) or 2 * count >= cells.filled(table.columns[header]).sum())
+
+
+def _one_day_for_many(clock: Parts, parts: Parts) -> bool:
+    """R and spreadsheets pin a bare time of day to one arbitrary date."""
+    days = [np.unique(day[~np.isnat(day)]) for day in (clock.day, parts.day)]
+    return len(days[0]) == 1 and abs(days[0][0] - days[1]).max() > np.timedelta64(1, "D")
+
+
+def _known_clock(parts: Parts) -> Durations:
+    return parts.clock[~np.isnat(parts.clock)]
+
+
+def _has_clock(parts: Parts) -> bool:
+    return bool(_known_clock(parts).astype(np.int64).any())
+
+
+def _has_seconds(parts: Parts) -> bool:
+    return bool((_known_clock(parts) % _MINUTE).astype(np.int64).any())
+
+
+def _refines(new: Parts, old: Parts) -> bool:
+    """Whether `new` adds the time of day to bare dates, or the seconds that a spreadsheet cut off."""
+    if not _has_clock(old):
+        return _has_clock(new)
+    close = abs(new.day + new.clock - (old.day + old.clock)) <= _MINUTE
+    return _has_seconds(new) and bool(close[~np.isnat(old.day + old.clock)].all())

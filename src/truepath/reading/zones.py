@@ -1,0 +1,75 @@
+"""Time zones: a cell's own offset, or else its header's, or else --time-zone, or else UTC."""
+
+import contextlib
+import datetime as dt
+import re
+
+import numpy as np
+import pandas as pd
+
+from truepath.arrays import Flags
+from truepath.errors import InputError
+from truepath.reading import cells, names
+from truepath.reading.dates import Instants, Parts
+from truepath.reading.options import time_zone, utc_offset
+from truepath.reading.table import Table
+
+_REMEDY = "Say which zone, with --time-zone and a name such as America/Denver or an offset such as -07:00."
+
+
+def is_local(header: str) -> bool:
+    pattern = rf"local|lmt|(^|[\W_]|time|date|stamp)({names.LOCAL_TIME})([\W_]|$)"
+    return bool(re.search(pattern, header.lower()))
+
+
+def preference(header: str) -> int:
+    """Columns that state their zone go first, and local ones last."""
+    return 2 if is_local(header) else 0 if _stated_offset(header) is not None else 1
+
+
+def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Flags | None, str]:
+    """The instants, those lost to a clock change, and how the zone was known."""
+    wall = parts.day + np.where(np.isnat(parts.clock), np.timedelta64(0, "us"), parts.clock)
+    open_rows = np.isnat(parts.offset) & ~np.isnat(wall)
+    instants = wall - parts.offset
+    if not open_rows.any():
+        return instants, None, "zone as written"
+    zone, how = _zone(table, parts, headers, int(open_rows.argmax()))
+    instants[open_rows] = _localised(wall[open_rows], zone)
+    return instants, open_rows & np.isnat(instants), how
+
+
+def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.tzinfo, str]:
+    for header in headers:
+        if (offset := _stated_offset(header)) is not None and not is_local(header):
+            return dt.timezone(offset), str(dt.timezone(offset))
+    if (name := table.options.time_zone) is not None:
+        return time_zone(name), name
+    if parts.local or any(map(is_local, headers)):
+        raise InputError(table.fault(row, headers[-1], f"is a local time. {_REMEDY}"))
+    if zones := table.column("time_zone"):
+        other = cells.labels(table.columns[zones]).each(_is_not_utc, bool) & ~np.isnat(parts.day)
+        if other.any():
+            raise InputError(table.fault(int(other.argmax()), zones, f"suggests local times. {_REMEDY}"))
+    return dt.UTC, "taken as UTC"
+
+
+def _is_not_utc(label: str) -> bool:
+    return not cells.is_missing(label) and bool(re.sub(r"utc|gmt|etc|z|[\W0]", "", label.lower()))
+
+
+def _stated_offset(header: str) -> dt.timedelta | None:
+    match = re.search(r"(utc|gmt)( ?[+-]\d\d?(:?\d\d)?)?", header.lower())
+    return utc_offset(match[0]) if match else None
+
+
+def _localised(wall: Instants, zone: dt.tzinfo) -> Instants:
+    if (offset := zone.utcoffset(None)) is not None:
+        return wall - np.timedelta64(offset)
+    index = pd.DatetimeIndex(wall)
+    aware = index.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
+    # The hour that comes twice in autumn can be placed only by the order of the rows.
+    if aware.hasnans and aware.dropna().is_monotonic_increasing:
+        with contextlib.suppress(ValueError):
+            aware = index.tz_localize(zone, ambiguous="infer", nonexistent="NaT")
+    return aware.tz_convert(None).to_numpy()
