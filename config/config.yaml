@@ -22,7 +22,7 @@ tutorials:
       tau: 6 # the SD of a fix's error on each axis
     fit:
       model: crw # need not be the true one
-    smooth: {} # at the true path's times
+    smooth: {} # at the times of the fixes
     plot: # each entry is a figure: track, metrics, gap, profile, path or joint
       track: {first: 120, last: 220}
       metrics: {}
@@ -53,7 +53,7 @@ tutorials:
       schedule: # which times get a fix: interval, duty_cycle, silent, and share or fixes
         fixes: 58 # picked at random, but always with both ends
         silent: [{first: 44, last: 58}]
-    thin: # a second, sparser set of fixes, which is fitted and profiled too
+    thin: # a second, sparser set of fixes, which is profiled too
       seed: 8145
       schedule: {fixes: 22}
     fit:
@@ -96,6 +96,22 @@ tutorials:
       axes: 1
     observe:
       tau: 6
+    sample:
+      seed: 1 # numpy's, as no R chain is being matched
+      model: crw
+      method: gibbs
+      chains: 1
+      burn_in: 1000
+      draws: 39000 # sweeps kept
+      paths: 10000 # drawn along the chain, for the band and the path's length
+      start: {position_variance: 100, velocity_variance: 100}
+      priors: # left out, each scales with the data; inverse_gamma is the law of the parameter's square
+        gamma: {distribution: normal, mean: 0, sd: 10}
+        sigma: {distribution: inverse_gamma, shape: 0.001, scale: 0.001}
+        tau: {distribution: inverse_gamma, shape: 0.001, scale: 0.001}
+    plot:
+      path: {}
+      joint: {}
     printed: # from a chain a tenth as long, so with more Monte Carlo error
       length_true: 1016
       length_fixes: 1582
@@ -112,3 +128,102 @@ tutorials:
       length_low: 977
       length_high: 1195
       sigma_tau_correlation: -0.63
+
+# ---------------------------------------------------------------------------------------------------------------
+# `snakemake --cores all studies` writes results/studies/NAME/. See docs/studies.md.
+#
+# The name of one study to run alone, as in `--config study=schedule`. With null, all of them run.
+study: null
+
+# Under simulate, thin, observe, fit, smooth and metrics any setting can be a list, and the study crosses the
+# lists. Settings that must change together go under `cases`. Seeds are numpy's.
+studies:
+  # The three tutorials' designs, with the library's own start and priors. Do the intervals hold up?
+  recovery:
+    seeds: 1000 # or {first: 1001, last: 2000}
+    batch: 500 # seeds in a job
+    cases:
+      crw:
+        simulate: {model: crw, parameters: {gamma: 0.7, sigma: 4}, times: {first: 1, last: 400, step: 1}}
+        observe: {tau: 6}
+        fit: {model: crw}
+      irregular:
+        simulate: {model: irw, parameters: {sigma: 1}, times: {first: 0, last: 100, step: 0.25}, velocity_variance: 1}
+        thin: {fixes: 58, silent: [{first: 44, last: 58}]} # as a tutorial's `schedule`
+        observe: {tau: 4}
+        fit: {model: irw}
+        smooth: {interval: 1} # how often paths are compared; by default at every true time
+      bayes:
+        simulate: {model: crw, parameters: {gamma: 0.7, sigma: 4}, times: {first: 1, last: 200, step: 1}, axes: 1}
+        observe: {tau: 6}
+        fit: {model: crw}
+    fit:
+      method: [wald, profile] # the intervals; auto, the default, takes Wald's only where they are safe
+    plot: # each entry is a figure; with none, a study gets an overview
+      intervals:
+        panels:
+          - {statistic: relative_bias, of: [gamma, sigma, tau]}
+          - {statistic: coverage, of: [gamma, sigma, tau], title: Coverage of 95% intervals}
+        titles: {wald: Wald, sample: credible}
+
+  # Where do movement and error stop being separable? Sigma is 1, so tau is the ratio of error to movement.
+  identifiability:
+    seeds: 200
+    simulate: {model: irw, parameters: {sigma: 1}, times: {first: 0, last: 100, step: 0.25}, velocity_variance: 1}
+    thin: {fixes: [8, 16, 32, 64, 128]}
+    observe: {tau: [0.01, 0.1, 1, 10, 30, 100]}
+    fit: {model: irw}
+    plot:
+      separable:
+        x: observe.tau # with x alone the figure has lines; with y too, heat maps
+        y: thin.fixes
+        panels:
+          - {statistic: separated, of: [fit], title: Both known within a factor of 4}
+          - {statistic: boundary, of: [fit], title: σ or τ estimated as zero}
+        titles: {observe.tau: Error to movement (τ / σ), thin.fixes: Fixes kept}
+
+  # Path length and turning from the raw fixes, the smoothed mean and posterior draws, as error grows.
+  metrics:
+    seeds: 250
+    simulate: {model: crw, parameters: {gamma: 0.7, sigma: 4}, times: {first: 1, last: 400, step: 1}}
+    observe: {tau: [1, 2, 4, 6, 9, 12]}
+    fit: {model: crw}
+    metrics: {draws: 100}
+    plot:
+      bias:
+        x: observe.tau
+        panels:
+          - {statistic: relative_bias, of: [length_fixes, length_smoothed, length_draws], title: Bias of path length}
+          - {statistic: relative_bias, of: [turning_fixes, turning_smoothed, turning_draws], title: Bias of turning concentration}
+          - {statistic: coverage, of: [length_draws, turning_draws], title: Coverage of 95% intervals}
+        titles: {observe.tau: Location error τ}
+
+  # Six ways to spend 120 fixes on ten days, in hours and metres.
+  schedule:
+    seeds: 200
+    simulate:
+      model: ctcrw
+      parameters: {beta: 0.25, sigma: 350} # about 600 m an hour, in a direction that lasts some 4 hours
+      # For your own animal, fit the model to a pilot track. Its estimates then replace `parameters`:
+      # pilot: {file: seals.csv, animal: "3019"}
+      times: {first: 0, last: 240, step: 0.25}
+    thin: {fixes: 120, spacing: even}
+    # In place of tau, a mix gives the share of each Argos class or GPS HDOP:
+    # observe: {tau: null, argos: {1: 0.1, A: 0.3, B: 0.5}, gps: {1.5: 0.1}}
+    observe: {tau: [20, 500]}
+    fit: {model: ctcrw}
+    smooth: {interval: 1}
+    metrics: {draws: 100}
+    cases:
+      even: {}
+      random: {thin: {spacing: random}}
+      pairs: {thin: {duty_cycle: {awake: 0.5, asleep: 3.5}}}
+      bursts: {thin: {duty_cycle: {awake: 1, asleep: 7}}}
+      daytime: {thin: {duty_cycle: {awake: 12, asleep: 12}}}
+      one_day_in_three: {thin: {duty_cycle: {awake: 24, asleep: 48}}}
+    plot:
+      errors:
+        panels:
+          - {statistic: rmse, of: [position, position_linear], title: Position error (RMSE in m)}
+          - {statistic: relative_rmse, of: [length_fixes, length_smoothed, length_draws], title: Distance error (relative RMSE)}
+        titles: {observe.tau: τ =, one_day_in_three: one day in three, position: smoothed, position_linear: straight lines}

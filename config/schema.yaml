@@ -7,9 +7,14 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/analysis"}
+  study: {type: [string, "null"]}
+  studies:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/study"}
 
 $defs:
-  name: {pattern: "^[A-Za-z0-9_]+$"}
+  name: {pattern: "^[A-Za-z0-9][A-Za-z0-9_]*$"}
   seed: {type: integer, minimum: 0, maximum: 2147483647}
   positive: {type: number, exclusiveMinimum: 0}
   model: {enum: [brownian, crw, ctcrw, irw]}
@@ -37,6 +42,23 @@ $defs:
       position_variance: {$ref: "#/$defs/positive"}
       velocity_variance: {$ref: "#/$defs/positive"}
       first_fix_counts: {type: boolean}
+  priors:
+    type: object
+    propertyNames: {enum: [beta, gamma, sigma, tau]}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [distribution]
+      properties:
+        distribution: {enum: [half_cauchy, inverse_gamma, log_normal, normal, uniform]}
+        mean: {type: number}
+        sd: {$ref: "#/$defs/positive"}
+        low: {type: number}
+        high: {type: number}
+        median: {$ref: "#/$defs/positive"}
+        sd_of_log: {$ref: "#/$defs/positive"}
+        shape: {$ref: "#/$defs/positive"}
+        scale: {$ref: "#/$defs/positive"}
   schedule:
     type: object
     additionalProperties: false
@@ -115,6 +137,20 @@ $defs:
           parameter: {enum: [beta, gamma, sigma, tau]}
           grid: {$ref: "#/$defs/range"}
           drop: {$ref: "#/$defs/positive"}
+      sample:
+        type: object
+        additionalProperties: false
+        required: [seed, model, paths]
+        properties:
+          seed: {$ref: "#/$defs/seed"}
+          model: {$ref: "#/$defs/model"}
+          method: {enum: [gibbs, marginal]}
+          chains: {type: integer, minimum: 1}
+          burn_in: {type: integer, minimum: 0}
+          draws: {type: integer, minimum: 100}
+          paths: {type: integer, minimum: 2}
+          start: {$ref: "#/$defs/start"}
+          priors: {$ref: "#/$defs/priors"}
       plot:
         type: object
         additionalProperties: false
@@ -126,3 +162,98 @@ $defs:
           path: {$ref: "#/$defs/window"}
           joint: {$ref: "#/$defs/nothing"}
       printed: {type: object, additionalProperties: {type: number}}
+
+  study:
+    type: object
+    additionalProperties: false
+    required: [seeds]
+    properties:
+      seeds:
+        type: [integer, object]
+        minimum: 1
+        additionalProperties: false
+        required: [first, last]
+        properties: {first: {$ref: "#/$defs/seed"}, last: {$ref: "#/$defs/seed"}}
+      batch: {type: integer, minimum: 1, maximum: 100000}
+      cases:
+        type: object
+        propertyNames: {$ref: "#/$defs/name"}
+        additionalProperties: {type: object}
+      plot:
+        type: object
+        propertyNames: {$ref: "#/$defs/name"}
+        additionalProperties: {$ref: "#/$defs/study_figure"}
+      # These are checked as a `cell`, once their lists have been crossed.
+      simulate: true
+      thin: true
+      observe: true
+      fit: true
+      smooth: true
+      metrics: true
+  study_figure:
+    type: object
+    additionalProperties: false
+    dependentRequired: {y: [x]}
+    properties:
+      x: {type: string}
+      y: {type: string}
+      titles: {type: object, additionalProperties: {type: string}}
+      panels:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [statistic, of]
+          properties:
+            statistic:
+              enum: [mean, bias, relative_bias, rmse, relative_rmse, coverage, width, ratio_to_linear, failed, boundary, separated]
+            of: {type: array, minItems: 1, items: {type: string}}
+            title: {type: string}
+  cell:
+    type: object
+    additionalProperties: false
+    required: [simulate, observe, fit]
+    properties:
+      simulate:
+        type: object
+        additionalProperties: false
+        required: [model, times]
+        if: {not: {required: [pilot]}}
+        then: {required: [parameters]}
+        properties:
+          model: {$ref: "#/$defs/model"}
+          parameters: {$ref: "#/$defs/parameters"}
+          pilot:
+            type: object
+            additionalProperties: false
+            required: [file]
+            properties: {file: {type: string}, animal: {type: [string, integer]}, read: {type: object}}
+          times: {$ref: "#/$defs/range"}
+          axes: {enum: [1, 2]}
+          velocity_variance: {type: number, minimum: 0}
+      thin: {$ref: "#/$defs/schedule"}
+      observe:
+        type: object
+        additionalProperties: false
+        allOf:
+          - description: give either tau or a mix of argos and gps; null takes a default away
+            oneOf: [required: [tau], anyOf: [required: [argos], required: [gps]]]
+        properties:
+          tau: {type: number, minimum: 0}
+          argos: {$ref: "#/$defs/shares", propertyNames: {enum: ["3", "2", "1", "0", A, B]}}
+          gps: {$ref: "#/$defs/shares", propertyNames: {pattern: '^(?=.*[1-9])\d+(\.\d+)?$', description: an HDOP is a number above 0}}
+      fit:
+        type: object
+        additionalProperties: false
+        required: [model]
+        properties:
+          model: {anyOf: [$ref: "#/$defs/model", const: adaptive]}
+          method: {enum: [auto, wald, profile, sample]}
+          start: {$ref: "#/$defs/start"}
+      smooth: {type: object, additionalProperties: false, properties: {interval: {$ref: "#/$defs/positive"}}}
+      metrics:
+        type: object
+        additionalProperties: false
+        properties:
+          draws: {type: integer, minimum: 2, maximum: 10000}
+  shares: {type: object, minProperties: 1, additionalProperties: {$ref: "#/$defs/positive"}}

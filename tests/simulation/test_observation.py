@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from truepath.errors import InputError
-from truepath.simulation import Track, observe, regular_times, thin
+from truepath.simulation import Trajectory, observe, regular_times, thin
 
-HOURS = Track(np.arange(12.0), np.arange(12.0) * (1 + 2j))
+HOURS = Trajectory(np.arange(12.0), np.arange(12.0) * (1 + 2j))
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def stream():
 
 
 def test_errors_have_the_sd_of_their_axis(stream):
-    still = Track(np.arange(2e4), np.zeros(20_000, dtype=complex))
+    still = Trajectory(np.arange(2e4), np.zeros(20_000, dtype=complex))
     errors = observe(still, stream, np.array([[2.0], [5.0]])).points
     assert (errors.real.std(), errors.imag.std()) == pytest.approx((2, 5), rel=0.02)
 
@@ -37,7 +37,7 @@ def test_a_schedule_keeps_its_times_with_their_points(stream, schedule, kept):
 
 def test_decimal_steps_keep_to_the_schedule(stream):
     times = regular_times(0, 30, 0.1)
-    assert np.diff(thin(Track(times, times), stream, interval=0.3).times) == pytest.approx(0.3)
+    assert np.diff(thin(Trajectory(times, times), stream, interval=0.3).times) == pytest.approx(0.3)
 
 
 def test_random_thinning_favours_no_inner_fix(stream):

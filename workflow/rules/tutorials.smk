@@ -3,23 +3,55 @@
 Each rule gets only its own section of the config, so a changed setting reruns only what depends on it.
 """
 
-ANALYSES = settings["tutorials"]
+ANALYSES = settings.get("tutorials", {})
+
+# Each table that an analysis can make, and the sections that it takes to make it.
+TABLES = {
+    "truth": ("results/tutorials/simulate/{analysis}.csv", {"simulate"}),
+    "fixes": ("results/tutorials/observe/{analysis}.csv", {"observe"}),
+    "thinned": ("results/tutorials/thin/{analysis}.csv", {"thin"}),
+    "fit": ("results/tutorials/fit/{analysis}.csv", {"fit"}),
+    "smoothed": ("results/tutorials/smooth/{analysis}.csv", {"smooth"}),
+    "profile": ("results/tutorials/profile/{analysis}.observe.csv", {"profile"}),
+    "thinned_profile": ("results/tutorials/profile/{analysis}.thin.csv", {"profile", "thin"}),
+    "chain": ("results/tutorials/sample/{analysis}.chain.csv", {"sample"}),
+    "lengths": ("results/tutorials/sample/{analysis}.lengths.csv", {"sample"}),
+    "posterior": ("results/tutorials/sample/{analysis}.path.csv", {"sample"}),
+}
+
+# The tables that each kind of figure shows.
+FIGURES = {
+    "track": ["truth", "fixes", "smoothed"],
+    "metrics": ["truth", "fixes", "smoothed"],
+    "gap": ["truth", "fixes", "smoothed"],
+    "profile": ["profile", "thinned_profile"],
+    "path": ["truth", "fixes", "posterior"],
+    "joint": ["chain"],
+}
 
 
 wildcard_constraints:
     analysis=r"\w+",
+    source="observe|thin",
+    figure="[a-z]+",
 
 
-def section(*keys):
-    """A function that gives a job this part of its analysis's settings."""
+def section(stage):
+    return lambda wildcards: ANALYSES[wildcards.analysis].get(stage, {})
 
-    def look_up(wildcards):
-        found = ANALYSES[wildcards.analysis]
-        for key in keys:
-            found = found[key.format(**wildcards)]
-        return found
 
-    return look_up
+def tables(analysis, names=TABLES):
+    """The files of those tables that the analysis makes."""
+    made = [name for name in names if TABLES[name][1] <= set(ANALYSES[analysis])]
+    return {name: TABLES[name][0].format(analysis=analysis) for name in made}
+
+
+def figure_settings(wildcards):
+    """A figure of a path has a window of time; a figure of parameters marks their true values."""
+    analysis = ANALYSES[wildcards.analysis]
+    if "truth" in FIGURES[wildcards.figure]:
+        return analysis["plot"][wildcards.figure]
+    return {"true_values": {**analysis["simulate"]["parameters"], "tau": analysis["observe"]["tau"]}}
 
 
 rule simulate:
@@ -59,7 +91,88 @@ rule thin:
         "../scripts/thin.py"
 
 
+rule fit:
+    input:
+        fixes=rules.observe.output.fixes,
+        code=code("fit.py"),
+    output:
+        fit="results/tutorials/fit/{analysis}.csv",
+    params:
+        fit=section("fit"),
+    script:
+        "../scripts/fit.py"
+
+
+rule smooth:
+    input:
+        fixes=rules.observe.output.fixes,
+        fit=rules.fit.output.fit,
+        code=code("smooth.py"),
+    output:
+        smoothed="results/tutorials/smooth/{analysis}.csv",
+    params:
+        fit=section("fit"),
+        settings=section("smooth"),
+    script:
+        "../scripts/smooth.py"
+
+
+rule profile:
+    input:
+        fixes="results/tutorials/{source}/{analysis}.csv",
+        code=code("profile.py"),
+    output:
+        profile="results/tutorials/profile/{analysis}.{source}.csv",
+    params:
+        fit=section("fit"),
+        settings=section("profile"),
+    script:
+        "../scripts/profile.py"
+
+
+rule sample:
+    input:
+        fixes=rules.observe.output.fixes,
+        code=code("sample.py"),
+    output:
+        chain="results/tutorials/sample/{analysis}.chain.csv",
+        lengths="results/tutorials/sample/{analysis}.lengths.csv",
+        path="results/tutorials/sample/{analysis}.path.csv",
+    params:
+        settings=section("sample"),
+    script:
+        "../scripts/sample.py"
+
+
+rule plot:
+    input:
+        unpack(lambda wildcards: tables(wildcards.analysis, FIGURES[wildcards.figure])),
+        code=code("plot.py"),
+    output:
+        multiext("results/tutorials/figures/{analysis}_{figure}", ".png", ".pdf"),
+    params:
+        settings=figure_settings,
+    script:
+        "../scripts/plot.py"
+
+
+rule summarise:
+    input:
+        tables=[path for analysis in ANALYSES for path in tables(analysis).values()],
+        code=code("summarise.py"),
+    output:
+        summary="results/tutorials/summary.csv",
+    params:
+        tables={analysis: tables(analysis) for analysis in ANALYSES},
+        printed={analysis: ANALYSES[analysis].get("printed", {}) for analysis in ANALYSES},
+    script:
+        "../scripts/summarise.py"
+
+
 rule tutorials:
     input:
-        expand(rules.observe.output, analysis=ANALYSES),
-        expand(rules.thin.output, analysis=[name for name in ANALYSES if "thin" in ANALYSES[name]]),
+        rules.summarise.output,
+        [
+            expand(rules.plot.output, analysis=analysis, figure=stages.get("plot", {}))
+            for analysis, stages in ANALYSES.items()
+        ],

@@ -1,6 +1,8 @@
-from truepath.tutorials.cache import read_track
+from truepath.tutorials.cache import read_trajectory
 from truepath.tutorials.data import thin
+from truepath.workflow import plain_errors
 from truepath.writing.tables import write_csv
 
-fixes = thin(read_track(snakemake.input.fixes), **snakemake.params.settings)
-write_csv(fixes.table(), snakemake.output.fixes)
+with plain_errors():
+    fixes = thin(read_trajectory(snakemake.input.fixes), **snakemake.params.settings)
+    write_csv(fixes.table(), snakemake.output.fixes)

@@ -28,7 +28,7 @@ Role = dict[str, Any]
 TRUTH: Role = {"color": INK, "linestyle": (0, (1, 1.2)), "linewidth": 1.5, "zorder": 4}
 ESTIMATE: Role = {"color": FOREST, "linestyle": "solid", "linewidth": 1.7, "zorder": 3}
 BAND: Role = {"color": SAGE, "alpha": 0.45, "linewidth": 0, "zorder": 1}
-FIXES: Role = {"color": GOLD, "linestyle": "none", "marker": "o", "markersize": 4, "markeredgewidth": 0}
+FIXES: Role = {"color": GOLD, "linestyle": "none", "marker": "o", "markersize": 4.5, "mew": 0, "zorder": 2.7}
 FIXES_LINE: Role = {"color": GOLD, "linestyle": "dashdot", "linewidth": 1.7}
 BASELINE: Role = {"color": RED, "linestyle": "dashed", "linewidth": 1.4, "zorder": 2.5}
 
@@ -55,6 +55,7 @@ SETTINGS: dict[Any, Any] = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
     "legend.frameon": False,
+    "legend.columnspacing": 1.3,
     "savefig.dpi": 200,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
 }

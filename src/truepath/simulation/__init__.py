@@ -3,6 +3,6 @@
 from truepath.simulation.movement import regular_times, simulate
 from truepath.simulation.observation import observe, thin
 from truepath.simulation.r_stream import RStream, Stream
-from truepath.simulation.track import Track
+from truepath.simulation.trajectory import Trajectory
 
-__all__ = ["RStream", "Stream", "Track", "observe", "regular_times", "simulate", "thin"]
+__all__ = ["RStream", "Stream", "Trajectory", "observe", "regular_times", "simulate", "thin"]

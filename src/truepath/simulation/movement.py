@@ -17,7 +17,7 @@ from truepath.errors import InputError
 from truepath.limits import MAX_SIMULATED_TIMES
 from truepath.models import MODELS, Model
 from truepath.simulation.r_stream import Stream
-from truepath.simulation.track import Track
+from truepath.simulation.trajectory import Trajectory
 
 
 def regular_times(first: float, last: float, step: float) -> Floats:
@@ -41,7 +41,7 @@ def simulate(
     velocity_variance: float | None = None,
     draw_order: Literal["by_axis", "by_step"] = "by_axis",
     step_first: bool = False,
-) -> Track:
+) -> Trajectory:
     """A path that starts at the origin. In a model of even steps, such as `crw`, each time is one step.
 
     The first velocity has `velocity_variance`, or else the model's stationary law, or else is zero. The last
@@ -63,7 +63,7 @@ def simulate(
     position, velocity = _walk(drift, decay, roots, math.sqrt(velocity_variance), normals.copy())
     if step_first:
         position += velocity
-    return Track(times, position[0] + 1j * position[1] if axes == 2 else position[0])
+    return Trajectory(times, position[0] + 1j * position[1] if axes == 2 else position[0])
 
 
 def ordered_parameters(model: Model, parameters: Mapping[str, float]) -> list[Floats]:

@@ -8,20 +8,22 @@ import numpy as np
 from truepath.arrays import Floats, Integers
 from truepath.errors import TrackError
 from truepath.simulation.r_stream import Stream
-from truepath.simulation.track import Track
+from truepath.simulation.trajectory import Trajectory
 
 # Times are sums of decimal steps, so one that should lie on a boundary can fall a hair short of it.
 _SLACK = 1e-9
 
 
-def observe(truth: Track, stream: Stream, tau: float | Floats) -> Track:
+def observe(truth: Trajectory, stream: Stream, tau: float | Floats) -> Trajectory:
     """Add Gaussian error of SD `tau`: one number, one for each fix, or a row of them for each axis."""
     errors = tau * stream.standard_normal(truth.axes * len(truth.times)).reshape(truth.axes, -1)
-    return Track(truth.times, truth.points + (errors[0] + 1j * errors[1] if truth.axes == 2 else errors[0]))
+    return Trajectory(
+        truth.times, truth.points + (errors[0] + 1j * errors[1] if truth.axes == 2 else errors[0])
+    )
 
 
 def thin(
-    track: Track,
+    track: Trajectory,
     stream: Stream,
     *,
     interval: float | None = None,
@@ -30,7 +32,7 @@ def thin(
     share: float = 1.0,
     fixes: int | None = None,
     spacing: Literal["random", "even"] = "random",
-) -> Track:
+) -> Trajectory:
     """The part of a track that a tag's schedule keeps.
 
     The tag tries once in each `interval`, while it is `awake` and not `asleep` in its `duty_cycle`, and never

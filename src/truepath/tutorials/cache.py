@@ -1,11 +1,12 @@
 """The files that pass between stages. Numbers come back exactly as they were written."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from truepath.simulation import RStream, Track
+from truepath.simulation import RStream, Trajectory
 from truepath.writing.files import atomic_write
 
 
@@ -13,8 +14,13 @@ def read_table(path: str | Path) -> pd.DataFrame:
     return pd.read_csv(path, float_precision="round_trip")
 
 
-def read_track(path: str | Path) -> Track:
-    return Track.from_table(read_table(path))
+def read_tables(inputs: Mapping[str, str]) -> dict[str, pd.DataFrame]:
+    """A job's named inputs, apart from the library's own files."""
+    return {name: read_table(path) for name, path in inputs.items() if name != "code"}
+
+
+def read_trajectory(path: str | Path) -> Trajectory:
+    return Trajectory.from_table(read_table(path))
 
 
 def read_stream(path: str | Path) -> RStream:

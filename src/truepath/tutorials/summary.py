@@ -6,22 +6,25 @@ import numpy as np
 import pandas as pd
 
 from truepath.metrics.geometry import path_length, root_mean_square_distance, turning_concentration
-from truepath.simulation import Track
+from truepath.simulation import Trajectory
 
 Values = Iterator[tuple[str, float]]
 
 
 def summarise(
-    analysis: str, tables: Mapping[str, pd.DataFrame], printed: Mapping[str, float]
+    tables: Mapping[str, Mapping[str, pd.DataFrame]], printed: Mapping[str, Mapping[str, float]]
 ) -> pd.DataFrame:
-    """A row for each quantity: analysis, quantity, value, and what the tutorial printed, if it did."""
-    table = pd.DataFrame(_values(tables), columns=["quantity", "value"])
-    table.insert(0, "analysis", analysis)
-    return table.assign(printed=[printed.get(quantity, np.nan) for quantity in table["quantity"]])
+    """A row for each analysis and quantity, with what the tutorial printed where it did."""
+    rows = [
+        (analysis, quantity, value, printed[analysis].get(quantity, np.nan))
+        for analysis in tables
+        for quantity, value in _values(tables[analysis])
+    ]
+    return pd.DataFrame(rows, columns=["analysis", "quantity", "value", "printed"])
 
 
 def _values(tables: Mapping[str, pd.DataFrame]) -> Values:
-    truth, fixes = Track.from_table(tables["truth"]), Track.from_table(tables["fixes"])
+    truth, fixes = Trajectory.from_table(tables["truth"]), Trajectory.from_table(tables["fixes"])
     gaps = np.diff(fixes.times)
     yield from {"fixes": len(fixes.times), "median_gap": np.median(gaps), "max_gap": gaps.max()}.items()
     yield from _shape("true", truth)
@@ -39,21 +42,23 @@ def _values(tables: Mapping[str, pd.DataFrame]) -> Values:
     if "thinned_profile" in tables:
         yield from _prefixed("thinned_", _interval(tables["thinned_profile"]))
     if "chain" in tables:
-        yield from _prefixed("posterior_" if "fit" in tables else "", _posterior(tables["chain"]))
+        yield from _prefixed(
+            "posterior_" if "fit" in tables else "", _posterior(tables["chain"], tables["lengths"])
+        )
 
 
-def _shape(name: str, track: Track) -> Values:
+def _shape(name: str, track: Trajectory) -> Values:
     yield f"length_{name}", float(path_length(track.points))
     if track.axes == 2:
         yield f"turning_{name}", float(turning_concentration(track.points))
 
 
-def _error(estimate: Track, truth: Track) -> float:
+def _error(estimate: Trajectory, truth: Trajectory) -> float:
     return float(root_mean_square_distance(estimate.points, truth.at(estimate.times).points))
 
 
-def _reconstruction(table: pd.DataFrame, fixes: Track, truth: Track) -> Values:
-    smoothed = Track.from_table(table)
+def _reconstruction(table: pd.DataFrame, fixes: Trajectory, truth: Trajectory) -> Values:
+    smoothed = Trajectory.from_table(table)
     yield from _shape("smoothed", smoothed)
     yield "rmse_smoothed", _error(smoothed, truth)
     yield "rmse_linear", _error(fixes.at(smoothed.times), truth)
@@ -62,16 +67,16 @@ def _reconstruction(table: pd.DataFrame, fixes: Track, truth: Track) -> Values:
 
 
 def _interval(profile: pd.DataFrame) -> Values:
-    parameter = profile.columns[0]
-    inside = profile.loc[profile["above_cut_off"] >= 0, parameter]
+    parameter = profile["parameter"].iloc[0]
+    inside = profile.loc[profile["log_likelihood"] >= profile["cut_off"], "value"]
     yield f"{parameter}_low", inside.min()
     yield f"{parameter}_high", inside.max()
 
 
-def _posterior(chain: pd.DataFrame) -> Values:
-    for name in chain:
-        labels = f"{name}", f"{name}_low", f"{name}_high"
-        yield from zip(labels, chain[name].quantile([0.5, 0.025, 0.975]), strict=True)
+def _posterior(chain: pd.DataFrame, lengths: pd.DataFrame) -> Values:
+    for name, draws in (*chain.items(), *lengths.items()):
+        labels = str(name), f"{name}_low", f"{name}_high"
+        yield from zip(labels, draws.quantile([0.5, 0.025, 0.975]), strict=True)
     yield "sigma_tau_correlation", chain["sigma"].corr(chain["tau"])
 
 

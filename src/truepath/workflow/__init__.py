@@ -3,7 +3,12 @@
 Snakemake reads the Snakefile again for every cluster job, so nothing here imports numpy.
 """
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from truepath.errors import InputError
 
 
 def workflow_folder() -> Path:
@@ -11,3 +16,12 @@ def workflow_folder() -> Path:
     package = Path(__file__).resolve().parent
     shipped = package / "files"
     return shipped if shipped.is_dir() else package.parents[2]
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End a script with one message, and no traceback, on a fault that the user can mend."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -1,30 +1,48 @@
 """The workflow's config, checked against its schema with messages that name the setting at fault."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, cast
 
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.protocols import Validator
 
 from truepath.errors import InputError
+from truepath.studies.design import Settings, batches, cells
 
-Settings = Mapping[str, Any]
-
-# Sections that hold no free text, so that whatever looks like a number is one.
+# In these sections whatever looks like a number is one, apart from the few settings that hold free text.
 NUMERIC_SECTIONS = ("tutorials", "studies")
+FREE_TEXT = ("animal", "file", "read", "title", "titles")
 
 
 def checked(config: Settings, schema_file: Path) -> dict[str, Any]:
     """The config, ready to use, or an `InputError` that lists all that is wrong with it."""
-    tidy = {key: _tidy(value) if key in NUMERIC_SECTIONS else value for key, value in config.items()}
+    tidy = {**config, **_tidy({name: config.get(name) for name in NUMERIC_SECTIONS})}
+    tidy = {name: section for name, section in tidy.items() if section is not None}
     schema = yaml.safe_load(schema_file.read_text(encoding="utf-8"))
-    faults = sorted({_explain(error) for error in Draft202012Validator(schema).iter_errors(tidy)})
+    validator = Draft202012Validator(schema)
+    faults = {_explain(error) for error in validator.iter_errors(tidy)}
+    faults = faults or set(_faults_of_studies(tidy, validator.evolve(schema=schema["$defs"]["cell"])))
     if faults:
-        raise InputError("\n  ".join(["The config cannot be used:", *faults]))
+        raise InputError("\n  ".join(["The config cannot be used:", *sorted(faults)]))
     return tidy
+
+
+def _faults_of_studies(config: Settings, validator: Validator) -> Iterator[str]:
+    studies = config.get("studies", {})
+    if config.get("study") and config["study"] not in studies:
+        yield f"study: there is no study {config['study']!r}. Choose from {', '.join(studies)}."
+    for name, study in studies.items():
+        try:
+            batches(study)
+        except InputError as error:
+            yield f"studies.{name}: {error}."
+            continue
+        for cell in cells(study):
+            yield from (_explain(error, "studies", name) for error in validator.iter_errors(cell.settings))
 
 
 def _tidy(value: Any) -> Any:
@@ -33,7 +51,8 @@ def _tidy(value: Any) -> Any:
     A user's config is merged into the default key by key, so null is the only way to take a default away.
     """
     if isinstance(value, Mapping):
-        return {str(key): _tidy(item) for key, item in value.items() if item not in (None, "null")}
+        given = {str(key): item for key, item in value.items() if item not in (None, "null")}
+        return {key: item if key in FREE_TEXT else _tidy(item) for key, item in given.items()}
     if isinstance(value, list):
         return [_tidy(item) for item in value]
     if isinstance(value, str) and re.fullmatch(r"[-+]?\d+(\.\d*)?([eE][-+]?\d{1,2})?", value):
@@ -41,8 +60,8 @@ def _tidy(value: Any) -> Any:
     return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
 
 
-def _explain(error: ValidationError) -> str:
-    place = ".".join(map(str, error.absolute_path)) or "the top level"
+def _explain(error: ValidationError, *above: str) -> str:
+    place = ".".join(map(str, [*above, *error.absolute_path])) or "the top level"
     rule = error.schema if isinstance(error.schema, Mapping) else {}
     if error.validator != "additionalProperties":
         return f"{place}: {rule.get('description', error.message)}."

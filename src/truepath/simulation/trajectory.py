@@ -9,7 +9,7 @@ from truepath.arrays import Flags, Floats, Integers
 from truepath.metrics.geometry import Paths
 
 
-class Track(NamedTuple):
+class Trajectory(NamedTuple):
     """Rising times, and a point for each: x + iy in the plane, or real on a line."""
 
     times: Floats
@@ -22,19 +22,21 @@ class Track(NamedTuple):
 
     def table(self) -> pd.DataFrame:
         """The columns time, x and, in the plane, y: what `truepath.fit` takes."""
-        north = {"y": self.points.imag} if self.axes == 2 else {}
-        return pd.DataFrame({"time": self.times, "x": self.points.real, **north})
+        return pd.DataFrame({"time": self.times, **self.coordinates()})
+
+    def coordinates(self) -> dict[str, Floats]:
+        return dict(zip("xy"[: self.axes], (self.points.real, self.points.imag), strict=False))
 
     @property
     def axes(self) -> int:
         return 2 if np.iscomplexobj(self.points) else 1
 
-    def take(self, rows: Integers | Flags | slice) -> "Track":
-        return Track(self.times[rows], self.points[rows])
+    def take(self, rows: Integers | Flags | slice) -> "Trajectory":
+        return Trajectory(self.times[rows], self.points[rows])
 
-    def between(self, first: float, last: float) -> "Track":
+    def between(self, first: float, last: float) -> "Trajectory":
         return self.take((first <= self.times) & (self.times <= last))
 
-    def at(self, times: Floats) -> "Track":
+    def at(self, times: Floats) -> "Trajectory":
         """The track at other times, by linear interpolation."""
-        return Track(times, np.asarray(np.interp(times, self.times, self.points)))
+        return Trajectory(times, np.asarray(np.interp(times, self.times, self.points)))

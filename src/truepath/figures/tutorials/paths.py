@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from truepath.errors import InputError
 from truepath.figures.style import BAND, BASELINE, ESTIMATE, FIXES, TRUTH, house_style, legend_below
-from truepath.simulation import Track
+from truepath.simulation import Trajectory
 
 NORMAL_95 = 1.959964
 
@@ -18,7 +18,8 @@ def track(truth: pd.DataFrame, fixes: pd.DataFrame, smoothed: pd.DataFrame, **wi
     """Truth, fixes and the smoothed path on equal axes."""
     truth, fixes, smoothed = (_within(table, **window) for table in (truth, fixes, smoothed))
     width, height = (max(fixes[axis].max() - fixes[axis].min(), 1e-9) for axis in "xy")
-    axes = Figure(figsize=(7, min(max(1 + 6 * height / width, 3.5), 7.5))).subplots()
+    scale = 6 / max(width, height)
+    axes = Figure(figsize=(max(1 + scale * width, 5), max(1 + scale * height, 3.5))).subplots()
     axes.plot(fixes["x"], fixes["y"], label="Fixes", **FIXES)
     axes.plot(truth["x"], truth["y"], label="True path", **TRUTH)
     axes.plot(smoothed["x"], smoothed["y"], label="Smoothed path", **ESTIMATE)
@@ -30,7 +31,7 @@ def track(truth: pd.DataFrame, fixes: pd.DataFrame, smoothed: pd.DataFrame, **wi
 @house_style
 def gap(truth: pd.DataFrame, fixes: pd.DataFrame, smoothed: pd.DataFrame, **window: float) -> Figure:
     """Easting against time: the smoother with its band, beside straight lines between the fixes."""
-    linear = Track.from_table(fixes).at(truth["time"].to_numpy()).table()
+    linear = Trajectory.from_table(fixes).at(truth["time"].to_numpy()).table()
     truth, fixes, smoothed, linear = (_within(table, **window) for table in (truth, fixes, smoothed, linear))
     margin = NORMAL_95 * smoothed["sd_east"]
     band = smoothed.assign(low=smoothed["x"] - margin, high=smoothed["x"] + margin)
@@ -46,7 +47,7 @@ def path(truth: pd.DataFrame, fixes: pd.DataFrame, posterior: pd.DataFrame, **wi
     above, below = Figure(figsize=(7, 5.8)).subplots(2, sharex=True, height_ratios=[3, 2])
     _against_time(truth, fixes, posterior, "Posterior mean", above)
     # On the scale of the whole path the band is thinner than a line.
-    errors = [_less(table, Track.from_table(truth)) for table in (truth, fixes, posterior)]
+    errors = [_less(table, Trajectory.from_table(truth)) for table in (truth, fixes, posterior)]
     _against_time(errors[0], errors[1], errors[2], "Posterior mean", below)
     below.set(xlabel="Time", ylabel="Position − truth")
     return _finish(above, "The posterior path", "", "Position")
@@ -61,7 +62,7 @@ def _within(table: pd.DataFrame, first: float = -math.inf, last: float = math.in
     return table[inside]
 
 
-def _less(table: pd.DataFrame, truth: Track) -> pd.DataFrame:
+def _less(table: pd.DataFrame, truth: Trajectory) -> pd.DataFrame:
     easting = truth.at(table["time"].to_numpy()).points.real
     return table.assign(**{name: table[name] - easting for name in ("x", "low", "high") if name in table})
 

@@ -12,7 +12,7 @@ from truepath.arrays import Floats
 from truepath.figures import style
 from truepath.figures.style import BASELINE, ESTIMATE, FIXES_LINE, TRUTH, house_style, legend_below
 from truepath.metrics.geometry import step_lengths, turning_angles
-from truepath.simulation import Track
+from truepath.simulation import Trajectory
 
 SYMBOLS = {"beta": "β", "gamma": "γ", "sigma": "Movement noise σ", "tau": "Location error τ"}
 BINS = 200
@@ -23,7 +23,7 @@ MOST_DOTS = 4000
 def metrics(truth: pd.DataFrame, fixes: pd.DataFrame, smoothed: pd.DataFrame) -> Figure:
     """Densities of step length and turning angle, for the fixes, the truth and the smoothed path."""
     left, right = Figure(figsize=(8, 3.8)).subplots(1, 2)
-    paths = [Track.from_table(table).points for table in (fixes, truth, smoothed)]
+    paths = [Trajectory.from_table(table).points for table in (fixes, truth, smoothed)]
     longest = 1.05 * max(step_lengths(path).max() for path in paths)
     roles = {"Fixes": FIXES_LINE, "True path": TRUTH, "Smoothed path": ESTIMATE}
     for path, (label, role) in zip(paths, roles.items(), strict=True):
@@ -41,14 +41,16 @@ def profile(
 ) -> Figure:
     """The profile log-likelihood of all the fixes and of the thinned ones, with the cut-off and the truth."""
     axes = Figure().subplots()
-    parameter = profile.columns[0]
+    parameter = profile["parameter"].iloc[0]
     curves = [("All fixes", profile, "o", ESTIMATE)]
     if thinned_profile is not None:
-        curves.append(("Thinned fixes", thinned_profile, "s", FIXES_LINE))
+        curves.append(
+            ("Thinned fixes", thinned_profile, "s", ESTIMATE | {"color": style.SAGE, "linestyle": "dashdot"})
+        )
     for label, table, marker, role in curves:
         below_best = table["log_likelihood"] - table["log_likelihood"].max()
-        axes.plot(table[parameter], below_best, label=label, marker=marker, markersize=4, **role)
-    drop = profile["above_cut_off"].max()
+        axes.plot(table["value"], below_best, label=label, marker=marker, markersize=4, **role)
+    drop = (profile["log_likelihood"] - profile["cut_off"]).max()
     axes.axhline(-drop, label=f"Cut-off, {drop:g} below the best", **BASELINE)
     if parameter in true_values:
         axes.axvline(true_values[parameter], label="True value", **TRUTH)
@@ -72,7 +74,8 @@ def joint(true_values: Mapping[str, float], chain: pd.DataFrame) -> Figure:
     held = falling.cumsum() / falling.sum()
     levels = {falling[held.searchsorted(share)]: f"{share:.0%}" for share in (0.95, 0.8, 0.5)}
     contours = axes.contour(*map(_centres, edges), density, list(levels), colors=style.FOREST, zorder=3)
-    axes.clabel(contours, fmt=levels, fontsize=8.5)
+    for label in axes.clabel(contours, fmt=levels, fontsize=8.5):
+        label.set_bbox({"facecolor": style.PAPER, "linewidth": 0, "pad": 1})
     axes.plot([], [], label="Highest-density regions", **ESTIMATE)
     axes.plot(
         true_values["sigma"], true_values["tau"], "X", color=style.INK, ms=9, zorder=5, label="True values"

@@ -1,0 +1,49 @@
+"""One replicate's true path, and the fixes that its tag would give."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from truepath.sensors.quality import Quality
+from truepath.sensors.stated import stated_errors
+from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
+from truepath.track import UNNAMED, Animal, Track, lay_out
+
+STREAMS = ("simulate", "thin", "observe", "fit", "metrics")
+
+
+def stream(seed: int, stage: str) -> np.random.Generator:
+    """Each stage has its own numbers, so cells that differ in a later stage still see the same animals."""
+    return np.random.default_rng([seed, STREAMS.index(stage)])
+
+
+def generate(settings: Mapping[str, Any], seed: int) -> tuple[Trajectory, Track]:
+    """The truth, and its fixes laid out for fitting as any animal's are."""
+    movement = dict(settings["simulate"])
+    times = regular_times(**movement.pop("times"))
+    truth = simulate(times=times, stream=stream(seed, "simulate"), **movement)
+    visited = thin(truth, stream(seed, "thin"), **settings.get("thin", {}))
+    error, noise = settings["observe"], stream(seed, "observe")
+    if "tau" in error:
+        return truth, _laid_out(observe(visited, noise, error["tau"]))
+    quality = _draw_quality(len(visited.times), noise, **error)
+    stated = stated_errors(_laid_out(visited, quality)).measurements
+    # Classes and HDOP state errors along east and north.
+    sds = np.array([stated.major, stated.minor])[: truth.axes]
+    return truth, _laid_out(observe(visited, noise, sds), quality)
+
+
+def _draw_quality(size: int, rng: np.random.Generator, **mix: Mapping[str, float]) -> Quality:
+    """An Argos class or a GPS HDOP for each fix, in proportion to the shares in the mix."""
+    argos, gps = (dict(sorted(mix.get(sensor, {}).items())) for sensor in ("argos", "gps"))
+    kinds = [{"sensor": "argos", "class": name} for name in argos]
+    quality = Quality.of(pd.DataFrame([*kinds, *({"sensor": "gps", "hdop": float(hdop)} for hdop in gps)]))
+    assert quality is not None
+    shares = np.array([*argos.values(), *gps.values()])
+    return quality.take(rng.choice(len(shares), size, p=shares / shares.sum()))
+
+
+def _laid_out(fixes: Trajectory, quality: Quality | None = None) -> Track:
+    return lay_out(Animal(UNNAMED, slice(len(fixes.times)), fixes.times, fixes.coordinates(), quality))

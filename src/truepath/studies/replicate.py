@@ -1,0 +1,104 @@
+"""One seed of one cell: simulate, thin, observe, fit, smooth, and set each estimate beside its truth.
+
+A row holds each quantity as `name`, with `name_low` and `name_high` where it has a 95% interval.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from truepath.errors import InputError, TrackError
+from truepath.fitting import method_for
+from truepath.inference.state_space import Start
+from truepath.metrics.geometry import root_mean_square_distance
+from truepath.metrics.moments import interval
+from truepath.metrics.paths import path_metrics
+from truepath.models import MODELS
+from truepath.simulation import Trajectory, thin
+from truepath.studies.data import generate, stream
+from truepath.track import Track
+from truepath.track_fits.base import Located, TrackFit
+from truepath.track_fits.gaussian import MaximumFit
+from truepath.writing.files import atomic_write
+
+Row = dict[str, Any]
+
+METRICS = {"length": "distance", "turning": "turning_concentration"}
+
+
+def replicate(settings: Mapping[str, Any], seed: int) -> Row:
+    """The row for this seed, which depends on nothing else. A fit that fails gives a row that says why."""
+    truth, track = generate(settings, seed)
+    compared = thin(truth, stream(seed, "metrics"), **settings["smooth"]) if "smooth" in settings else truth
+    row: Row = {"seed": seed, "status": "ok", "message": "", "fixes": len(track.time)}
+    try:
+        fit = _fit(track, seed, **settings["fit"])
+        found = _parameters(fit, settings) | _path(fit, compared, seed, **settings.get("metrics", {}))
+    except Exception as error:
+        if isinstance(error, InputError) and not isinstance(error, TrackError):
+            raise  # The settings are at fault, not this seed.
+        return row | {"status": "failed", "message": f"{type(error).__name__}: {error}"}
+    if lost := [name for name, value in found.items() if math.isnan(value)]:
+        return row | {"status": "failed", "message": f"No number for {', '.join(lost)}."}
+    return row | found
+
+
+def batch(settings: Mapping[str, Any], seeds: Iterable[int]) -> pd.DataFrame:
+    """The rows for these seeds, with the settings in the table's `attrs`."""
+    rows = pd.DataFrame([replicate(settings, seed) for seed in seeds])
+    rows.attrs["settings"] = dict(settings)
+    return rows
+
+
+def write_batch(rows: pd.DataFrame, path: str) -> None:
+    with atomic_write(path) as scratch:
+        rows.to_parquet(scratch)
+
+
+def _fit(track: Track, seed: int, model: str, method: str = "auto", start: Row | None = None) -> TrackFit:
+    return method_for(model, start=Start(**start) if start else None)(track)
+
+
+def _parameters(fit: TrackFit, settings: Mapping[str, Any]) -> Row:
+    # A parameter has a true value only in the true model. With a mix of errors, tau is a factor on them.
+    true = dict(settings["simulate"]["parameters"]) if fit.model_name == settings["simulate"]["model"] else {}
+    if fit.model_name in MODELS:
+        true["tau"] = settings["observe"].get("tau", 1)
+    row: Row = {"boundary": float(fit.maximum.on_edge.any())} if isinstance(fit, MaximumFit) else {}
+    method = settings["fit"].get("method")
+    for name, estimate, low, high, *_ in fit.estimates(method if method in ("wald", "profile") else "auto"):
+        row |= {name: estimate, f"{name}_low": low, f"{name}_high": high}
+        if name in true:
+            row[f"{name}_true"] = float(true[name])
+    return row
+
+
+def _path(fit: TrackFit, truth: Trajectory, seed: int, draws: int = 0) -> Row:
+    fixes, located = Trajectory(fit.track.time, fit.track.position), fit.locate(truth.times)
+    row: Row = {
+        "position_error": float(root_mean_square_distance(located.position, truth.points)),
+        "linear_error": float(root_mean_square_distance(fixes.at(truth.times).points, truth.points)),
+        "position_coverage": _share_inside(located, truth),
+    }
+    paths = {"true": truth.points, "fixes": fixes.points, "smoothed": located.position}
+    measured = {kind: path_metrics(path) for kind, path in paths.items()}
+    drawn = path_metrics(fit.draw(truth.times, draws, stream(seed, "metrics"))) if draws else None
+    # A path on a line has no turning angles.
+    for name, metric in list(METRICS.items())[: truth.axes]:
+        row |= {f"{name}_{kind}": float(metrics[metric]) for kind, metrics in measured.items()}
+        if drawn:
+            names = f"{name}_draws", f"{name}_draws_low", f"{name}_draws_high"
+            row |= zip(names, map(float, interval(drawn[metric])), strict=True)
+    return row
+
+
+def _share_inside(located: Located, truth: Trajectory) -> float:
+    """The share of the true positions that lie inside their 95% regions."""
+    miss = truth.points - located.position
+    east, north, (xx, xy, yy) = miss.real, miss.imag, located.region
+    if truth.axes == 1:
+        return float(np.mean(east**2 <= xx))
+    return float(np.mean(yy * east**2 - 2 * xy * east * north + xx * north**2 <= xx * yy - xy**2))

@@ -1,0 +1,8 @@
+from truepath.figures.style import save_figure
+from truepath.figures.tutorials import FIGURES
+from truepath.tutorials.cache import read_tables
+from truepath.workflow import plain_errors
+
+with plain_errors():
+    draw = FIGURES[snakemake.wildcards.figure]
+    save_figure(draw(**read_tables(snakemake.input), **snakemake.params.settings), *snakemake.output)

@@ -1,0 +1,10 @@
+from truepath.tutorials.cache import read_table
+from truepath.tutorials.likelihood import smooth
+from truepath.workflow import plain_errors
+from truepath.writing.tables import write_csv
+
+with plain_errors():
+    fixes, fitted = read_table(snakemake.input.fixes), read_table(snakemake.input.fit)
+    write_csv(
+        smooth(fixes, snakemake.params.fit, fitted, **snakemake.params.settings), snakemake.output.smoothed
+    )
