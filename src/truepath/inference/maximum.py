@@ -80,7 +80,9 @@ class Maximum:
 
 def maximise(space: StateSpace, fixed: Mapping[str, float] | None = None) -> Maximum:
     surface = Surface(space, fixed)
-    best = max((ascend(surface, start) for start in _starts(surface)), key=lambda summit: summit.height)
+    best = max(
+        (ascend(surface, start) for start in promising_points(surface)), key=lambda summit: summit.height
+    )
     if not np.isfinite(best.height):
         raise TrackError("The likelihood cannot be computed. Check the coordinates and their errors.")
     return Maximum(surface, best)
@@ -115,7 +117,7 @@ def ascend(surface: Surface, point: Floats) -> Summit:
     return summit
 
 
-def _starts(surface: Surface) -> list[Floats]:
+def promising_points(surface: Surface) -> list[Floats]:
     space, size = surface.space, len(surface.space.measurements)
     if not surface.free:
         return [np.empty(0)]

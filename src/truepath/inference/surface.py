@@ -65,17 +65,17 @@ class Surface:
         for coordinates, column in zip(points.T, self.free, strict=True):
             values[:, column] = from_link(space.parameters[column], coordinates)
         if space.sigma_column in self.free:
-            values[:, space.sigma_column] /= self._reach(values)
+            values[:, space.sigma_column] /= self.reach(values)
         return values
 
     def point(self, values: Floats) -> Floats:
         """The coordinates of one row of values, brought inside the box."""
         values = values.copy()
-        values[self.space.sigma_column] *= self._reach(values[None])[0]
+        values[self.space.sigma_column] *= self.reach(values[None])[0]
         links = [to_link(self.space.parameters[column], values[column]) for column in self.free]
         return np.array(links, dtype=float).clip(self.low, self.high)
 
-    def _reach(self, values: Floats) -> Floats:
+    def reach(self, values: Floats) -> Floats:
         """How far unit sigma moves the position. Two steps, as in `crw` one step moves only velocity."""
         interval = np.full(len(values), 2 * self.interval)
         variance = self.space.model.step(interval, *values.T[: self.space.sigma_column])[2]
