@@ -1,6 +1,7 @@
+import os
 from pathlib import Path
 
-from truepath.workflow.sources import PACKAGE, sources_of
+from truepath.workflow.sources import PACKAGE, manifest, sources_of
 
 
 def sources(tmp_path, text):
@@ -21,3 +22,17 @@ def test_a_late_import_counts_unless_it_only_draws(tmp_path):
 
 def test_a_script_that_draws_depends_on_the_style(tmp_path):
     assert "figures/style.py" in sources(tmp_path, "from truepath.figures.style import INK")
+
+
+def test_a_manifest_is_rewritten_only_when_it_differs(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text("import truepath.errors")
+    path = Path(manifest(script, tmp_path))
+    current = path.read_text()
+    assert current.endswith("  errors.py\n")
+    os.utime(path, (0, 0))
+    manifest(script, tmp_path)
+    assert path.stat().st_mtime == 0
+    path.write_text("an older checksum  errors.py\n")
+    manifest(script, tmp_path)
+    assert path.read_text() == current

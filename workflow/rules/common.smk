@@ -5,7 +5,7 @@ from snakemake.exceptions import WorkflowError
 
 from truepath.errors import InputError
 from truepath.workflow.configuration import checked
-from truepath.workflow.sources import sources_of
+from truepath.workflow.sources import manifest
 
 HOME = Path(workflow.basedir)
 
@@ -17,7 +17,7 @@ except InputError as error:
 
 def code(script):
     """An input for a rule, so that it reruns when library code that its script uses changes."""
-    return sources_of(HOME / "workflow" / "scripts" / script)
+    return manifest(HOME / "workflow" / "scripts" / script, Path(".snakemake", "sources"))
 
 
 only_run = FileLock(".snakemake/run.lock", blocking=False)

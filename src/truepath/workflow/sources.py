@@ -1,18 +1,32 @@
 """The library files on which a script's results depend.
 
 Snakemake reruns a rule when its script changes, but knows nothing of what the script imports. So each rule
-lists those files as inputs. They are found by following imports, which keeps the list from going stale.
+takes as an input a manifest: the checksums of those files. They are found by following imports, so the list
+cannot go stale.
 """
 
 import ast
+import hashlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+
+from truepath.writing.files import atomic_write
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
 # A method such as `fit.plot()` imports these only when called. If they counted, a new colour would refit.
 DRAWING = ("truepath.figures", "truepath.report")
+
+
+def manifest(script: Path, folder: Path) -> str:
+    """The path of the script's manifest in `folder`, which is rewritten only if a source has changed."""
+    path = folder / f"{script.stem}.txt"
+    text = "".join(map(_checksum_line, sources_of(script))).encode()
+    if not path.is_file() or path.read_bytes() != text:
+        with atomic_write(path) as scratch:
+            scratch.write_bytes(text)
+    return path.as_posix()
 
 
 def sources_of(script: Path) -> list[str]:
@@ -27,10 +41,16 @@ def sources_of(script: Path) -> list[str]:
 
 
 @cache
+def _checksum_line(source: str) -> str:
+    path = Path(source)
+    return f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(PACKAGE).as_posix()}\n"
+
+
+@cache
 def _needs(module: Path) -> frozenset[Path]:
     text = module.read_text(encoding="utf-8")
     beside = (path for path in module.parent.iterdir() if path.suffix not in ("", ".py"))
-    data = [path for path in beside if path.name in text]
+    data = [path for path in beside if path.name in text and path.is_relative_to(PACKAGE)]
     return frozenset([*data, *filter(None, map(_file_of, _imported_names(ast.parse(text))))])
 
 

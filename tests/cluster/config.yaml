@@ -1,0 +1,7 @@
+# What slurm.sh runs, once locally and once on the cluster.
+study: metrics
+studies:
+  metrics:
+    seeds: 40
+    batch: 20
+    observe: {tau: [2, 6]}
