@@ -14,7 +14,9 @@ import numpy as np
 from truepath import kalman
 from truepath.arrays import Floats, Integers, Points
 from truepath.inference.even_steps import EvenSteps
-from truepath.kalman import forward
+from truepath.inference.schedule import distinct, lagged, lags, merge
+from truepath.kalman import backward, forward
+from truepath.kalman.state import STATE_SIZE
 from truepath.measurements import Measurements
 from truepath.models import Model, Parameter
 
@@ -78,12 +80,14 @@ class StateSpace:
 
     def smooth(self, values: Floats, time: Floats) -> Smoothed:
         """The position's mean and covariance at any times, given one row of values."""
-        intervals, timeline, rows, lead = self._with_times(time)
-        arguments = timeline, self.steps(intervals, values[None])[0][0], self.settings(values[None])[0]
-        state = kalman.smooth(*arguments, kalman.filter_states(*arguments)).T
-        position, covariance = state[0, rows] + 1j * state[1, rows], state[4:7, rows]
-        if lead.any():
-            _, _, vx, vy, _, _, _, bxx, bxy, byx, byy, *velocity = state[:, rows]
+        timeline, steps, _, rows, lead = self._with_times(values[None], time)
+        arguments = timeline, steps[0], self.settings(values[None])[0]
+        states = np.empty((len(timeline.kind), forward.FILTERED_SIZE))
+        forward.filter_into(*arguments, states)
+        backward.smooth_into(*arguments, states, states)
+        position, covariance = states[rows, :2].view(complex)[:, 0].copy(), states[rows, 4:7].copy().T
+        if lead is not None:
+            _, _, vx, vy, _, _, _, bxx, bxy, byx, byy, *velocity = states[rows, :STATE_SIZE].T
             position += lead * (vx + 1j * vy)
             covariance += lead * (np.array([2 * bxx, bxy + byx, 2 * byy]) + lead * np.array(velocity))
         return Smoothed(position, covariance)
@@ -91,17 +95,15 @@ class StateSpace:
     def draw(self, values: Floats, time: Floats, count: int, rng: np.random.Generator) -> Points:
         """`count` paths at any times, shared in order among the rows of values."""
         values = np.atleast_2d(values)
-        intervals, timeline, rows, lead = self._with_times(time)
-        steps, which = self.steps(intervals, values)
         paths = np.empty((count, len(time)), complex)
+        timeline, steps, which, rows, lead = self._with_times(values, time)
+        filtered = np.empty((len(timeline.kind), forward.FILTERED_SIZE))
         shares = np.array_split(paths, len(values))
         for share, table, settings in zip(shares, which, self.settings(values), strict=True):
             states = rng.standard_normal((len(share), len(timeline.kind), 4)).view(complex)
-            arguments = timeline, steps[table], settings
-            kalman.draw_paths(*arguments, kalman.filter_states(*arguments), states)
-            share[:] = (
-                states[:, rows, 0] + lead * states[:, rows, 1] if self.even_steps else states[:, rows, 0]
-            )
+            forward.filter_into(timeline, steps[table], settings, filtered)
+            kalman.draw_paths(timeline, steps[table], settings, filtered, states)
+            share[:] = states[:, rows, 0] if lead is None else states[:, rows, 0] + lead * states[:, rows, 1]
         return paths if self.measurements.axes == 2 else paths.real + 0j
 
     def forecasts(self, values: Floats) -> Forecasts:
@@ -117,7 +119,7 @@ class StateSpace:
     @cached_property
     def at_fixes(self) -> tuple[Floats, kalman.Timeline]:
         """The distinct intervals between fixes, and the timeline that refers to them."""
-        intervals, step = _distinct(np.diff(self.clock))
+        intervals, step = distinct(np.diff(self.clock))
         kind = self.measurements.scaled.astype(np.int8) + np.int8(kalman.FIXED)
         return intervals, kalman.Timeline(self.measurements.table, kind, step, self.measurements.round)
 
@@ -141,28 +143,21 @@ class StateSpace:
         settings[:, forward.FIRST_FIX_COUNTS] = start.first_fix_counts
         return settings
 
-    def _with_times(self, time: Floats) -> tuple[Floats, kalman.Timeline, Integers, Floats]:
-        """A timeline that holds these times too, the row of each, and how far it lies past that row."""
-        wanted = self.even_steps(time) if self.even_steps else time
-        lead = wanted % 1 if self.even_steps else np.zeros(len(time))
-        wanted = wanted - lead
-        intervals, timeline = self.at_fixes
-        nearest = np.minimum(np.searchsorted(self.clock, wanted), len(self.clock) - 1)
-        extra = np.unique(wanted[self.clock[nearest] != wanted])
-        if not len(extra):
-            return intervals, timeline, nearest, lead
-        before = np.searchsorted(self.clock, extra)
-        clock = np.insert(self.clock, before, extra)
-        intervals, step = _distinct(np.diff(clock))
-        fixes = np.insert(timeline.fixes, before, 0.0, axis=1)
-        merged = kalman.Timeline(fixes, np.insert(timeline.kind, before, kalman.UNSEEN), step, timeline.round)
-        return intervals, merged, np.searchsorted(clock, wanted), lead
+    def _with_times(
+        self, values: Floats, time: Floats
+    ) -> tuple[kalman.Timeline, Floats, Integers, Integers | slice, Floats | None]:
+        """A timeline that holds these times too, and its `steps`.
 
-
-def _distinct(intervals: Floats) -> tuple[Floats, Integers]:
-    """Work out each repeated interval's step once, where a glance shows that they do repeat."""
-    glance = intervals[:64].tolist()
-    if 2 * len(set(glance)) > len(glance):
-        return intervals, np.arange(len(intervals))
-    distinct = np.unique(intervals)
-    return distinct, np.searchsorted(distinct, intervals)
+        Then each time's row, and the multiple of that row's velocity to add to its position, if any.
+        """
+        lead = None
+        if self.even_steps:
+            time, lead = np.divmod(self.even_steps(time), 1)
+        timeline, intervals, _, rows = schedule = merge(self.clock, *self.at_fixes, time)
+        steps, which = self.steps(intervals, values)
+        diffuse = np.isinf(self.model.velocity_variance(*values[0, : self.sigma_column]))
+        if diffuse and len(schedule.clock) > len(self.clock) and (lag := lags(schedule)).any():
+            steps = lagged(steps[..., timeline.step], lag)
+            timeline = timeline._replace(step=np.arange(len(timeline.step)))
+            lead = lag[rows] if lead is None else lead + lag[rows]
+        return timeline, steps, which, rows, lead

@@ -21,29 +21,49 @@ from truepath.kalman.matrices import (
     Matrix,
     add,
     apply,
+    decorrelate,
     diagonal,
-    inverse,
     root,
     scale,
     symmetric,
     times,
     transpose,
 )
-from truepath.kalman.state import STATE_SIZE, State, Step, as_round, load, predict, store
+from truepath.kalman.state import STATE_SIZE, Covariance, State, Step, as_round, load, predict, store
 
-Covariance = tuple[Matrix, Matrix, Matrix]  # the blocks A, B and C of a state
 Gain = tuple[Matrix, Matrix, Matrix, Matrix]  # J, by rows of blocks
 
 
 @compiled
 def smooth(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats) -> Floats:
     """The belief at each time, given all the fixes, as rows that `state.load` reads."""
+    smoothed = np.empty((len(filtered), STATE_SIZE))
+    smooth_into(timeline, steps, settings, filtered, smoothed)
+    return smoothed
+
+
+@compiled
+def smooth_into(
+    timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats, smoothed: Floats
+) -> None:
+    """`smooth` into an array of the caller's, which may be `filtered` itself."""
+    if timeline.round:
+        run_smoother(timeline, steps, settings, filtered, True, smoothed)
+    else:
+        run_smoother(timeline, steps, settings, filtered, False, smoothed)
+
+
+@inlined
+def run_smoother(
+    timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats, round: bool, smoothed: Floats
+) -> None:
     last = len(filtered) - 1
-    smoothed = np.empty((last + 1, STATE_SIZE))
     later = load(filtered, last)
     store(smoothed, last, later)
     for i in range(last - 1, -1, -1):
         state, step = load(filtered, i), step_of(steps, timeline.step[i], settings[NOISE])
+        if round:
+            state, later = as_round(state), as_round(later)
         J, (A, B, C) = look_back(state, step, filtered[i, LEVER], settings[START_VELOCITY])
         p, v = mean_given(state, step, J, later[0], later[1])
         top = _row_times(J[0], J[1], later)
@@ -56,13 +76,15 @@ def smooth(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats
             symmetric(add(C, 1.0, _inner(bottom, J[2], J[3]))),
         )
         store(smoothed, i, later)
-    return smoothed
 
 
 @compiled
 def draw_paths(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats, paths: Points) -> None:
     """Turn `paths`, of shape (draws, n, 2), from standard normals into positions and velocities."""
-    run_draws(timeline, steps, settings, filtered, False, paths)
+    if timeline.round:
+        run_draws(timeline, steps, settings, filtered, True, paths)
+    else:
+        run_draws(timeline, steps, settings, filtered, False, paths)
 
 
 @inlined
@@ -96,8 +118,8 @@ def look_back(state: State, step: Step, lever: float, start_velocity: float) -> 
     # The next velocity measures decay·v. Then p′ − tilt·v′, whose noise is independent, measures p + reach·v.
     tilt = q_pv / q_vv if q_vv > 0.0 else 0.0
     reach = drift - tilt * decay
-    Vp, Vv, covariance = _observe(state[2:], 0.0, decay, diagonal(q_vv))
-    Pp, Pv, covariance = _observe(covariance, 1.0, reach, diagonal(max(q_pp - tilt * q_pv, 0.0)))
+    Vv, Vp, covariance = _observe(_swap(state[2:]), decay, diagonal(q_vv))
+    Pp, Pv, covariance = _observe_ahead(_swap(covariance), reach, diagonal(max(q_pp - tilt * q_pv, 0.0)))
     spent = add(add(diagonal(tilt), 1.0, Vp), reach, Vv)
     return (Pp, add(Vp, -1.0, times(Pp, spent)), Pv, add(Vv, -1.0, times(Pv, spent))), covariance
 
@@ -113,9 +135,10 @@ def mean_given(state: State, step: Step, J: Gain, p: complex, v: complex) -> tup
 def deviate(covariance: Covariance, for_p: complex, for_v: complex) -> tuple[complex, complex]:
     """Colour standard normals. Velocity goes first, as it is position that a step may pin exactly."""
     A, B, C = covariance
-    slope = times(B, inverse(C))
-    dv = apply(root(C), for_v)
-    return apply(slope, dv) + apply(root(add(A, -1.0, times(slope, transpose(B)))), for_p), dv
+    U, W = decorrelate(C)
+    shared = times(transpose(times(U, transpose(B))), root(W))
+    own = root(add(A, -1.0, times(shared, transpose(shared))))
+    return apply(shared, for_v) + apply(own, for_p), apply(root(C), for_v)
 
 
 @inlined
@@ -136,7 +159,7 @@ def _look_back_diffuse(state: State, step: Step, lever: float, velocity: float) 
     )
     Kp, Kv = ZERO, ZERO
     if lever >= 0.0:
-        Kp, Kv, covariance = _observe(covariance, 1.0, -lever, state[2])
+        Kp, Kv, covariance = _observe_ahead(covariance, -lever, state[2])
     arm = back + lever * keep
     J = (
         add(IDENTITY, -1.0, Kp),
@@ -148,20 +171,37 @@ def _look_back_diffuse(state: State, step: Step, lever: float, velocity: float) 
 
 
 @inlined
-def _observe(
-    covariance: Covariance, of_p: float, of_v: float, R: Matrix
-) -> tuple[Matrix, Matrix, Covariance]:
-    """Measure of_p·p + of_v·v with error R: the gains of position and velocity, and what is left."""
+def _observe(covariance: Covariance, k: float, R: Matrix) -> tuple[Matrix, Matrix, Covariance]:
+    """Measure k times the first of two vectors, with error R: the gain of each, and what is left."""
     A, B, C = covariance
-    with_p, with_v = add(scale(of_p, A), of_v, transpose(B)), add(scale(of_p, B), of_v, C)
-    precision = inverse(symmetric(add(add(R, of_p, with_p), of_v, with_v)))
-    Kp, Kv = times(transpose(with_p), precision), times(transpose(with_v), precision)
-    A, B, C = (
-        add(A, -1.0, times(Kp, with_p)),
-        add(B, -1.0, times(Kp, with_v)),
-        add(C, -1.0, times(Kv, with_v)),
+    U, W = decorrelate(add(R, k * k, A))
+    link = times(U, B)
+    weighted = transpose(times(W, link))
+    first, second = times(transpose(times(W, times(U, A))), U), times(weighted, U)
+    left = (
+        symmetric(times(first, R)),
+        transpose(times(second, R)),
+        symmetric(add(C, -k * k, times(weighted, link))),
     )
-    return Kp, Kv, (symmetric(A), B, symmetric(C))
+    return scale(k, first), scale(k, second), left
+
+
+@inlined
+def _observe_ahead(covariance: Covariance, reach: float, R: Matrix) -> tuple[Matrix, Matrix, Covariance]:
+    """Measure p + reach·v."""
+    K, Kv, covariance = _observe(_shear(covariance, reach), 1.0, R)
+    return add(K, -reach, Kv), Kv, _shear(covariance, -reach)
+
+
+@inlined
+def _shear(covariance: Covariance, reach: float) -> Covariance:
+    A, B, C = covariance
+    return predict((0j, 0j, A, B, C), (reach, 1.0, 0.0, 0.0, 0.0))[2:]
+
+
+@inlined
+def _swap(covariance: Covariance) -> Covariance:
+    return covariance[2], transpose(covariance[1]), covariance[0]
 
 
 @inlined

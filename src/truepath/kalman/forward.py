@@ -14,8 +14,19 @@ from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
 from truepath.compiling import compiled, inlined
-from truepath.kalman.matrices import ZERO, add, apply, diagonal, inverse, root, scale, times, transpose
-from truepath.kalman.state import STATE_SIZE, Fix, State, Step, as_round, predict, store, update
+from truepath.kalman.matrices import ZERO, add, apply, diagonal, root, scale, times, transpose
+from truepath.kalman.state import (
+    STATE_SIZE,
+    Fix,
+    State,
+    Step,
+    as_round,
+    predict,
+    sandwich,
+    store,
+    update,
+    whitener,
+)
 
 # What a time holds: no fix, a fix of known error, or one whose error the settings multiply.
 UNSEEN, FIXED, SCALED = 0, 1, 2
@@ -28,6 +39,9 @@ NOISE, ERROR, START_POSITION, START_VELOCITY, FIRST_FIX_COUNTS = range(5)
 # are left at zero where `COUNTED` is.
 LEVER, COUNTED, RESIDUAL_X, RESIDUAL_Y, LOG_DETERMINANT = range(STATE_SIZE, STATE_SIZE + 5)
 FILTERED_SIZE = STATE_SIZE + 5
+
+# A variance that falls to this share of itself by subtraction has lost too many digits.
+_CANCELLED = 1e-5
 
 
 class Timeline(NamedTuple):
@@ -57,9 +71,18 @@ def score(timeline: Timeline, steps: Floats, which: Integers, settings: Floats) 
 @compiled
 def filter_states(timeline: Timeline, steps: Floats, settings: Floats) -> Floats:
     """The belief at each time, given the fixes up to it."""
-    filtered = np.zeros((len(timeline.kind), FILTERED_SIZE))
-    run_forward(timeline, steps, settings, False, True, filtered)
+    filtered = np.empty((len(timeline.kind), FILTERED_SIZE))
+    filter_into(timeline, steps, settings, filtered)
     return filtered
+
+
+@compiled
+def filter_into(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats) -> None:
+    """`filter_states` into an array of the caller's, since fresh memory costs more than the filter."""
+    if timeline.round:
+        run_forward(timeline, steps, settings, True, True, filtered)
+    else:
+        run_forward(timeline, steps, settings, False, True, filtered)
 
 
 @inlined
@@ -75,6 +98,7 @@ def run_forward(
     for i in range(len(kind)):
         counts = kind[i] != UNSEEN
         fix = _fix_at(fixes, i, error if kind[i] == SCALED else 1.0, round)
+        earlier = state
         if lever == math.inf:
             state = predict(state, step_of(steps, step_at[i - 1], noise))
         elif lever >= 0.0:
@@ -94,6 +118,10 @@ def run_forward(
         if counts:
             before = state
             state, size, square = update(state, fix)
+            if state[4][0] + state[4][3] < _CANCELLED * (before[4][0] + before[4][3]):
+                state = _mend_velocity(
+                    earlier, step_of(steps, step_at[i - 1], noise), before, state, fix, size
+                )
             squares += square
             count += 1.0
             # One logarithm serves many fixes.
@@ -102,6 +130,8 @@ def run_forward(
                 log_determinants, product = log_determinants + math.log(product), 1.0
             if keep:
                 _keep_residual(filtered, i, before, fix, size)
+        elif keep:
+            filtered[i, COUNTED:] = 0.0
         if keep:
             store(filtered, i, state)
             filtered[i, LEVER] = lever
@@ -138,9 +168,24 @@ def _learn_velocity(state: State, lever: float, fix: Fix) -> State:
 
 
 @inlined
+def _mend_velocity(earlier: State, step: Step, before: State, after: State, fix: Fix, size: float) -> State:
+    """The velocity's covariance without subtraction, for when one fix tells nearly all that is known of it.
+
+    That happens when a silence follows a first burst. With gain K, the error left in the velocity is a
+    linear function of the earlier state, the step's noise and the fix's error, so their variances add.
+    """
+    drift, decay, q_pp, q_pv, q_vv = step
+    U, W = whitener(add(before[2], 1.0, fix[1]), size)
+    K = times(transpose(times(W, times(U, before[3]))), U)
+    carried = sandwich(K, add(diagonal(-decay), drift, K), earlier[2:])
+    added = sandwich(K, diagonal(-1.0), (add(diagonal(q_pp), 1.0, fix[1]), diagonal(q_pv), diagonal(q_vv)))
+    return after[0], after[1], after[2], after[3], add(carried, 1.0, added)
+
+
+@inlined
 def _keep_residual(filtered: Floats, i: int, before: State, fix: Fix, size: float) -> None:
-    S = add(before[2], 1.0, fix[1])
-    residual = apply(times(transpose(root(S)), inverse(S)), fix[0] - before[0])
+    U, W = whitener(add(before[2], 1.0, fix[1]), size)
+    residual = apply(root(W), apply(U, fix[0] - before[0]))
     filtered[i, COUNTED] = 1.0
     filtered[i, RESIDUAL_X], filtered[i, RESIDUAL_Y] = residual.real, residual.imag
     filtered[i, LOG_DETERMINANT] = math.log(size)

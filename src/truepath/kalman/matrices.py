@@ -1,5 +1,7 @@
 """2×2 matrices as tuples (xx, xy, yx, yy), which the compiler keeps in registers."""
 
+import math
+
 from truepath.compiling import inlined
 
 Matrix = tuple[float, float, float, float]
@@ -78,8 +80,20 @@ def inverse(a: Matrix) -> Matrix:
 
 
 @inlined
+def decorrelate(a: Matrix) -> tuple[Matrix, Matrix]:
+    """A covariance's inverse as Uᵀ W U, where U frees y from x and W holds the two precisions.
+
+    On a thin ellipse a product with the inverse itself loses twice the digits that these factors do.
+    """
+    first = 1.0 / a[0] if a[0] > 0.0 else 0.0
+    slope = a[1] * first
+    rest = a[3] - slope * a[1]
+    return (1.0, 0.0, -slope, 1.0), (first, 0.0, 0.0, 1.0 / rest if rest > 0.0 else 0.0)
+
+
+@inlined
 def root(a: Matrix) -> Matrix:
     """The lower Cholesky factor of a covariance that may be singular."""
-    xx = max(a[0], 0.0) ** 0.5
+    xx = math.sqrt(max(a[0], 0.0))
     yx = a[2] / xx if xx > 0.0 else 0.0
-    return xx, 0.0, yx, max(a[3] - yx * yx, 0.0) ** 0.5
+    return xx, 0.0, yx, math.sqrt(max(a[3] - yx * yx, 0.0))

@@ -21,6 +21,7 @@ from truepath.kalman.matrices import (
 )
 
 State = tuple[complex, complex, Matrix, Matrix, Matrix]
+Covariance = tuple[Matrix, Matrix, Matrix]
 Step = tuple[float, float, float, float, float]
 # A position, its error's covariance, and that covariance's determinant. The determinant is given
 # apart because on a thin ellipse it cannot be recovered from the covariance.
@@ -56,19 +57,37 @@ def update(state: State, fix: Fix) -> tuple[State, float, float]:
     cross = times(R, adjugate(A))
     det_S = det_A + det_R + max(cross[0] + cross[3], 0.0)
     shrink = 1.0 / det_S
-    adj_S = adjugate(add(A, 1.0, R))
+    U, W = whitener(add(A, 1.0, R), det_S)
     kept = add(diagonal(det_R), 1.0, cross)
-    surprise = z - p
-    pull = shrink * apply(adj_S, surprise)
-    learnt = add(C, -shrink, times(transpose(B), times(adj_S, B)))
+    surprise, link = apply(U, z - p), times(U, B)
+    pull = apply(W, surprise)
+    learnt = add(C, -1.0, times(transpose(link), times(W, link)))
     updated = (
-        z - shrink * apply(kept, surprise),
-        v + apply(transpose(B), pull),
+        z - shrink * apply(kept, z - p),
+        v + apply(transpose(link), pull),
         scale(shrink, add(scale(det_R, A), det_A, R)),
         scale(shrink, times(kept, B)),
         (max(learnt[0], 0.0), learnt[1], learnt[1], max(learnt[3], 0.0)),
     )
     return updated, det_S, dot(surprise, pull)
+
+
+@inlined
+def whitener(S: Matrix, det_S: float) -> tuple[Matrix, Matrix]:
+    """`matrices.decorrelate` for an innovation, whose determinant is known better than its entries."""
+    first = 1.0 / S[0]
+    return (1.0, 0.0, -S[1] * first, 1.0), (first, 0.0, 0.0, S[0] * (1.0 / det_S))
+
+
+@inlined
+def sandwich(left: Matrix, right: Matrix, covariance: Covariance) -> Matrix:
+    """The covariance of left·p + right·v."""
+    A, B, C = covariance
+    with_p, with_v = (
+        add(times(left, A), 1.0, times(right, transpose(B))),
+        add(times(left, B), 1.0, times(right, C)),
+    )
+    return symmetric(add(times(with_p, transpose(left)), 1.0, times(with_v, transpose(right))))
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""Slow, plain answers that share no code with the product."""
