@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from truepath.bayes.distributions import LogNormal as LogNormal
     from truepath.bayes.distributions import Normal as Normal
     from truepath.bayes.distributions import Uniform as Uniform
+    from truepath.comparing import compare as compare
     from truepath.errors import InputError as InputError
     from truepath.fitted import Fit as Fit
     from truepath.fitting import fit as fit
@@ -26,6 +27,7 @@ _HOMES = {
     "Normal": "bayes.distributions",
     "Start": "inference.state_space",
     "Uniform": "bayes.distributions",
+    "compare": "comparing",
     "fit": "fitting",
     "read": "reading",
     "sample": "sampling",

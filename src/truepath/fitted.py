@@ -1,23 +1,33 @@
 """The result of fitting a table of animals."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.checks.notes import notes_on
+from truepath.checks.residuals import residual_columns
+from truepath.checks.summaries import check_columns
 from truepath.clock import Duration, Stamps
 from truepath.errors import InputError
+from truepath.metrics.movement import Movement, measure
+from truepath.metrics.resolution import Scales
 from truepath.reading import read_times
-from truepath.tables import assemble
+from truepath.tables import Columns, assemble
 from truepath.tables.asked import Asked
 from truepath.tables.draws import draw_parts
 from truepath.tables.parameters import parameter_table
 from truepath.tables.positions import position_columns
 from truepath.tables.times import check_size, count_ticks, times_for
+from truepath.track import animals_of
 from truepath.track_fits.base import Intervals, TrackFit
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Outcome(NamedTuple):
@@ -27,21 +37,23 @@ class Outcome(NamedTuple):
     rows: slice  # of the table of fixes
     fit: TrackFit | None = None
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, movement: Movement | None = None) -> dict[str, Any]:
         """The animal's row in the table of animals."""
+        notes = [*notes_on(self.fit), movement.note if movement else ""] if self.fit else [self.message]
         return {
             "id": self.id,
             "status": self.status,
-            "message": " ".join(self.fit.notes()) if self.fit else self.message,
+            "message": " ".join(notes).strip(),
             "fixes": len(self.fit.track.time) if self.fit else self.rows.stop - self.rows.start,
+            **({name: value.item() for name, value in movement.whole.items()} if movement else {}),
         }
 
 
 class Fit:
     """Every animal's fit. Each table is keyed by `id`."""
 
-    def __init__(self, fixes: pd.DataFrame, outcomes: Sequence[Outcome]) -> None:
-        self.fixes, self.outcomes = fixes, outcomes
+    def __init__(self, fixes: pd.DataFrame, outcomes: Sequence[Outcome], gap: Duration | None = None) -> None:
+        self.fixes, self.outcomes, self.gap = fixes, outcomes, gap
         self.tracks: dict[str, TrackFit] = {each.id: each.fit for each in outcomes if each.fit}
 
     @cached_property
@@ -55,22 +67,39 @@ class Fit:
 
     @cached_property
     def animals(self) -> pd.DataFrame:
-        """A row for each animal, fitted or not, with anything that needs attention in `message`."""
-        return pd.DataFrame([each.summary() for each in self.outcomes])
+        """A row for each animal, fitted or not: its metrics, and what needs attention in `message`."""
+        scales = self._scales()
+        rows = [each.summary(measure(each.fit, scales) if each.fit else None) for each in self.outcomes]
+        return pd.DataFrame(rows)
 
     @property
     def log_likelihood(self) -> float:
         """Summed over the animals."""
         return sum(fit.log_likelihood for fit in self.tracks.values())
 
-    def predict(self, step: Duration | None = None, at: Any = None) -> pd.DataFrame:
+    def predict(
+        self,
+        step: Duration | None = None,
+        at: Any = None,
+        *,
+        speed: bool = False,
+        resolution: Duration | None = None,
+        seed: int = 0,
+    ) -> pd.DataFrame:
         """Positions with their 95% regions: every `step`, `at` a table's times, or at the fixes' times.
 
         The table `at` comes back in its own order with its other columns, and blanks where it has no answer.
+        `speed` adds speed and persistence, at the `resolution` of the metrics.
         """
         asked = _asked(at)
+        scales = self._scales(resolution) if speed or resolution is not None else None
+
+        def columns(fit: TrackFit, times: Stamps) -> Columns:
+            along = _measure(fit, scales, seed).along.at(fit.track, times) if scales else {}
+            return position_columns(fit, times) | along
+
         positions = assemble(
-            (fit.track.id, position_columns(fit, times)) for fit, times in self._times(step, asked, 1)
+            (fit.track.id, columns(fit, times)) for fit, times in self._times(step, asked, 1)
         )
         return asked.join(positions) if asked else positions
 
@@ -84,6 +113,39 @@ class Fit:
             for part in draw_parts(fit, times, count, seed)
         )
 
+    def metrics(
+        self,
+        window: Duration | None = None,
+        *,
+        resolution: Duration | None = None,
+        draws: int | None = None,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Distance, speed, displacement, steps and turning, for each animal or each `window`, such as "1d".
+
+        Paths are measured in steps of `resolution`, by default the usual interval between fixes.
+        """
+        scales = self._scales(resolution, window)
+        found = ((name, _measure(fit, scales, seed, draws)) for name, fit in self.tracks.items())
+        return assemble((name, each.windows or each.whole) for name, each in found)
+
+    def residuals(self) -> pd.DataFrame:
+        """Each fix against its forecast from those before it: standard normal if the model is right."""
+        return assemble((name, residual_columns(fit)) for name, fit in self.tracks.items())
+
+    def checks(self, seed: int = 0) -> pd.DataFrame:
+        """Residual quantiles and autocorrelation, steps and turns, beside what a right model would give."""
+        return assemble((name, check_columns(fit, seed)) for name, fit in self.tracks.items())
+
+    def plot_checks(self, animal: str | None = None, seed: int = 0) -> "Figure":
+        """The `checks` of one animal, by default the first."""
+        from truepath.figures.checks import checks
+
+        name = next(iter(self.tracks)) if animal is None else animal
+        if name not in self.tracks:
+            raise InputError(f"No fitted animal has the id {name!r}. `fit.animals` lists them.")
+        return checks(assemble([(name, check_columns(self.tracks[name], seed))]))
+
     def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
         """The profile log-likelihood on a grid, and the exact ends of the 95% interval."""
         parts = []
@@ -96,6 +158,9 @@ class Fit:
                 pd.DataFrame({"id": name, "parameter": parameter, **columns, "low": low, "high": high})
             )
         return pd.concat(parts, ignore_index=True)
+
+    def _scales(self, resolution: Duration | None = None, window: Duration | None = None) -> Scales:
+        return Scales.of(list(animals_of(self.fixes)), resolution, window, self.gap)
 
     def _times(
         self, step: Duration | None, asked: Asked | None, repeats: int
@@ -114,6 +179,14 @@ class Fit:
             pairs = [(fit, asked.times(fit.track.id)) for fit in fits]
         check_size(repeats * sum(len(times) for _, times in pairs))
         return pairs
+
+
+def _measure(fit: TrackFit, scales: Scales, seed: int, draws: int | None = None) -> Movement:
+    """For a table that has no column of messages in which to explain its blanks."""
+    movement = measure(fit, scales, seed, draws)
+    if np.isnan(movement.whole["speed"]).any():
+        warnings.warn(f"{fit.track.id}: {movement.note}", stacklevel=2)
+    return movement
 
 
 def _asked(at: Any) -> Asked | None:

@@ -19,6 +19,8 @@ from truepath.track_fits.gaussian import MaximumFit
 
 Method = Callable[[Track], TrackFit]
 
+MODEL_NAMES = tuple(MODELS)
+
 
 def fit(
     source: Any,
@@ -40,12 +42,12 @@ def fit(
 
 def method_for(model: str, start: Start | None = None, fixed: Mapping[str, float] | None = None) -> Method:
     if model not in MODELS:
-        raise InputError(f"There is no model {model!r}. Choose from {', '.join(MODELS)}.")
+        raise InputError(f"There is no model {model!r}. Choose from {', '.join(MODEL_NAMES)}.")
     return partial(MaximumFit, model=MODELS[model], start=start, fixed=fixed)
 
 
 def fit_all(fixes: pd.DataFrame, method: Method, gap: Duration | None = None) -> Fit:
-    result = Fit(fixes, [fit_animal(animal, method, gap) for animal in animals_of(fixes)])
+    result = Fit(fixes, [fit_animal(animal, method, gap) for animal in animals_of(fixes)], gap)
     if not result.tracks:
         reasons = "; ".join(f"{each.id}: {each.message}" for each in result.outcomes[:5])
         raise InputError(f"No animal could be fitted. {reasons}")

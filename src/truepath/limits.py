@@ -13,3 +13,7 @@ MAX_OUTPUT_ROWS = 50_000_000
 # Combinations of settings in one simulation study, and its jobs, each of which Snakemake holds in memory.
 MAX_STUDY_CELLS = 5_000
 MAX_STUDY_BATCHES = 50_000
+# Steps in one animal's path as the metrics measure it. A longer track may have four for each fix.
+MAX_METRIC_STEPS = 5_000_000
+# Posterior draws behind each metric.
+MAX_METRIC_DRAWS = 100_000

@@ -43,4 +43,4 @@ def sample(
     settings: dict[str, Any] = {"chains": chains, "draws": draws, "burn_in": burn_in, "seed": seed}
     fitter = partial(BayesianFit, model=MODELS[model], priors=priors, start=start, **settings)
     fit = fit_all(as_fixes(source, **reading), fitter, gap)
-    return Sampled(fit.fixes, fit.outcomes)
+    return Sampled(fit.fixes, fit.outcomes, gap)

@@ -10,10 +10,16 @@ import pandas as pd
 
 from truepath.batch.settings import Settings
 from truepath.batch.spool import Spool
+from truepath.checks.residuals import residual_columns
+from truepath.checks.summaries import check_columns
 from truepath.clock import Stamps
+from truepath.comparing import comparison_table
 from truepath.fitted import Outcome
 from truepath.fitting import Method, fit_animal, method_for
-from truepath.tables import PART_ROWS, Columns
+from truepath.metrics.along import Along
+from truepath.metrics.movement import Movement, measure
+from truepath.metrics.resolution import Scales
+from truepath.tables import PART_ROWS, Columns, assemble
 from truepath.tables.draws import draw_parts
 from truepath.tables.fates import fate_columns
 from truepath.tables.parameters import parameter_table
@@ -27,6 +33,7 @@ class Job(NamedTuple):
     animal: Animal
     settings: Settings
     asked: Stamps | None  # the animal's times in the table `settings.at`
+    scales: Scales  # the run's, so the one way in which the other animals matter
 
 
 @dataclass
@@ -53,9 +60,10 @@ def run_job(job: Job, folder: Path) -> Result:
     """Fit the animal and make its tables, the long ones in `folder`. Only a fault of the disk is raised."""
     try:
         outcome = fit_animal(job.animal, method_of(job.settings), job.settings.gap)
-        result = Result(outcome.summary())
-        if outcome.fit:
-            _tabulate(outcome.fit, job, folder, result)
+        movement = measure(outcome.fit, job.scales, job.settings.seed) if outcome.fit else None
+        result = Result(outcome.summary(movement))
+        if outcome.fit and movement:
+            _tabulate(outcome.fit, movement, job, folder, result)
     except OSError:
         raise
     except Exception as error:
@@ -63,22 +71,29 @@ def run_job(job: Job, folder: Path) -> Result:
     return result
 
 
-def _tabulate(fit: TrackFit, job: Job, folder: Path, result: Result) -> None:
+def _tabulate(fit: TrackFit, movement: Movement, job: Job, folder: Path, result: Result) -> None:
     settings = job.settings
     stamps = times_for(fit.track, settings.step) if job.asked is None else job.asked
     result.fates = fate_columns(fit)
-    result.tables["parameters"] = parameter_table([fit])
-    result.spools["positions"] = Spool.of(_position_parts(fit, stamps), folder / "positions")
+    result.tables["parameters"] = parameter_table([fit], settings.intervals)
+    result.spools["positions"] = Spool.of(_position_parts(fit, movement.along, stamps), folder / "positions")
     if settings.draws:
         parts = draw_parts(fit, stamps, settings.draws, settings.seed)
         result.spools["draws"] = Spool.of(parts, folder / "draws")
+    if movement.windows:
+        result.tables["windows"] = assemble([(fit.track.id, movement.windows)])
+    if settings.checks:
+        result.tables["residuals"] = assemble([(fit.track.id, residual_columns(fit))])
+        result.tables["checks"] = assemble([(fit.track.id, check_columns(fit, settings.seed))])
+    if settings.compare:
+        result.tables["comparison"] = comparison_table(job.animal, gap=settings.gap)
 
 
-def _position_parts(fit: TrackFit, stamps: Stamps) -> Iterator[Columns]:
+def _position_parts(fit: TrackFit, along: Along, stamps: Stamps) -> Iterator[Columns]:
     # Each part costs a pass over the whole track, so none is shorter than the track.
     size = max(PART_ROWS, len(fit.track.time))
     for first in range(0, max(len(stamps), 1), size):
         part = position_columns(fit, stamps[first : first + size])
         if not all(np.isfinite(part[name]).all() for name in (*fit.track.frame.names, "major_95")):
             raise FloatingPointError("a position is not finite")
-        yield part
+        yield part | along.at(fit.track, part["time"])

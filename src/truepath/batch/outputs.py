@@ -54,6 +54,10 @@ class Outputs:
         write_csv_parts(self.positions(), folder / "positions.csv")
         if self.plan.settings.draws:
             write_csv_parts(self.draws(), folder / "draws.csv")
+        if self.plan.settings.checks:
+            from truepath.figures.checks import save_checks
+
+            save_checks(pd.concat(result.tables["checks"] for result in self.fitted), folder / "checks.pdf")
 
 
 class _Parts:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from truepath.batch.job import Job, method_of
 from truepath.batch.settings import Settings
+from truepath.metrics.resolution import Scales
 from truepath.reading import Reading, read_rows, read_times
 from truepath.tables.asked import Asked
 from truepath.tables.times import check_size, count_times
@@ -36,8 +37,12 @@ class Plan:
         animals = list(animals_of(self.reading.usable_fixes()))
         if asked := self.asked:
             asked.check(animals[0].stamps, [animal.id for animal in animals])
-        jobs = [Job(animal, self.settings, asked.times(animal.id) if asked else None) for animal in animals]
-        check_size(max(self.settings.draws, 1) * sum(map(count_positions, jobs)))
+        settings = self.settings
+        scales = Scales.of(animals, settings.resolution, settings.window, settings.gap)
+        jobs = [
+            Job(animal, settings, asked.times(animal.id) if asked else None, scales) for animal in animals
+        ]
+        check_size(max(settings.draws, 1) * sum(map(count_positions, jobs)))
         return jobs
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from truepath.defaults import DEFAULT_MODEL
 from truepath.errors import InputError
@@ -17,6 +18,11 @@ class Settings:
     gap: str | float | None = None
     draws: int = 0
     seed: int = 0
+    resolution: str | float | None = None
+    window: str | float | None = None
+    intervals: Literal["auto", "wald", "profile"] = "auto"
+    checks: bool = False
+    compare: bool = False
 
     def __post_init__(self) -> None:
         if self.step is not None and self.at is not None:
@@ -27,4 +33,10 @@ class Settings:
         names = ["positions.csv", "parameters.csv", "animals.csv", "fixes.csv"]
         if self.draws:
             names.append("draws.csv")
+        if self.window is not None:
+            names.append("windows.csv")
+        if self.checks:
+            names += ["residuals.csv", "checks.csv", "checks.pdf"]
+        if self.compare:
+            names.append("comparison.csv")
         return names

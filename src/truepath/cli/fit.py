@@ -53,6 +53,22 @@ SOME_FITTED, NONE_FITTED = 3, 4
     help="Write N plausible paths for each animal to draws.csv.",
 )
 @click.option(
+    "--resolution",
+    metavar="DURATION",
+    help="Measure distance and speed in steps of this length.  [default: the usual interval between fixes]",
+)
+@click.option(
+    "--window", metavar="DURATION", help="Write the metrics of each such period, such as 1d, to windows.csv."
+)
+@click.option(
+    "--intervals",
+    type=click.Choice(["auto", "wald", "profile"]),
+    default=Settings.intervals,
+    help="Kind of interval in parameters.csv.  [default: auto, which is Wald's where they can be trusted]",
+)
+@click.option("--checks", is_flag=True, help="Check the model: residuals.csv, checks.csv and checks.pdf.")
+@click.option("--compare", is_flag=True, help="Score every model's forecasts of the fixes in comparison.csv.")
+@click.option(
     "--seed",
     metavar="N",
     type=click.IntRange(min=0),

@@ -55,6 +55,10 @@ class TrackFit(ABC):
     @abstractmethod
     def forecasts(self) -> Forecasts: ...
 
+    @abstractmethod
+    def simulate(self, rng: np.random.Generator) -> Points:
+        """Fixes of a new animal that follows the fitted model, with this track's times and kinds of error."""
+
     def weights(self) -> Floats:
         """How much each fix counts, where 1 is as much as its stated error says."""
         return np.ones(len(self.track.time))

@@ -10,8 +10,27 @@ from truepath.inference.profile import Profile
 from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
 from truepath.models import Model, Parameter
 from truepath.sensors.stated import stated_errors
+from truepath.simulation import simulate
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located, TrackFit, unit_of
+
+# An interval for tau whose ends differ by this factor leaves the split between error and movement open.
+_LOOSE = 4
+_INSEPARABLE = "Movement and error cannot be told apart in these fixes, so the size of each is uncertain."
+# Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
+_WORST_TWENTIETH = 0.5
+_HEAVY_TAILS = (
+    "A few wild fixes or fast spells set this model's scale for the whole track, which overstates distance "
+    "and speed. The adaptive model allows for them."
+)
+_ON_BOUNDARY = {
+    ("tau", "lower"): "error cannot be told apart from movement, so the path runs through every fix",
+    ("sigma", "lower"): "movement cannot be told apart from error, so the path barely changes",
+    ("beta", "lower"): "velocity never returns to rest, as in the irw model",
+    ("beta", "upper"): "velocity is forgotten between fixes, as in the brownian model",
+    ("gamma", "lower"): "each step is unrelated to the last, as in the brownian model",
+    ("gamma", "upper"): "velocity never returns to rest, as in the irw model",
+}
 
 
 class GaussianFit(TrackFit):
@@ -26,6 +45,32 @@ class GaussianFit(TrackFit):
 
     def forecasts(self) -> Forecasts:
         return self.space.forecasts(self.values)
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        """Rows of parameters that reflect their uncertainty."""
+        return self.values[None]
+
+    def simulate(self, rng: np.random.Generator) -> Points:
+        space, errors = self.space, self.space.measurements
+        values = dict(zip(space.names, self.plausible_values(1, rng)[0], strict=True))
+        sizes = np.where(errors.scaled, values.pop(TAU.name, 1.0), 1.0)
+        # A model of even steps walks through the missing fixes too.
+        times = np.arange(space.clock[-1] + 1) if space.even_steps else np.unique(space.clock)
+        path = simulate(self.model_name, values, times, rng).points[np.searchsorted(times, space.clock)]
+        along, across = sizes * rng.standard_normal((2, len(errors)))
+        fixes = path + errors.direction * (errors.major * along + 1j * errors.minor * across)
+        return np.asarray(fixes if errors.axes == 2 else fixes.real, complex)
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.space.has_tau:
+            *_, tau = self.estimates("wald")
+            notes += [_INSEPARABLE] if tau.high > _LOOSE * tau.low else []
+        misses = np.abs(self.forecasts().residual) ** 2
+        misses = np.sort(misses[np.isfinite(misses)])
+        if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
+            notes.append(_HEAVY_TAILS)
+        return notes
 
     def unit(self, parameter: Parameter) -> str:
         return "1" if parameter is TAU and not self.errors.tau_is_length else unit_of(parameter, self.track)
@@ -59,8 +104,19 @@ class MaximumFit(GaussianFit):
         return Located.gaussian(*self.space.smooth(self.values, time), self.track.axes)
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
-        values = self.maximum.plausible_values(count, rng) if self.maximum.surface.free else self.values
-        return self.space.draw(values, time, count, rng)
+        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        return self.maximum.plausible_values(count, rng) if self.maximum.surface.free else self.values[None]
+
+    def notes(self) -> list[str]:
+        maximum, notes = self.maximum, super().notes()
+        for axis in np.flatnonzero(maximum.on_edge):
+            name = self.space.names[maximum.surface.free[axis]]
+            side = "lower" if maximum.summit.point[axis] <= maximum.surface.low[axis] else "upper"
+            meaning = _ON_BOUNDARY.get((name, side), "the fixes do not settle its value")
+            notes.append(f"The parameter {name} is on its {side} boundary: {meaning}.")
+        return notes
 
     def profile(self, name: str, grid: Floats | None) -> tuple[Floats, Floats, float, float]:
         profile = Profile(self.maximum, name)

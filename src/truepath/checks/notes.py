@@ -1,0 +1,38 @@
+"""Plain sentences on what needs the user's attention about one animal."""
+
+import numpy as np
+
+from truepath.checks.stillness import still_from
+from truepath.sensors.quality import NO_CLASS, Sensor
+from truepath.track import Track
+from truepath.track_fits.base import TrackFit
+
+_FEW_FIXES = 30
+
+
+def notes_on(fit: TrackFit) -> list[str]:
+    """What the fixes alone show, whatever the model, and then what the fit has to say."""
+    track, notes = fit.track, []
+    if (first := still_from(track)) == 0:
+        notes.append("The tag never moves by more than its location error.")
+    elif first is not None:
+        stamp = track.stamps[first]
+        when = f"on {np.datetime_as_string(stamp, 'D')}" if track.clock.calendar else f"at time {stamp:g}"
+        notes.append(
+            f"The tag stopped moving {when} and never moved again: it may have been shed, or the animal may "
+            "have died. The figures include that time."
+        )
+    if len(track.time) < _FEW_FIXES:
+        notes.append(f"With only {len(track.time)} fixes, every estimate is rough.")
+    if _says_nothing_of_error(track):
+        notes.append("Nothing tells the sensor or the error, so one error scale was estimated for all fixes.")
+    return notes + fit.notes()
+
+
+def _says_nothing_of_error(track: Track) -> bool:
+    quality = track.quality
+    return quality is None or not (
+        (quality.sensor != Sensor.UNKNOWN).any()
+        or (quality.grade != NO_CLASS).any()
+        or (quality.has_ellipse | (quality.sd_east > 0) | (quality.sd_north > 0)).any()
+    )
