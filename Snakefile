@@ -9,6 +9,7 @@ configfile: Path(workflow.basedir, "config", "config.yaml")
 include: "workflow/rules/common.smk"
 include: "workflow/rules/tutorials.smk"
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/tracks.smk"
 
 
 rule all:

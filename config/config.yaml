@@ -227,3 +227,25 @@ studies:
           - {statistic: rmse, of: [position, position_linear], title: Position error (RMSE in m)}
           - {statistic: relative_rmse, of: [length_fixes, length_smoothed, length_draws], title: Distance error (relative RMSE)}
         titles: {observe.tau: τ =, one_day_in_three: one day in three, position: smoothed, position_linear: straight lines}
+
+# ---------------------------------------------------------------------------------------------------------------
+# `snakemake --cores all tracks` writes results/tracks/, as `truepath fit` would. See docs/fitting.md.
+#
+# Fits are cached by animal, so new fixes refit only the animals that got them. Each setting is the option of
+# that name, and null takes its default.
+tracks:
+  files: [] # files, folders, zips or patterns, such as [seals.csv, "tags/*.csv"]
+  read: {} # the reading options, such as {id: ptt, date_order: dmy, deployments: deployments.csv}
+  model: null
+  step: null # positions on a grid, such as 6h, and not at each fix
+  at: null # or at the times of this table
+  gap: null # a longer silence starts a new segment
+  draws: null # plausible paths for each animal
+  seed: null
+  resolution: null # distance and speed are measured in steps of this length
+  window: null # the metrics of each such period, such as 1d, go to windows.csv
+  intervals: null # auto, wald or profile
+  checks: null # true checks the model
+  compare: null # true scores every model's forecasts
+  export: [] # any of gpkg, geojson, parquet and movehmm
+  blank_beyond: null # movehmm gets no position further than this from a fix

@@ -12,6 +12,25 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/study"}
+  tracks:
+    type: object
+    additionalProperties: false
+    properties:
+      files: {type: [string, array], items: {type: string}}
+      read: {type: object}
+      model: {type: string}
+      step: {type: [string, number]}
+      at: {type: string}
+      gap: {type: [string, number]}
+      draws: {type: integer, minimum: 0}
+      seed: {type: integer, minimum: 0}
+      resolution: {type: [string, number]}
+      window: {type: [string, number]}
+      intervals: {enum: [auto, wald, profile]}
+      checks: {type: boolean}
+      compare: {type: boolean}
+      export: {type: [string, array], items: {type: string}}
+      blank_beyond: {type: [string, number]}
 
 $defs:
   name: {pattern: "^[A-Za-z0-9][A-Za-z0-9_]*$"}

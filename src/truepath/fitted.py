@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,9 +15,11 @@ from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
 from truepath.clock import Duration, Stamps
 from truepath.errors import InputError
+from truepath.export.files import write_positions
+from truepath.export.gis import geodataframe
+from truepath.export.movehmm import Layout
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
-from truepath.reading import read_times
 from truepath.tables import Columns, assemble
 from truepath.tables.asked import Asked
 from truepath.tables.draws import draw_parts
@@ -91,7 +94,7 @@ class Fit:
         The table `at` comes back in its own order with its other columns, and blanks where it has no answer.
         `speed` adds speed and persistence, at the `resolution` of the metrics.
         """
-        asked = _asked(at)
+        asked = self._asked(at)
         scales = self._scales(resolution) if speed or resolution is not None else None
 
         def columns(fit: TrackFit, times: Stamps) -> Columns:
@@ -109,7 +112,7 @@ class Fit:
             raise InputError(f"The number of draws must be 1 or more, not {count}.")
         return assemble(
             (fit.track.id, part)
-            for fit, times in self._times(step, _asked(at), count)
+            for fit, times in self._times(step, self._asked(at), count)
             for part in draw_parts(fit, times, count, seed)
         )
 
@@ -159,6 +162,22 @@ class Fit:
             )
         return pd.concat(parts, ignore_index=True)
 
+    def to_geodataframe(self, step: Duration | None = None, at: Any = None, layer: str = "points") -> Any:
+        """`predict` as "points", which movingpandas accepts, or as "lines" or 95% "ellipses"."""
+        return geodataframe(self.predict(step, at), layer)
+
+    def to_movehmm(
+        self, count: int, step: Duration, seed: int = 0, blank_beyond: Duration | None = None
+    ) -> pd.DataFrame:
+        """`draw` as moveHMM and momentuHMM want it. By default it is blank over two steps from a fix."""
+        return Layout.of(self.fixes, step, blank_beyond).table(self.draw(count, step, seed=seed))
+
+    def export(
+        self, path: str | Path, step: Duration | None = None, at: Any = None, layer: str | None = None
+    ) -> None:
+        """Write `predict` as .parquet, .gpkg (by default every layer) or .geojson (by default points)."""
+        write_positions(self.predict(step, at), Path(path), layer)
+
     def _scales(self, resolution: Duration | None = None, window: Duration | None = None) -> Scales:
         return Scales.of(list(animals_of(self.fixes)), resolution, window, self.gap)
 
@@ -175,10 +194,13 @@ class Fit:
         elif step is not None:
             raise InputError("Give either a step or a table of times, not both.")
         else:
-            asked.check(fits[0].track.stamps, [each.id for each in self.outcomes])
             pairs = [(fit, asked.times(fit.track.id)) for fit in fits]
         check_size(repeats * sum(len(times) for _, times in pairs))
         return pairs
+
+    def _asked(self, at: Any) -> Asked | None:
+        stamps = next(iter(self.tracks.values())).track.stamps
+        return None if at is None else Asked.read(at, stamps, [each.id for each in self.outcomes])
 
 
 def _measure(fit: TrackFit, scales: Scales, seed: int, draws: int | None = None) -> Movement:
@@ -187,7 +209,3 @@ def _measure(fit: TrackFit, scales: Scales, seed: int, draws: int | None = None)
     if np.isnan(movement.whole["speed"]).any():
         warnings.warn(f"{fit.track.id}: {movement.note}", stacklevel=2)
     return movement
-
-
-def _asked(at: Any) -> Asked | None:
-    return None if at is None else Asked(read_times(at))

@@ -17,3 +17,5 @@ MAX_STUDY_BATCHES = 50_000
 MAX_METRIC_STEPS = 5_000_000
 # Posterior draws behind each metric.
 MAX_METRIC_DRAWS = 100_000
+# Positions in a GeoPackage or GeoJSON export, where each has an ellipse of about a kilobyte.
+MAX_GIS_POSITIONS = 2_000_000

@@ -18,16 +18,18 @@ def _lines(outputs: Outputs) -> Iterator[str]:
     noted = animals[animals["message"] != ""].sort_values("status", key=lambda s: s == "ok", kind="stable")
     # A message that many animals share is said once.
     groups = list(noted.groupby(["status", "message"], sort=False)["id"])
-    for (status, message), ids in groups[:_MOST_LISTED]:
-        yield f"  {_names(list(ids))}{'' if status == 'ok' else f' ({status})'}: {message}"
+    for (status, message), alike in groups[:_MOST_LISTED]:
+        yield f"  {_names(list(alike))}{'' if status == 'ok' else f' ({status})'}: {message}"
     if len(groups) > _MOST_LISTED:
         yield f"  animals.csv has {len(groups) - _MOST_LISTED:,} more messages."
     for reason, count in outputs.left_out().items():
         yield f"Left out of the fit: {count:,} {'fix' if count == 1 else 'fixes'} ({reason})."
     if plan.asked:
-        for reason, rows in plan.asked.unanswered(animals).items():
-            whose = f" ({_names(list(rows['id'].dropna().unique()))})" if "id" in rows else ""
-            yield f"No position for {len(rows):,} of the times asked for: {reason}{whose}."
+        if zone := plan.reading_options.get("time_zone"):
+            yield f"Times asked for that state no zone were taken as {zone}, like those of the fixes."
+        for reason, ids in plan.asked.unanswered(animals).items():
+            whose = _names(list(ids.unique()))
+            yield f"No position for {len(ids):,} of the times asked for: {reason} ({whose})."
 
 
 def _names(ids: list[str]) -> str:

@@ -1,6 +1,6 @@
-"""Every animal's results, gathered into the tables of a run."""
+"""Every animal's results, gathered into the files of a run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -9,10 +9,16 @@ import pandas as pd
 
 from truepath.batch.job import Result
 from truepath.batch.plan import Plan
+from truepath.export import LAYERS
+from truepath.export.gis import write_gis
+from truepath.export.parquet import write_parquet
+from truepath.fitted import Outcome
 from truepath.sensors.selection import REASONS
-from truepath.tables import assemble
-from truepath.tables.fates import fate_table
-from truepath.writing.tables import write_csv, write_csv_parts
+from truepath.tables import PART_ROWS, assemble
+from truepath.tables.fates import fate_table, without_fixes
+from truepath.writing.tables import write_csv_parts
+
+Parts = Iterable[pd.DataFrame]
 
 
 class Outputs:
@@ -22,50 +28,62 @@ class Outputs:
 
     @cached_property
     def animals(self) -> pd.DataFrame:
-        return pd.DataFrame([result.summary for result in self.results])
-
-    def fixes(self) -> pd.DataFrame:
-        return fate_table(self.plan.reading, {each.summary["id"]: each.fates for each in self.fitted})
+        lost = without_fixes(self.plan.reading).items()
+        skipped = [Outcome(name, "skipped", message, slice(0, 0)).summary() for name, message in lost]
+        return pd.DataFrame([*(result.summary for result in self.results), *skipped])
 
     def left_out(self) -> dict[str, int]:
         """How many readable fixes the fits did not see, by reason."""
-        codes = [result.fates["left_out"] for result in self.fitted]
-        counts = sum(
-            (np.bincount(each, minlength=len(REASONS)) for each in codes), np.zeros(len(REASONS), int)
-        )
-        return {reason: int(count) for reason, count in zip(REASONS, counts, strict=True) if reason and count}
+        codes = np.concatenate([np.arange(0), *(result.fates["left_out"] for result in self.fitted)])
+        return {REASONS[code]: int(count) for code, count in enumerate(np.bincount(codes)) if code and count}
 
-    def positions(self) -> Iterable[pd.DataFrame]:
-        parts = _Parts(self.fitted, "positions")
-        return [self.plan.asked.join(pd.concat(parts))] if self.plan.asked else parts
-
-    def draws(self) -> Iterable[pd.DataFrame]:
-        return _Parts(self.fitted, "draws")
+    def table(self, name: str) -> Parts:
+        """One of `Settings.tables`, in parts that can be walked through many times."""
+        if name == "animals":
+            return [self.animals]
+        if name == "fixes":
+            fixes = fate_table(self.plan.reading, {each.summary["id"]: each.fates for each in self.fitted})
+            return [fixes.iloc[first : first + PART_ROWS] for first in range(0, len(fixes), PART_ROWS)]
+        if name == "positions" and self.plan.asked:
+            return [self.plan.asked.join(pd.concat(self._spooled(name)))]
+        if name in self.fitted[0].spools:
+            return _Repeatable(lambda: self._spooled(name))
+        return [pd.concat(result.tables[name] for result in self.fitted if name in result.tables)]
 
     def write(self, folder: Path) -> None:
         """With no animal fitted, there are only the two tables that say why."""
-        write_csv(self.animals, folder / "animals.csv")
-        write_csv(self.fixes(), folder / "fixes.csv")
+        settings = self.plan.settings
+        for name in settings.tables() if self.fitted else ("animals", "fixes"):
+            parts = self.table(name)
+            write_csv_parts(parts, folder / f"{name}.csv")
+            if "parquet" in settings.export:
+                write_parquet(parts, folder / f"{name}.parquet")
         if not self.fitted:
             return
-        for name in dict.fromkeys(name for result in self.fitted for name in result.tables):
-            tables = [result.tables[name] for result in self.fitted if name in result.tables]
-            write_csv(pd.concat(tables), folder / f"{name}.csv")
-        write_csv_parts(self.positions(), folder / "positions.csv")
-        if self.plan.settings.draws:
-            write_csv_parts(self.draws(), folder / "draws.csv")
-        if self.plan.settings.checks:
+        self._export(folder)
+        if settings.checks:
             from truepath.figures.checks import save_checks
 
-            save_checks(pd.concat(result.tables["checks"] for result in self.fitted), folder / "checks.pdf")
+            save_checks(pd.concat(self.table("checks")), folder / "checks.pdf")
+
+    def _export(self, folder: Path) -> None:
+        exports = self.plan.settings.export
+        if layout := self.plan.layout:
+            steps = _Repeatable(lambda: map(layout.table, self._spooled("draws")))
+            write_csv_parts(steps, folder / "movehmm.csv")
+        if "gpkg" in exports:
+            write_gis(pd.concat(self.table("positions")), folder / "tracks.gpkg", LAYERS)
+        for layer in LAYERS if "geojson" in exports else ():
+            write_gis(pd.concat(self.table("positions")), folder / f"{layer}.geojson", [layer])
+
+    def _spooled(self, name: str) -> Iterator[pd.DataFrame]:
+        for result in self.fitted:
+            yield from (assemble([(result.summary["id"], part)]) for part in result.spools[name])
 
 
-class _Parts:
-    """A long table that can be walked through many times, in parts that each hold one animal's rows."""
-
-    def __init__(self, results: Sequence[Result], name: str) -> None:
-        self.results, self.name = results, name
+class _Repeatable:
+    def __init__(self, start: Callable[[], Iterator[pd.DataFrame]]) -> None:
+        self.start = start
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
-        for result in self.results:
-            yield from (assemble([(result.summary["id"], part)]) for part in result.spools[self.name])
+        return self.start()

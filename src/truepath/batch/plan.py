@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from truepath.batch.job import Job, method_of
 from truepath.batch.settings import Settings
+from truepath.clock import stamps_of
+from truepath.errors import InputError
+from truepath.export.gis import check_gis
+from truepath.export.movehmm import Layout
 from truepath.metrics.resolution import Scales
-from truepath.reading import Reading, read_rows, read_times
+from truepath.reading import Reading, read_rows
 from truepath.tables.asked import Asked
 from truepath.tables.times import check_size, count_times
 from truepath.track import animals_of
@@ -20,32 +26,52 @@ class Plan:
     reading_options: Mapping[str, Any]
     reading: Reading
     asked: Asked | None
+    layout: Layout | None
 
     @classmethod
     def of(cls, files: Sequence[str | Path], settings: Settings, reading_options: Mapping[str, Any]) -> Self:
         method_of(settings)
-        asked = None if settings.at is None else Asked(read_times(settings.at))
-        return cls(settings, reading_options, read_rows(list(files), **reading_options), asked)
+        reading = read_rows(list(files), **reading_options)
+        fixes = reading.usable_fixes()
+        asked = None if settings.at is None else _read_asked(settings.at, fixes, reading_options)
+        layout = None
+        if "movehmm" in settings.export and settings.step is not None:
+            layout = Layout.of(fixes, settings.step, settings.blank_beyond)
+        return cls(settings, reading_options, reading, asked, layout)
 
     @property
     def inputs(self) -> list[Path]:
-        tables = (self.settings.at, self.reading_options.get("deployments"))
-        return list(dict.fromkeys([*self.reading.files, *(Path(table) for table in tables if table)]))
+        return [*self.reading.files, *([Path(self.settings.at).expanduser()] if self.settings.at else [])]
 
     def jobs(self) -> list[Job]:
-        """A job for each animal, in the order of the fixes. A run that would be too large is refused here."""
-        animals = list(animals_of(self.reading.usable_fixes()))
-        if asked := self.asked:
-            asked.check(animals[0].stamps, [animal.id for animal in animals])
-        settings = self.settings
+        """A job for each animal, in the order of the fixes. A run that is too large is refused here."""
+        settings, asked, fixes = self.settings, self.asked, self.reading.usable_fixes()
+        animals = list(animals_of(fixes))
         scales = Scales.of(animals, settings.resolution, settings.window, settings.gap)
         jobs = [
             Job(animal, settings, asked.times(animal.id) if asked else None, scales) for animal in animals
         ]
-        check_size(max(settings.draws, 1) * sum(map(count_positions, jobs)))
+        rows = sum(map(count_positions, jobs))
+        check_size(max(settings.draws, 1) * rows)
+        if {"gpkg", "geojson"}.intersection(settings.export):
+            check_gis(fixes.columns, rows, "geojson" in settings.export)
         return jobs
 
 
 def count_positions(job: Job) -> float:
     own = count_times(job.animal.stamps, job.settings.step, job.settings.gap)
     return own if job.asked is None else len(job.asked)
+
+
+def _read_asked(table: str | Path, fixes: pd.DataFrame, options: Mapping[str, Any]) -> Asked:
+    """The table's dates are read as the fixes' are, and so are its columns if it has the same ones."""
+    times, animals = stamps_of(fixes["time"].iloc[:1]), list(fixes["id"].unique())
+    dating = {name: options.get(name) for name in ("date_order", "time_zone")}
+    for shared in (("id", "time", "date"), ("id",), ("time", "date"), ()):
+        try:
+            return Asked.read(table, times, animals, **dating, **{name: options.get(name) for name in shared})
+        except InputError as error:
+            fault = str(error)
+    if "--id" in fault or "--time " in fault:
+        fault += " In the table of times, it is enough to name the columns id and time."
+    raise InputError(fault)

@@ -6,6 +6,9 @@ from typing import Literal
 
 from truepath.defaults import DEFAULT_MODEL
 from truepath.errors import InputError
+from truepath.export import LAYERS
+
+EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,20 +26,36 @@ class Settings:
     intervals: Literal["auto", "wald", "profile"] = "auto"
     checks: bool = False
     compare: bool = False
+    export: tuple[str, ...] = ()
+    blank_beyond: str | float | None = None
 
     def __post_init__(self) -> None:
         if self.step is not None and self.at is not None:
             raise InputError("Give either a step or a table of times, not both.")
+        if unknown := [name for name in self.export if name not in EXPORTS]:
+            raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
+        if "movehmm" in self.export and (self.step is None or not self.draws):
+            raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
+
+    def tables(self) -> list[str]:
+        names = ["positions", "parameters", "animals", "fixes"]
+        if self.draws:
+            names.append("draws")
+        if self.window is not None:
+            names.append("windows")
+        if self.checks:
+            names += ["residuals", "checks"]
+        if self.compare:
+            names.append("comparison")
+        return names
 
     def outputs(self) -> list[str]:
         """The names of the files that a run writes."""
-        names = ["positions.csv", "parameters.csv", "animals.csv", "fixes.csv"]
-        if self.draws:
-            names.append("draws.csv")
-        if self.window is not None:
-            names.append("windows.csv")
-        if self.checks:
-            names += ["residuals.csv", "checks.csv", "checks.pdf"]
-        if self.compare:
-            names.append("comparison.csv")
-        return names
+        exported = {
+            "gpkg": ["tracks.gpkg"],
+            "geojson": [f"{layer}.geojson" for layer in LAYERS],
+            "parquet": [f"{table}.parquet" for table in self.tables()],
+            "movehmm": ["movehmm.csv"],
+        }
+        names = [f"{table}.csv" for table in self.tables()] + ["checks.pdf"] * self.checks
+        return names + [name for kind in EXPORTS if kind in self.export for name in exported[kind]]

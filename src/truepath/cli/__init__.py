@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from truepath.cli.example import example
 from truepath.cli.fit import fit
 from truepath.cli.read import read
 from truepath.cli.workflow import workflow
@@ -33,9 +34,16 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="truepath", prog_name="truepath")
 def main() -> None:
-    """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are."""
+    """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are.
+
+    \b
+    truepath example                              write example.csv, to try it on
+    truepath fit example.csv --step 6h --out out  fit it, with a position every 6 hours
+    truepath fit --help                           see what else a fit can do
+    """
 
 
+main.add_command(example)
 main.add_command(fit)
 main.add_command(read)
 main.add_command(workflow)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from truepath.batch.settings import Settings
+from truepath.batch.settings import EXPORTS, Settings
 from truepath.cli.options import reading_options
 
 SOME_FITTED, NONE_FITTED = 3, 4
@@ -69,6 +69,18 @@ SOME_FITTED, NONE_FITTED = 3, 4
 @click.option("--checks", is_flag=True, help="Check the model: residuals.csv, checks.csv and checks.pdf.")
 @click.option("--compare", is_flag=True, help="Score every model's forecasts of the fixes in comparison.csv.")
 @click.option(
+    "--export",
+    metavar="FORMAT",
+    multiple=True,
+    callback=lambda _, __, given: tuple(name.strip() for each in given for name in each.lower().split(",")),
+    help=f"Also write these, with commas between: {', '.join(EXPORTS)}.",
+)
+@click.option(
+    "--blank-beyond",
+    metavar="DURATION",
+    help="In the movehmm export, leave out positions further than this from a fix.  [default: two steps]",
+)
+@click.option(
     "--seed",
     metavar="N",
     type=click.IntRange(min=0),
@@ -92,10 +104,11 @@ def fit(
     their names, so the options that name them are needed only when a message asks.
 
     \b
-    truepath fit seals.csv --out results                     a position at each fix
-    truepath fit tags/ --step 6h --out results               every 6 hours
-    truepath fit seals.csv --at dives.csv --out results      at the time of each dive
-    truepath fit seals.csv --step 1h --draws 50 --out paths  with 50 plausible paths
+    truepath fit seals.csv --out out                 a position at each fix
+    truepath fit tags/ --step 6h --out out           every 6 hours
+    truepath fit seals.csv --at dives.csv --out out  at the time of each dive
+    truepath fit seals.csv --draws 50 --out out      with 50 plausible paths
+    truepath fit seals.csv --export gpkg --out out   with layers for a GIS
 
     The exit status is 0 if every animal was fitted, 3 if some were, 4 if none was, and 2 if the input or an
     option could not be used.
@@ -123,5 +136,5 @@ def fit(
     click.echo(
         f"Wrote {', '.join(name for name in plan.settings.outputs() if (out / name).exists())} in {out}"
     )
-    if len(outputs.fitted) < len(jobs):
+    if len(outputs.fitted) < len(outputs.animals):
         sys.exit(SOME_FITTED if outputs.fitted else NONE_FITTED)

@@ -15,6 +15,14 @@ Columns = dict[str, NDArray[Any]]
 PART_ROWS = 500_000
 
 
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """A user's column name, with `_given` after it if it is taken. Many programs ignore letter case."""
+    folded = {other.lower() for other in taken}
+    while name.lower() in folded:
+        name = f"{name}_given"
+    return name
+
+
 def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
     """One table from each animal's id and columns."""
     ids, tables = zip(*parts, strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from truepath.clock import Stamps
 from truepath.tables import PART_ROWS, Columns
-from truepath.tables.positions import draw_columns
+from truepath.tables.positions import draw_columns, time_to_fix
 from truepath.track_fits.base import TrackFit
 
 
@@ -15,9 +15,11 @@ def draw_parts(fit: TrackFit, stamps: Stamps, count: int, seed: int) -> Iterator
     """`count` paths in long form, in parts that hold whole paths."""
     rng = generator(seed, fit.track.id)
     size = max(PART_ROWS // max(len(stamps), 1), 1)
+    to_fix = time_to_fix(fit.track, fit.track.clock.elapsed(stamps))
     for done in range(0, count, size):
-        part = draw_columns(fit, stamps, min(size, count - done), rng)
-        yield part | {"draw": part["draw"] + done}
+        paths = min(size, count - done)
+        part = draw_columns(fit, stamps, paths, rng)
+        yield part | {"draw": part["draw"] + done, "hours_to_fix": np.tile(to_fix, paths)}
 
 
 def generator(seed: int, animal: str) -> np.random.Generator:

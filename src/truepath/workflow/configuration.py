@@ -14,8 +14,8 @@ from truepath.errors import InputError
 from truepath.studies.design import Settings, batches, cells
 
 # In these sections whatever looks like a number is one, apart from the few settings that hold free text.
-NUMERIC_SECTIONS = ("tutorials", "studies")
-FREE_TEXT = ("animal", "file", "read", "title", "titles")
+NUMERIC_SECTIONS = ("tutorials", "studies", "tracks")
+FREE_TEXT = ("animal", "at", "file", "files", "read", "title", "titles")
 
 
 def checked(config: Settings, schema_file: Path) -> dict[str, Any]:

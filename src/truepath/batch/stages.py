@@ -1,0 +1,37 @@
+"""What the workflow does before and after it fits the animals. Each stage returns its account."""
+
+import pickle
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from truepath.batch.account import account
+from truepath.batch.cache import save_job, saved_result
+from truepath.batch.folder import publishing
+from truepath.batch.outputs import Outputs
+from truepath.batch.plan import Plan
+from truepath.batch.record import provenance
+from truepath.errors import InputError
+from truepath.workflow.tracks import Tracks
+
+
+def read_stage(section: Mapping[str, Any], plan_file: Path, jobs: Path) -> str:
+    tracks = Tracks.of(section)
+    plan = Plan.of(tracks.files(), tracks.settings, tracks.reading)
+    names = [save_job(job, jobs) for job in plan.jobs()]
+    plan_file.write_bytes(pickle.dumps((plan, provenance(plan), names)))
+    return plan.reading.account()
+
+
+def gather_stage(plan_file: Path, fits: Path, folder: Path) -> str:
+    """Publish the tables, and forget the fits that they no longer use."""
+    plan, facts, names = pickle.loads(plan_file.read_bytes())
+    outputs = Outputs(plan, [saved_result(fits / name) for name in names])
+    if not outputs.fitted:
+        raise InputError(account(outputs))
+    with publishing(folder, plan.settings.outputs(), plan.inputs, facts) as draft:
+        outputs.write(draft.files)
+    for stale in set(fits.iterdir()).difference(fits / name for name in names):
+        shutil.rmtree(stale, ignore_errors=True)
+    return account(outputs)

@@ -1,0 +1,56 @@
+"""The config's `tracks` section, as the files and settings of a run."""
+
+import glob
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from truepath.batch.settings import Settings
+from truepath.errors import InputError
+
+
+class Tracks(NamedTuple):
+    patterns: list[str]
+    settings: Settings
+    reading: dict[str, Any]
+
+    @classmethod
+    def of(cls, section: Mapping[str, Any]) -> Self:
+        given = dict(section)
+        patterns, reading = _listed(given.pop("files", [])), given.pop("read", {})
+        given["export"] = tuple(_listed(given.get("export", [])))
+        return cls(patterns, Settings(**given), reading)
+
+    def files(self) -> list[Path]:
+        if not self.patterns:
+            raise InputError("Name the files to fit in the config, as in `tracks: {files: [seals.csv]}`.")
+        return [path for pattern in self.patterns for path in _matching(pattern)]
+
+    def stamps(self) -> dict[str, tuple[int, int]]:
+        """The size and date of every file that the run may read.
+
+        Snakemake alone would miss a change inside a folder, and a file that was replaced by an older one.
+        """
+        patterns = filter(None, [*self.patterns, self.settings.at, self.reading.get("deployments")])
+        named = [path for pattern in patterns for path in _matching(str(pattern))]
+        found = [file for path in named for file in ([path] if path.is_file() else _inside(path))]
+        return {str(file): (file.stat().st_size, file.stat().st_mtime_ns) for file in found}
+
+
+def _matching(pattern: str) -> list[Path]:
+    """A name that matches nothing stays as it is, for the reader to complain of."""
+    path = Path(pattern).expanduser()
+    # Path.glob takes no absolute patterns.
+    found = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    return sorted(map(Path, found)) or [path]
+
+
+def _inside(folder: Path) -> list[Path]:
+    """The files in a folder, but for the workflow's own, in case it runs there."""
+    own = [Path(name).resolve() for name in ("results", ".snakemake")]
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in files if not any(map(path.resolve().is_relative_to, own))]
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value

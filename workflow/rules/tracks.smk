@@ -1,0 +1,67 @@
+"""Your own tracks, from the files named in the config to results/tracks/. A job is one animal.
+
+Which animals there are is known only once the files are read, so reading is a checkpoint.
+"""
+
+from truepath.workflow.tracks import Tracks
+
+CACHE = "results/tracks/cache"
+
+try:
+    TRACKS = Tracks.of(settings["tracks"])
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+
+wildcard_constraints:
+    animal="[0-9a-f]+",
+
+
+def animal_fits(wildcards):
+    jobs = Path(checkpoints.read_tracks.get().output.jobs)
+    return expand(rules.fit_animal.output.fit, animal=sorted(job.stem for job in jobs.glob("*.pickle")))
+
+
+checkpoint read_tracks:
+    localrule: True
+    input:
+        files=lambda wildcards: list(TRACKS.stamps()),
+        code=code("read_tracks.py"),
+    output:
+        plan=f"{CACHE}/plan.pickle",
+        jobs=directory(f"{CACHE}/jobs"),
+    params:
+        settings=lambda wildcards: settings["tracks"],
+        stamps=lambda wildcards: TRACKS.stamps(),
+    script:
+        "../scripts/read_tracks.py"
+
+
+rule fit_animal:
+    input:
+        # Each reading writes the job again, but its name is a digest of its content.
+        job=ancient(f"{CACHE}/jobs/{{animal}}.pickle"),
+        code=code("fit_animal.py"),
+    output:
+        fit=directory(f"{CACHE}/fits/{{animal}}"),
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards, attempt: 2000 * attempt,
+        runtime=lambda wildcards, attempt: 20 * attempt,
+    script:
+        "../scripts/fit_animal.py"
+
+
+rule tracks:
+    localrule: True
+    input:
+        plan=rules.read_tracks.output.plan,
+        fits=animal_fits,
+        code=code("gather_tracks.py"),
+    output:
+        # Not run.json: Snakemake would delete it first, and with it the list of the last run's files.
+        [f"results/tracks/{name}" for name in TRACKS.settings.outputs()],
+    params:
+        fits=f"{CACHE}/fits",
+    script:
+        "../scripts/gather_tracks.py"
