@@ -33,6 +33,15 @@ def with_changes(text):
             "tutorials.crw: the path and joint figures need a `sample` section",
         ),
         ("tutorials: {crw: {simulate: {axes: 1}}}", "the track figure needs two axes"),
+        ("studies: {metrics: {observe: {tau: [1, -2]}}}", "studies.metrics.observe.tau: -2 is less than"),
+        (
+            "studies: {schedule: {cases: {even: {thin: {fixs: 9}}}}}",
+            "no setting 'fixs'. Did you mean 'fixes'?",
+        ),
+        ("studies: {schedule: {observe: {argos: {B: 1}}}}", "give either tau or a mix"),
+        ("studies: {schedule: {observe: {tau: null, argos: {C: 1}}}}", "'C' is not one of"),
+        ("studies: {metrics: {observe: {tau: []}}}", "studies.metrics: its lists give 0 cells"),
+        ("study: shedule", "there is no study 'shedule'"),
         ("tutorials: {../up: {}}", "'../up' does not match"),
     ],
 )

@@ -9,7 +9,7 @@ import pandas as pd
 from truepath.sensors.quality import Quality
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
-from truepath.track import UNNAMED, Animal, Track, lay_out
+from truepath.track import UNNAMED, Animal, lay_out
 
 STREAMS = ("simulate", "thin", "observe", "fit", "metrics")
 
@@ -19,20 +19,20 @@ def stream(seed: int, stage: str) -> np.random.Generator:
     return np.random.default_rng([seed, STREAMS.index(stage)])
 
 
-def generate(settings: Mapping[str, Any], seed: int) -> tuple[Trajectory, Track]:
-    """The truth, and its fixes laid out for fitting as any animal's are."""
+def generate(settings: Mapping[str, Any], seed: int) -> tuple[Trajectory, Animal]:
+    """The truth, and its fixes."""
     movement = dict(settings["simulate"])
     times = regular_times(**movement.pop("times"))
     truth = simulate(times=times, stream=stream(seed, "simulate"), **movement)
     visited = thin(truth, stream(seed, "thin"), **settings.get("thin", {}))
     error, noise = settings["observe"], stream(seed, "observe")
     if "tau" in error:
-        return truth, _laid_out(observe(visited, noise, error["tau"]))
+        return truth, _animal(observe(visited, noise, error["tau"]))
     quality = _draw_quality(len(visited.times), noise, **error)
-    stated = stated_errors(_laid_out(visited, quality)).measurements
+    stated = stated_errors(lay_out(_animal(visited, quality))).measurements
     # Classes and HDOP state errors along east and north.
     sds = np.array([stated.major, stated.minor])[: truth.axes]
-    return truth, _laid_out(observe(visited, noise, sds), quality)
+    return truth, _animal(observe(visited, noise, sds), quality)
 
 
 def _draw_quality(size: int, rng: np.random.Generator, **mix: Mapping[str, float]) -> Quality:
@@ -45,5 +45,5 @@ def _draw_quality(size: int, rng: np.random.Generator, **mix: Mapping[str, float
     return quality.take(rng.choice(len(shares), size, p=shares / shares.sum()))
 
 
-def _laid_out(fixes: Trajectory, quality: Quality | None = None) -> Track:
-    return lay_out(Animal(UNNAMED, slice(len(fixes.times)), fixes.times, fixes.coordinates(), quality))
+def _animal(fixes: Trajectory, quality: Quality | None = None) -> Animal:
+    return Animal(UNNAMED, slice(len(fixes.times)), fixes.times, fixes.coordinates(), quality)

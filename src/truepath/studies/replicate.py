@@ -19,7 +19,7 @@ from truepath.metrics.paths import path_metrics
 from truepath.models import MODELS
 from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
-from truepath.track import Track
+from truepath.track import Track, lay_out
 from truepath.track_fits.base import Located, TrackFit
 from truepath.track_fits.gaussian import MaximumFit
 from truepath.writing.files import atomic_write
@@ -31,11 +31,11 @@ METRICS = {"length": "distance", "turning": "turning_concentration"}
 
 def replicate(settings: Mapping[str, Any], seed: int) -> Row:
     """The row for this seed, which depends on nothing else. A fit that fails gives a row that says why."""
-    truth, track = generate(settings, seed)
+    truth, animal = generate(settings, seed)
     compared = thin(truth, stream(seed, "metrics"), **settings["smooth"]) if "smooth" in settings else truth
-    row: Row = {"seed": seed, "status": "ok", "message": "", "fixes": len(track.time)}
+    row: Row = {"seed": seed, "status": "ok", "message": "", "fixes": len(animal.stamps)}
     try:
-        fit = _fit(track, seed, **settings["fit"])
+        fit = _fit(lay_out(animal), seed, **settings["fit"])
         found = _parameters(fit, settings) | _path(fit, compared, seed, **settings.get("metrics", {}))
     except Exception as error:
         if isinstance(error, InputError) and not isinstance(error, TrackError):

@@ -36,7 +36,9 @@ def summarise(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 def _figures(statistic: str, count: float, total: float, squares: float) -> tuple[float, float, int]:
     value = total / count
-    error = np.sqrt(np.maximum(squares / count - value**2, 0) / (count - 1)) if count > 1 else np.nan
+    variance = squares / count - value**2
+    # What is left of a constant is rounding.
+    error = np.sqrt((0.0 if variance < 1e-12 * value**2 else variance) / (count - 1))
     if statistic.endswith("rmse"):
         value, error = np.sqrt(value), error / (2 * np.sqrt(value))
     # The digits beyond these would depend on the order of summing, and so on the size of the batches.

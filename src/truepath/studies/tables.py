@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -11,7 +10,6 @@ import pyarrow.parquet
 
 from truepath.studies.summary import summarise
 from truepath.writing.files import atomic_write
-from truepath.writing.tables import write_csv
 
 # Each cell's `labels`, `key` and the `files` of its batches.
 Cells = Sequence[Mapping[str, Any]]
@@ -24,16 +22,18 @@ def write_settings(cells: Cells, path: str | Path) -> None:
         scratch.write_text(json.dumps(settings, indent=2), encoding="utf-8")
 
 
-def write_replicates(cells: Cells, path: str | Path) -> None:
-    names = (
-        name for cell in cells for file in cell["files"] for name in pyarrow.parquet.read_schema(file).names
-    )
-    columns = list(dict.fromkeys(names))
-    parts = (_labelled(batch.reindex(columns=columns), cell) for cell in cells for batch in _batches(cell))
-    with atomic_write(path) as scratch, scratch.open("wb") as whole, TemporaryDirectory() as folder:
-        for index, part in enumerate(parts):
-            write_csv(part, piece := Path(folder, "part.csv"))
-            whole.write(piece.read_bytes().partition(b"\n")[2] if index else piece.read_bytes())
+class Replicates:
+    """The table with a row for each replicate, as parts that can be walked through many times."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        schemas = (pyarrow.parquet.read_schema(file) for cell in cells for file in cell["files"])
+        # Cells of different models have different columns.
+        self.columns = list(dict.fromkeys(name for schema in schemas for name in schema.names))
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        for cell in self.cells:
+            yield from (_labelled(batch.reindex(columns=self.columns), cell) for batch in _batches(cell))
 
 
 def summary(cells: Cells) -> pd.DataFrame:

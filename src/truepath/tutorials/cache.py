@@ -11,7 +11,7 @@ from truepath.writing.files import atomic_write
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    return pd.read_csv(path, float_precision="round_trip")
+    return pd.read_csv(path, engine="pyarrow")
 
 
 def read_tables(inputs: Mapping[str, str]) -> dict[str, pd.DataFrame]:
