@@ -20,7 +20,7 @@ def notes_on(fit: TrackFit) -> list[str]:
         when = f"on {np.datetime_as_string(stamp, 'D')}" if track.clock.calendar else f"at time {stamp:g}"
         notes.append(
             f"The tag stopped moving {when} and never moved again: it may have been shed, or the animal may "
-            "have died. The figures include that time."
+            "have died or settled in a nest or den. The figures include that time."
         )
     if len(track.time) < _FEW_FIXES:
         notes.append(f"With only {len(track.time)} fixes, every estimate is rough.")

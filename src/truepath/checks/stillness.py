@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from truepath.arrays import Floats, Points
+from truepath.sensors.quality import Sensor
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 
@@ -15,6 +16,12 @@ _FEWEST_HOURS, _FEWEST_FIXES = 48, 12
 _TIMES_THE_LONGEST_REST = 3
 # Metres. Any GPS may scatter this much, and its errors may drift rather than jump.
 _GPS_SCATTER = 20.0
+# Metres. A whole home range could hide in more scatter than this.
+_MOST_SCATTER = 2000.0
+# Fixes this many apart have unrelated errors, though an Argos fix partly copies the one before it.
+_LAG = 3
+# More far fixes than this are outings, as from a nest, rather than errors.
+_WILD_SHARE = 0.07
 
 
 def still_from(track: Track) -> int | None:
@@ -26,33 +33,46 @@ def still_from(track: Track) -> int | None:
     if tail < 0:
         return None
     centre = complex(np.median(position[tail:].real), np.median(position[tail:].imag))
-    scatter = float(np.median(np.abs(position[tail:] - centre)))
-    if not _only_error(track, tail, scatter):
+    distance = np.abs(position - centre)
+    scatter = float(np.median(distance[tail:]))
+    in_metres = track.length_unit == "m"
+    any_gps = _GPS_SCATTER if in_metres else 0.0
+    if scatter > any_gps and (not _is_noise(position[tail:]) or (in_metres and scatter > _MOST_SCATTER)):
         return None
-    radius = max(3 * scatter, 5 * track.rounding, _GPS_SCATTER if track.length_unit == "m" else 0.0)
+
+    radius = max(3 * scatter, 5 * track.rounding, any_gps)
     steady = _running_median(position)
-    away = np.flatnonzero(np.abs(steady - centre) > radius)
-    if not len(away):
-        return 0
-    first = int(away[-1]) + 1
-    if first > tail:
+    first = int(np.flatnonzero(np.abs(steady - centre) > radius).max(initial=-1)) + 1
+    if first > tail or np.mean(distance[first:] > 2 * radius) > _WILD_SHARE:
         return None
-    longest = _longest_stay(time[:first], steady[:first], 2 * radius)
+    if scatter > any_gps and not _only_error(track, first, distance):
+        return None
+    longest = _longest_stay(time[:first], steady[:first], 2 * radius) if first else 0.0
     return first if time[-1] - time[first] > _TIMES_THE_LONGEST_REST * longest else None
 
 
-def _only_error(track: Track, tail: int, scatter: float) -> bool:
-    if scatter <= (_GPS_SCATTER if track.length_unit == "m" else 0.0):
-        return True
-    # Three fixes apart, as an Argos fix partly copies the one before it.
-    jumps = np.abs(track.position[3:] - track.position[:-3])
-    jump = np.median(jumps[tail:])
-    if scatter > jump:
+def _only_error(track: Track, first: int, distance: Floats) -> bool:
+    """Whether the stay scatters no more than its best fixes should or, with errors unknown, very little."""
+    if not _is_noise(track.position[first:]):
         return False
     errors = stated_errors(track)
-    if errors.tau_is_length and errors.measurements.scaled.all():
-        return bool(tail > 0 and np.quantile(jumps[:tail], 0.75) > 10 * jump)
-    return bool(scatter < 2 * np.median(errors.measurements.major[tail:]))
+    is_gps = track.quality is not None and (track.quality.sensors() == Sensor.GPS).any()
+    if errors.tau_is_length and errors.measurements.scaled.all() and not is_gps:
+        earlier = _jumps(track.position[:first], _LAG)
+        return bool(len(earlier) and np.quantile(earlier, 0.75) > 10 * np.median(distance[first:]))
+    stated = errors.measurements.major[first:]
+    best = stated <= np.quantile(stated, 0.25)
+    return bool(np.median(distance[first:][best]) < 2 * max(np.median(stated[best]), _GPS_SCATTER))
+
+
+def _is_noise(position: Points) -> bool:
+    """Whether fixes far apart in time lie hardly farther apart than those close in time."""
+    near, far = (np.median(_jumps(position, lag)) for lag in (_LAG, len(position) // 2))
+    return bool(far <= (1.2 + 2 / np.sqrt(len(position))) * near)
+
+
+def _jumps(position: Points, lag: int) -> Floats:
+    return np.abs(position[lag:] - position[:-lag])
 
 
 def _running_median(position: Points) -> Points:
