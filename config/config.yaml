@@ -237,6 +237,7 @@ tracks:
   files: [] # files, folders, zips or patterns, such as [seals.csv, "tags/*.csv"]
   read: {} # the reading options, such as {id: ptt, date_order: dmy, deployments: deployments.csv}
   model: null
+  bayes: null # true samples the posterior
   step: null # positions on a grid, such as 6h, and not at each fix
   at: null # or at the times of this table
   gap: null # a longer silence starts a new segment

@@ -19,6 +19,7 @@ properties:
       files: {type: [string, array], items: {type: string}}
       read: {type: object}
       model: {type: string}
+      bayes: {type: boolean}
       step: {type: [string, number]}
       at: {type: string}
       gap: {type: [string, number]}

@@ -19,3 +19,5 @@ MAX_METRIC_STEPS = 5_000_000
 MAX_METRIC_DRAWS = 100_000
 # Positions in a GeoPackage or GeoJSON export, where each has an ellipse of about a kilobyte.
 MAX_GIS_POSITIONS = 2_000_000
+# Draws in one animal's chains, over all the chains together.
+MAX_CHAIN_DRAWS = 20_000_000

@@ -10,6 +10,7 @@ import pandas as pd
 
 from truepath.batch.settings import Settings
 from truepath.batch.spool import Spool
+from truepath.bayes.chains import Plan
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
 from truepath.clock import Stamps
@@ -19,6 +20,7 @@ from truepath.fitting import Method, fit_animal, method_for
 from truepath.metrics.along import Along
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
+from truepath.sampling import sampler_for
 from truepath.tables import PART_ROWS, Columns, assemble
 from truepath.tables.draws import draw_parts
 from truepath.tables.fates import fate_columns
@@ -53,6 +55,8 @@ class Result:
 
 
 def method_of(settings: Settings) -> Method:
+    if settings.bayes:
+        return sampler_for(settings.model, Plan(seed=settings.seed))
     return method_for(settings.model)
 
 

@@ -16,6 +16,7 @@ class Settings:
     """Each field is an option of `truepath fit`, and a key of the config's `tracks` section."""
 
     model: str = DEFAULT_MODEL
+    bayes: bool = False
     step: str | float | None = None
     at: str | Path | None = None
     gap: str | float | None = None
@@ -32,6 +33,8 @@ class Settings:
     def __post_init__(self) -> None:
         if self.step is not None and self.at is not None:
             raise InputError("Give either a step or a table of times, not both.")
+        if self.bayes and self.intervals != "auto":
+            raise InputError(f"A Bayesian fit has no {self.intervals} intervals. Ask for one or the other.")
         if unknown := [name for name in self.export if name not in EXPORTS]:
             raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
         if "movehmm" in self.export and (self.step is None or not self.draws):

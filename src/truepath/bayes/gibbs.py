@@ -12,24 +12,22 @@ from truepath.bayes.priors import Priors
 from truepath.errors import InputError, TrackError
 from truepath.inference.state_space import StateSpace
 
-BURN_IN = 1000
-
 
 class GibbsSampler:
-    def __init__(
-        self, priors: Priors, chains: int, rng: np.random.Generator, burn_in: int | None = None
-    ) -> None:
+    burn_in = 500
+
+    def __init__(self, priors: Priors, chains: int, rng: np.random.Generator) -> None:
         self.space, self.rng = priors.space, rng
         if self.space.start.position_variance < math.inf and not self.space.start.first_fix_counts:
             raise InputError("The Gibbs sampler needs a start in which the first fix counts.")
         self.timeline = _every_step(self.space)
-        self.laws = np.zeros((3, 5))
+        self.laws = np.tile([0.0, math.inf, 0.0, 0.0, 0.0], (3, 1))
         for row, name, law, ends in zip(
             self.laws, self.space.names, priors.laws, priors.ranges, strict=False
         ):
             row[:] = *ends, *_conjugate(name, law)
         self.values = self._first_values(chains)
-        self.extend(BURN_IN if burn_in is None else burn_in)
+        self.first_draws = int(np.clip(3e6 / len(self.timeline.kind), 500, 12_000))
 
     def extend(self, count: int) -> dict[str, Floats]:
         space, kept = self.space, np.empty((len(self.values), count, 3))
@@ -44,9 +42,13 @@ class GibbsSampler:
         """γ ½, σ² the variance of the differenced fixes and τ² half of it. Other chains start apart."""
         measurements = self.space.measurements
         spread = math.sqrt(np.var(np.diff(measurements.position), ddof=1) / measurements.axes)
+        spread = max(spread, measurements.least_error)
         values = np.tile([0.5, spread, spread / math.sqrt(2)], (chains, 1))
         values[1:] *= self.rng.uniform(0.3, 1.7, (chains - 1, 3))
-        return values
+        low, high = self.laws[:, sweep.LOW], self.laws[:, sweep.HIGH]
+        # A value outside its range moves to just inside the nearer end.
+        inset = 0.01 * np.minimum(high - low, [1.0, spread, spread])
+        return values.clip(low + inset, high - inset)
 
 
 def _conjugate(name: str, law: Prior) -> tuple[float, float, float]:

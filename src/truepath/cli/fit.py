@@ -31,6 +31,11 @@ SOME_FITTED, NONE_FITTED = 3, 4
     help="How the animal moves: ctcrw, irw, brownian, or crw for evenly spaced fixes.",
 )
 @click.option(
+    "--bayes",
+    is_flag=True,
+    help="Sample the posterior, so that regions and intervals allow for unsure parameters. Slower.",
+)
+@click.option(
     "--step",
     metavar="DURATION",
     help="Give positions on a regular grid, such as 30min, 6h or 1d.  [default: at each fix]",

@@ -1,16 +1,37 @@
 """A Gaussian model on one track, with its parameters sampled from their posterior."""
 
+from functools import cached_property
+from typing import Protocol
+
 import numpy as np
 
 from truepath.arrays import Floats, Points
-from truepath.bayes.gibbs import GibbsSampler
-from truepath.bayes.priors import GivenPriors, Priors
-from truepath.inference.state_space import Start
-from truepath.models import Model
+from truepath.bayes.averaging import averaged, representatives
+from truepath.bayes.chains import Chains, Plan
+from truepath.bayes.gaussian import sample_parameters
+from truepath.bayes.priors import GivenPriors
+from truepath.inference.state_space import TAU, Start
+from truepath.models import Model, Parameter
 from truepath.tables.draws import generator
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located
 from truepath.track_fits.gaussian import GaussianFit
+
+# An interval says more about the prior than about the animal if its ends differ by this factor, or for a
+# fraction by this much.
+_VAGUE_RATIO, _VAGUE_WIDTH = 20.0, 0.8
+
+
+class HasChains(Protocol):
+    """What `tp.sample` needs of a fit, beyond its being a `TrackFit`."""
+
+    chains: Chains
+
+
+def estimate_from(name: str, draws: Floats, unit: str) -> Estimate:
+    """The posterior's median, central 95% interval and SD."""
+    middle, low, high = np.quantile(draws, [0.5, 0.025, 0.975]).tolist()
+    return Estimate(name, middle, low, high, unit, float(draws.std()))
 
 
 class BayesianFit(GaussianFit):
@@ -18,32 +39,56 @@ class BayesianFit(GaussianFit):
         self,
         track: Track,
         model: Model,
-        priors: GivenPriors | None,
-        start: Start | None,
-        chains: int,
-        draws: int,
-        burn_in: int | None,
-        seed: int,
+        plan: Plan,
+        method: str = "marginal",
+        priors: GivenPriors | None = None,
+        start: Start | None = None,
     ) -> None:
         super().__init__(track, model, start)
-        sampler = GibbsSampler(Priors(self.space, priors), chains, generator(seed, track.id), burn_in)
-        self.chains = sampler.extend(draws)
-        self.rows = np.stack([chain.ravel() for chain in self.chains.values()], axis=1)
-        self.values = np.median(self.rows, axis=0)
+        # A stream apart from the one that the same seed gives to paths.
+        (rng,) = generator(plan.seed, track.id).spawn(1)
+        self.chains = sample_parameters(self.space, rng, plan, method, priors)
+        # The draw nearest the medians. On a curved ridge the medians themselves may lie off it.
+        rows = self.rows
+        low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
+        self.values = rows[np.abs((rows - middle) / np.where(high > low, high - low, 1)).sum(axis=1).argmin()]
         self.log_likelihood = float(self.space.log_likelihood(self.values)[0])
 
+    @property
+    def rows(self) -> Floats:
+        """Every draw, as a row of values."""
+        return np.stack([draws.ravel() for draws in self.chains.values()], axis=1)
+
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
-        middle, low, high = np.quantile(self.rows, [0.5, 0.025, 0.975], axis=0).tolist()
-        units = map(self.unit, self.space.parameters)
-        return list(map(Estimate, self.space.names, middle, low, high, units, self.rows.std(axis=0).tolist()))
+        return [estimate_from(p.name, self.chains[p.name], self.unit(p)) for p in self.space.parameters]
 
     def locate(self, time: Floats) -> Located:
-        parts = [self.space.smooth(values, time) for values in self.rows[:: max(len(self.rows) // 200, 1)]]
-        positions, covariances = (np.array(each) for each in zip(*parts, strict=True))
-        mean = positions.mean(axis=0)
-        x, y = (positions - mean).real, (positions - mean).imag
-        between = np.array([x * x, x * y, y * y]).mean(axis=1)
-        return Located.gaussian(mean, covariances.mean(axis=0) + between, self.track.axes)
+        position, covariance, multiple = averaged(self.space, self._representatives, time)
+        return Located(position, covariance, multiple * covariance)
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
-        return self.space.draw(rng.choice(self.rows, count, replace=count > len(self.rows)), time, count, rng)
+        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        rows = self.rows
+        return rng.choice(rows, count, replace=count > len(rows))
+
+    def notes(self) -> list[str]:
+        vague = [
+            f"The fixes say little about {each.parameter}, so its interval depends on the prior."
+            for parameter, each in zip(self.space.parameters, self.estimates(), strict=True)
+            if parameter is not TAU and _is_vague(parameter, each)
+        ]
+        return [*super().notes(), *self.chains.notes(), *vague]
+
+    @cached_property
+    def _representatives(self) -> Floats:
+        # The more fixes there are, the less the parameters' uncertainty matters and the more it costs.
+        fixes = len(self.track.time)
+        return representatives(self.rows, 7 if fixes <= 1000 else 6 if fixes <= 50_000 else 4)
+
+
+def _is_vague(parameter: Parameter, estimate: Estimate) -> bool:
+    if parameter.kind == "fraction":
+        return estimate.high - estimate.low > _VAGUE_WIDTH
+    return estimate.high > _VAGUE_RATIO * estimate.low
