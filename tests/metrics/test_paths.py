@@ -36,5 +36,5 @@ def test_a_gap_adds_no_distance_time_or_turn():
 
 def test_a_path_that_never_moves_has_no_length_and_no_turns():
     found = path_metrics(np.zeros(5, complex))
-    assert found["distance"] == found["straightness"] == 0
-    assert np.isnan(found["turning_concentration"])
+    assert found["distance"] == found["straightness"] == found["turning_concentration"] == 0
+    assert np.isnan(path_metrics(np.array([0, 1j]))["turning_concentration"])

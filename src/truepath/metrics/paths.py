@@ -49,7 +49,7 @@ def path_metrics(paths: Paths, time: Floats | None = None) -> dict[str, Floats]:
 
 
 def window_metrics(paths: Paths, windows: Windows, covered: Floats) -> Floats:
-    """An array of paths × `METRICS` × windows. Turning is NaN in a window that holds no turn."""
+    """An array of paths × `METRICS` × windows. Turning is NaN where no step follows another."""
     distance, squares, steps, jumps, net, greatest, resultant, turns = _sums(
         np.ascontiguousarray(paths, complex), windows
     )
@@ -58,7 +58,10 @@ def window_metrics(paths: Paths, windows: Windows, covered: Floats) -> Floats:
         spread = np.sqrt(np.maximum(squares / steps - step**2, 0.0))
         # The displacement spans the gaps, so here alone a gap counts, as one straight step.
         straightness = np.where(net > 0, np.minimum(net / (distance + jumps), 1.0), 0.0)
-        values = distance, distance / covered, net, greatest, step, spread, straightness, resultant / turns
+        corners = np.append(0, np.cumsum(windows.counted[1:] & windows.counted[:-1]))
+        can_turn = corners[windows.last - 1] > corners[windows.first]
+        concentration = np.where(can_turn, resultant / np.maximum(turns, 1), np.nan)
+        values = distance, distance / covered, net, greatest, step, spread, straightness, concentration
     return np.stack(values, axis=1)
 
 

@@ -54,9 +54,12 @@ class GaussianFit(TrackFit):
         space, errors = self.space, self.space.measurements
         values = dict(zip(space.names, self.plausible_values(1, rng)[0], strict=True))
         sizes = np.where(errors.scaled, values.pop(TAU.name, 1.0), 1.0)
-        # A model of even steps walks through the missing fixes too.
-        times = np.arange(space.clock[-1] + 1) if space.even_steps else np.unique(space.clock)
-        path = simulate(self.model_name, values, times, rng).points[np.searchsorted(times, space.clock)]
+        clock, times = space.clock, np.unique(space.clock)
+        if space.even_steps:
+            # Such a model walks through the missing fixes too, but not all the way through a long gap.
+            clock = np.append(0, np.diff(clock).clip(max=1000).cumsum())
+            times = np.arange(clock[-1] + 1)
+        path = simulate(self.model_name, values, times, rng).points[np.searchsorted(times, clock)]
         along, across = sizes * rng.standard_normal((2, len(errors)))
         fixes = path + errors.direction * (errors.major * along + 1j * errors.minor * across)
         return np.asarray(fixes if errors.axes == 2 else fixes.real, complex)
