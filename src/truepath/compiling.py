@@ -9,7 +9,7 @@ import hashlib
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -32,6 +32,7 @@ def compiled(function: Function) -> Function:
     numba.config.CACHE_DIR = str(root / _digest(Path(inspect.getfile(function)).parent))
     with suppress(RuntimeError):
         kernel.enable_caching()
+        kernel._cache.save_overload = partial(_save_alone, kernel._cache.save_overload, root)
     numba.config.CACHE_DIR = theirs
     return cast(Function, kernel)
 
@@ -39,6 +40,14 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Mark a small function that kernels call. Called from Python, it runs uncompiled."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def _save_alone(save: Callable[..., None], root: Path, *arguments: Any) -> None:
+    """Two processes that save at once can swap two signatures' code. A full disk only loses the saving."""
+    from filelock import FileLock
+
+    with suppress(OSError), FileLock(root / "saving.lock", timeout=60):
+        save(*arguments)
 
 
 @cache

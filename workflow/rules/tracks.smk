@@ -3,12 +3,13 @@
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
 
-from truepath.workflow.tracks import Tracks
+from truepath.workflow.tracks import FOLDER, Tracks
 
-CACHE = "results/tracks/cache"
+CACHE = f"{FOLDER}/cache"
+TRACK_SECTION = settings.get("tracks", {})
 
 try:
-    TRACKS = Tracks.of(settings["tracks"])
+    TRACKS = Tracks.of(TRACK_SECTION)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
@@ -31,7 +32,7 @@ checkpoint read_tracks:
         plan=f"{CACHE}/plan.pickle",
         jobs=directory(f"{CACHE}/jobs"),
     params:
-        settings=lambda wildcards: settings["tracks"],
+        settings=lambda wildcards: TRACK_SECTION,
         stamps=lambda wildcards: TRACKS.stamps(),
     script:
         "../scripts/read_tracks.py"
@@ -60,7 +61,7 @@ rule tracks:
         code=code("gather_tracks.py"),
     output:
         # Not run.json: Snakemake would delete it first, and with it the list of the last run's files.
-        [f"results/tracks/{name}" for name in TRACKS.settings.outputs()],
+        [f"{FOLDER}/{name}" for name in TRACKS.settings.outputs()],
     params:
         fits=f"{CACHE}/fits",
     script:

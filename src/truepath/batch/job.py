@@ -78,6 +78,9 @@ def run_job(job: Job, folder: Path) -> Result:
 def _tabulate(fit: TrackFit, movement: Movement, job: Job, folder: Path, result: Result) -> None:
     settings = job.settings
     stamps = times_for(fit.track, settings.step) if job.asked is None else job.asked
+    if job.asked is None and not len(stamps):
+        note = "It has no positions, as no time of the grid falls on its track. Use a shorter step."
+        result.summary["message"] = f"{note} {result.summary['message']}".strip()
     result.fates = fate_columns(fit)
     result.tables["parameters"] = parameter_table([fit], settings.intervals)
     result.spools["positions"] = Spool.of(_position_parts(fit, movement.along, stamps), folder / "positions")

@@ -15,8 +15,8 @@ from truepath.batch.job import Job, Result, run_job
 from truepath.batch.plan import count_positions
 from truepath.batch.workers import Death, in_workers
 
-# Below this much effort, the work is over before a worker could start.
-_WORTH_WORKERS = 20_000
+# Less effort than this is over before a worker could start.
+_WORTH_A_WORKER = 10_000
 
 _COMPILING = "Compiling for this machine, which takes up to half a minute. Later runs use the saved result."
 
@@ -27,8 +27,9 @@ def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> li
     order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
     tasks = [partial(run_aloud, jobs[index], scratch / str(index)) for index in order]
     answers: Iterable[tuple[int, Result | Death]]
-    if len(jobs) > 1 and sum(efforts) > _WORTH_WORKERS:
-        answers = in_workers(tasks, cores or _usable_cores())
+    worthwhile = min(len(jobs), int(sum(efforts) / _WORTH_A_WORKER))
+    if worthwhile > 1:
+        answers = in_workers(tasks, min(worthwhile, cores or _usable_cores()))
     else:
         answers = enumerate(task() for task in tasks)
     results = {}

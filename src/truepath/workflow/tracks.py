@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, Self
 from truepath.batch.settings import Settings
 from truepath.errors import InputError
 
+FOLDER = "results/tracks"
+
 
 class Tracks(NamedTuple):
     patterns: list[str]
@@ -19,7 +21,11 @@ class Tracks(NamedTuple):
         given = dict(section)
         patterns, reading = _listed(given.pop("files", [])), given.pop("read", {})
         given["export"] = tuple(_listed(given.get("export", [])))
-        return cls(patterns, Settings(**given), reading)
+        tracks = cls(patterns, Settings(**given), reading)
+        # Snakemake deletes a rule's outputs before it runs, so this cannot wait until then.
+        for name in filter(_is_ours, tracks._names()):
+            raise InputError(f"{name} is among the workflow's results, and would be lost. Move it elsewhere.")
+        return tracks
 
     def files(self) -> list[Path]:
         if not self.patterns:
@@ -31,10 +37,14 @@ class Tracks(NamedTuple):
 
         Snakemake alone would miss a change inside a folder, and a file that was replaced by an older one.
         """
-        patterns = filter(None, [*self.patterns, self.settings.at, self.reading.get("deployments")])
-        named = [path for pattern in patterns for path in _matching(str(pattern))]
+        named = [path for name in self._names() for path in _matching(name)]
         found = [file for path in named for file in ([path] if path.is_file() else _inside(path))]
         return {str(file): (file.stat().st_size, file.stat().st_mtime_ns) for file in found}
+
+    def _names(self) -> list[str]:
+        return [
+            str(name) for name in (*self.patterns, self.settings.at, self.reading.get("deployments")) if name
+        ]
 
 
 def _matching(pattern: str) -> list[Path]:
@@ -42,14 +52,16 @@ def _matching(pattern: str) -> list[Path]:
     path = Path(pattern).expanduser()
     # Path.glob takes no absolute patterns.
     found = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
-    return sorted(map(Path, found)) or [path]
+    return sorted(Path(name) for name in found if not _is_ours(name)) or [path]
 
 
 def _inside(folder: Path) -> list[Path]:
-    """The files in a folder, but for the workflow's own, in case it runs there."""
-    own = [Path(name).resolve() for name in ("results", ".snakemake")]
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [path for path in files if not any(map(path.resolve().is_relative_to, own))]
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and not _is_ours(path)]
+
+
+def _is_ours(path: str | Path) -> bool:
+    found = Path(path).expanduser().resolve()
+    return any(found.is_relative_to(Path(own).resolve()) for own in (FOLDER, ".snakemake"))
 
 
 def _listed(value: str | list[str]) -> list[str]:

@@ -1,0 +1,32 @@
+"""Small tables of fixes for the tests of whole runs."""
+
+import numpy as np
+import pandas as pd
+
+START = pd.Timestamp("2024-03-01", tz="UTC")
+
+
+def after(hours):
+    return START + pd.to_timedelta(np.asarray(hours, float) * 3600, unit="s").round("us")
+
+
+def gps_track(name="a", hours=None, lon=10.0, lat=60.0, seed=0):
+    """A smooth wander of a few kilometres, seen hourly for two days unless `hours` says otherwise."""
+    hours = np.arange(48.0) if hours is None else np.asarray(hours, float)
+    rng = np.random.default_rng(seed)
+    east, north = rng.normal(0, 2e-4, (2, len(hours))).cumsum(axis=1).cumsum(axis=1)
+    east, north = np.array([east, north]) + rng.normal(0, 1e-4, (2, len(hours)))
+    return pd.DataFrame(
+        {"id": name, "time": after(hours), "lon": lon + east, "lat": lat + north, "sensor": "gps"}
+    )
+
+
+def herd(*names, **settings):
+    return pd.concat(
+        [gps_track(name, seed=seed, **settings) for seed, name in enumerate(names)], ignore_index=True
+    )
+
+
+def read_table(path):
+    table = pd.read_csv(path, dtype={"id": str})
+    return table.assign(time=pd.to_datetime(table["time"])) if "time" in table else table

@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pandas as pd
+from made_up import gps_track, herd
+
+
+def test_only_new_or_changed_animals_are_refitted_and_the_tables_are_the_commands(
+    workflow, run_fit, tmp_path
+):
+    def fits_made(settings):
+        printed = workflow(tmp_path, "tracks", config=f"tracks: {{files: [tags], step: 2h, {settings}}}")
+        return printed.count("rule fit_animal:")
+
+    Path("tags").mkdir()
+    fixes = herd("../a", "b c")
+    fixes.iloc[:-5].to_csv("tags/in.csv", index=False)
+    assert fits_made("draws: 2, export: parquet") == 2
+    assert fits_made("draws: 2, export: parquet") == 0
+
+    fixes = pd.concat([fixes, gps_track("c", [0, 1])])
+    fixes.to_csv("tags/in.csv", index=False)
+    os.utime("tags/in.csv", (0, 0))  # as a copy that keeps its date
+    assert fits_made("draws: 2") == 2
+    assert len(list(Path("results/tracks/cache/fits").iterdir())) == 3
+    assert not list(Path("results/tracks").glob("*.parquet"))
+
+    run_fit(fixes, "--step", "2h", "--draws", "2", status=3)
+    for name in ("positions.csv", "draws.csv", "animals.csv", "parameters.csv"):
+        assert Path("results/tracks", name).read_bytes() == Path("out", name).read_bytes()
+
+
+def test_a_result_named_as_input_is_not_lost(workflow, tmp_path):
+    mine = tmp_path / "results" / "tracks" / "fixes.csv"
+    mine.parent.mkdir(parents=True)
+    gps_track().to_csv(mine, index=False)
+    before = mine.read_bytes()
+    printed = workflow(tmp_path, "tracks", config=f"tracks: {{files: ['{mine}']}}", succeeds=False)
+    assert "would be lost" in printed
+    assert mine.read_bytes() == before
