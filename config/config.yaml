@@ -171,11 +171,11 @@ studies:
     seeds: 200
     simulate: {model: irw, parameters: {sigma: 1}, times: {first: 0, last: 100, step: 0.25}, velocity_variance: 1}
     thin: {fixes: [8, 16, 32, 64, 128]}
-    observe: {tau: [0.01, 0.1, 1, 10, 30, 100]}
+    observe: {tau: [0.03, 0.1, 0.3, 1, 3, 10, 30, 100]}
     fit: {model: irw}
     plot:
       separable:
-        x: observe.tau # with x alone the figure has lines; with y too, heat maps
+        x: observe.tau # a setting for the axis; with y too, the panels are heat maps
         y: thin.fixes
         panels:
           - {statistic: separated, of: [fit], title: Both known within a factor of 4}
@@ -195,8 +195,8 @@ studies:
         panels:
           - {statistic: relative_bias, of: [length_fixes, length_smoothed, length_draws], title: Bias of path length}
           - {statistic: relative_bias, of: [turning_fixes, turning_smoothed, turning_draws], title: Bias of turning concentration}
-          - {statistic: coverage, of: [length_draws, turning_draws], title: Coverage of 95% intervals}
-        titles: {observe.tau: Location error τ}
+        titles: {observe.tau: Location error τ, length_fixes: fixes, length_smoothed: smoothed, length_draws: draws,
+                 turning_fixes: fixes, turning_smoothed: smoothed, turning_draws: draws}
 
   # Six ways to spend 120 fixes on ten days, in hours and metres.
   schedule:
@@ -223,10 +223,12 @@ studies:
       one_day_in_three: {thin: {duty_cycle: {awake: 24, asleep: 48}}}
     plot:
       errors:
+        x: case
         panels:
           - {statistic: rmse, of: [position, position_linear], title: Position error (RMSE in m)}
           - {statistic: relative_rmse, of: [length_fixes, length_smoothed, length_draws], title: Distance error (relative RMSE)}
-        titles: {observe.tau: τ =, one_day_in_three: one day in three, position: smoothed, position_linear: straight lines}
+        titles: {observe.tau: "Location error (m):", one_day_in_three: one day in three, position: smoothed,
+                 length_fixes: fixes, length_smoothed: smoothed, length_draws: draws}
 
 # ---------------------------------------------------------------------------------------------------------------
 # `snakemake --cores all tracks` writes results/tracks/, as `truepath fit` would. See docs/fitting.md.

@@ -5,3 +5,7 @@ studies:
     seeds: 40
     batch: 20
     observe: {tau: [2, 6]}
+tracks:
+  files: [../example.csv]
+  step: 6h
+  draws: 2

@@ -75,8 +75,9 @@ daemons+=($!)
 wait_for node_is_idle
 
 run() {
-    (cd "$1" && truepath workflow studies --configfile "$here/config.yaml" "${@:2}") >"$1.log" 2>&1
+    (cd "$1" && truepath workflow studies tracks --configfile "$here/config.yaml" "${@:2}") >"$1.log" 2>&1
 }
+truepath example example.csv >/dev/null
 run local --cores 1
 # This cluster keeps no accounts, so job states come from squeue.
 run cluster --workflow-profile slurm --retries 0 --slurm-no-account --slurm-status-command squeue \
