@@ -59,7 +59,14 @@ def id_columns(table: Table, timed: Flags) -> dict[str, Labels]:
 
 def id_labels(table: Table, header: str) -> Labels:
     labels = cells.labels(table.columns[header])
-    return labels._replace(values=unprotect(labels.values))
+    return labels._replace(values=plain_ids(labels.values))
+
+
+def plain_ids(ids: list[str]) -> list[str]:
+    """Ids as typed, less a spreadsheet's guard, or the .0 that programs add to a column of numbers."""
+    if all(re.fullmatch(r"[0-9]+\.0", value) or cells.is_missing(value) for value in ids):
+        return [value.removesuffix(".0") for value in ids]
+    return unprotect(ids)
 
 
 def tag_in_title(table: Table) -> str:

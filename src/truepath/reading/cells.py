@@ -1,5 +1,6 @@
 """Cells as text, labels and numbers, however they were typed or stored."""
 
+import contextlib
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -44,6 +45,9 @@ def is_numeric(column: pa.Array) -> bool:
 
 def text(column: pa.Array) -> pa.Array:
     """Trimmed text, which is empty where the cell is."""
+    if pa.types.is_floating(column.type):
+        with contextlib.suppress(pa.ArrowInvalid):
+            column = column.cast(pa.int64())  # Whole numbers, such as tags, without an exponent.
     return pc.utf8_trim(column.cast(pa.string()).fill_null(""), _BLANK)
 
 

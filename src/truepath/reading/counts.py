@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from truepath.arrays import Floats
 from truepath.reading import cells, dates, names
 from truepath.reading.dates import Durations, Parts
+from truepath.reading.days import DateOrderError
 from truepath.reading.table import Table
 
 _DAY = 86400.0
@@ -16,12 +17,13 @@ _SPREADSHEET_1970 = 25569
 FIRST_SPREADSHEET_DAY = _SPREADSHEET_1970 + _SECONDS[0] / _DAY
 
 
-def holds_numbers(column: pa.Array) -> bool:
+def holds_numbers(table: Table, header: str) -> bool:
+    column = table.columns[header]
     if not pa.types.is_string(column.type):
         return cells.is_numeric(column)
     sample = column.drop_null()
     sample = sample.take(np.arange(0, len(sample), len(sample) // 100 + 1))
-    return bool(2 * np.isfinite(cells.numbers(sample, ",")).sum() > cells.filled(sample).sum())
+    return bool(2 * np.isfinite(cells.numbers(sample, table.thousands)).sum() > cells.filled(sample).sum())
 
 
 def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
@@ -55,12 +57,12 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
 def time_of_day(table: Table, header: str) -> Parts | None:
     """A column read as the time of day, or None if it holds dates in an order that nothing settles."""
     column = table.columns[header]
-    if not holds_numbers(column):
+    if not holds_numbers(table, header):
         if pa.types.is_string(column.type):
             column = pc.replace_substring_regex(column, r"^\s*(\d\d?)[-. ](\d\d)[-. ](\d\d)\s*$", r"\1:\2:\3")
         try:
             return dates.parse(column, table.options.date_order)
-        except dates.DateOrderError:
+        except DateOrderError:
             return None
     values = table.numbers(header)
     parts = from_count(values, dated=False, expected=True)

@@ -1,12 +1,5 @@
-"""Dates and times of day as people spell them.
+"""Cells of dates and times, split into day, time of day and offset from UTC. Any part may be missing."""
 
-A cell is split into its day, its time of day and its offset from UTC, any of which may be missing. Days are
-few even in a long file, so each distinct one is worked out in Python. The order of day and month is a fact
-about the whole column: it is the one order in which every date exists.
-"""
-
-import datetime as dt
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,19 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from truepath.reading import cells, names
-from truepath.reading.options import DATE_ORDERS, utc_offset
+from truepath.reading import cells
+from truepath.reading.days import YEARS, settle_order, spelling
 
 Instants = NDArray[np.datetime64]
 Durations = NDArray[np.timedelta64]
 
-# Spreadsheets give a bare time of day a date in 1899 or 1900, and tags write year 0 or 9999 for none.
-_YEARS = range(1901, 2200)
-_MONTHS = (
-    "jan ene gen", "feb fev", "mar mrz mrt", "apr avr abr", "may mai mei maj", "jun juin",
-    "jul juil", "aug aou ago", "sep set", "oct okt out", "nov", "dec dez dic des",
-)  # fmt: skip
-_FILLER = re.compile(r"t|st|nd|rd|th|of|at|z|utc|gmt|(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _CLOCK = (
     r"^(?P<before>|.*?\D)(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?"
     r"\s*(?P<half>[AaPp]\.?[Mm]\b\.?)?(?P<after>.*)$"
@@ -48,23 +34,10 @@ class Parts(NamedTuple):
     local: bool = False  # Some cells name a zone, such as CST, that stands for several offsets.
 
 
-class DateOrderError(Exception):
-    """The dates fit several orders, or none. `row` holds one that shows it."""
-
-    def __init__(self, row: int, orders: list[str]) -> None:
-        self.row, self.orders = row, orders
-
-
-class _Spelling(NamedTuple):
-    dates: dict[str, dt.date]  # The date under each order in which it exists, or under "" if it needs none.
-    offset: dt.timedelta | None
-    local: bool
-
-
 def from_instants(instants: Instants, zoned: bool = False) -> Parts:
     day = instants.astype("M8[D]").astype("M8[us]")
     clock = instants - day
-    day[(day < np.datetime64(str(_YEARS.start))) | (day >= np.datetime64(str(_YEARS.stop)))] = np.datetime64(
+    day[(day < np.datetime64(str(YEARS.start))) | (day >= np.datetime64(str(YEARS.stop)))] = np.datetime64(
         "NaT"
     )
     return Parts(day, clock, np.full(len(day), 0 if zoned else "NaT", "m8[us]"))
@@ -75,7 +48,7 @@ def microseconds(seconds: NDArray[np.float64]) -> Durations:
 
 
 def parse(column: pa.Array, order: str | None = None, usual_order: str | None = None) -> Parts:
-    """Split a column of text or instants. `order` is the user's word; `usual_order` only settles a tie."""
+    """Split a column of text or instants. `order` is the user's word, and `usual_order` the vendor's."""
     if pa.types.is_timestamp(column.type):
         return from_instants(
             column.to_numpy(zero_copy_only=False).astype("M8[us]"), column.type.tz is not None
@@ -89,8 +62,8 @@ def parse(column: pa.Array, order: str | None = None, usual_order: str | None = 
         except pa.ArrowInvalid:
             continue
     clock, rest = _split_clock(cells.text(column))
-    spellings = [_spelling(text) for text in rest.values]
-    order = order or _settle_order(spellings, rest, usual_order)
+    spellings = [spelling(text) for text in rest.values]
+    order = settle_order(spellings, rest, order, usual_order)
     day = np.array([s.dates.get("") or s.dates.get(order) for s in spellings], "M8[us]")[rest.codes]
     offset = np.array([s.offset for s in spellings], "m8[us]")[rest.codes]
     shown = any(order in s.dates and s.dates.get("dmy") != s.dates.get("mdy") for s in spellings)
@@ -109,74 +82,8 @@ def _split_clock(text: pa.Array) -> tuple[Durations, cells.Labels]:
     afternoon = cells.labels(half).each(lambda word: {"a": 0, "p": 12}.get(word[:1].lower(), np.nan), float)
     hour = np.where(np.isnan(afternoon) | (hour > 12), hour, hour % 12 + afternoon)
     total = hour * 3600 + minute * 60 + second
-    valid = (total <= 86401) & (minute < 60) & (second < 61)
+    spoilt = cells.flags(pc.match_substring_regex(after, r"^[.,]\d+$"))  # Excel's 59:30.5 has lost its hour.
+    valid = (total <= 86401) & (minute < 60) & (second < 61) & ~spoilt
     # A cell with an impossible time keeps it in its text, which then fails as a date, and is no midnight.
     rest = pc.if_else(valid, pc.binary_join_element_wise(before, after, "|"), text)
     return microseconds(np.where(valid, total, np.nan)), cells.labels(rest)
-
-
-def _spelling(text: str) -> _Spelling:
-    """What a cell says once a bar has replaced its time of day."""
-    before, bar, after = text.lower().partition("|")
-    zone = re.match(r"\s*(z|utc|gmt)?\s?([+-]\d\d?(:?\d\d)?)?(?![\w/.-])", after)
-    offset = utc_offset(zone[0]) if zone else None
-    rest = f"{before} {after[zone.end() :] if zone and offset is not None else after}"
-    if offset is None and re.search(r"\b(utc|gmt)\b", rest):
-        offset = dt.timedelta(0)
-    words = [names.key(word) for word in re.findall(r"[^\W\d_]+", rest)]
-    local = bool(bar) and any(re.fullmatch(names.LOCAL_TIME, word) for word in words)
-    words = [w for w in words if not _FILLER.fullmatch(w) and not re.fullmatch(names.LOCAL_TIME, w)]
-    return _Spelling(
-        _dates(re.findall(r"\d+", rest), words, dotted="." in rest), offset, local and offset is None
-    )
-
-
-def _dates(numbers: list[str], words: list[str], dotted: bool) -> dict[str, dt.date]:
-    if len(numbers) == 1 and len(numbers[0]) == 8 and not words:
-        numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
-    if len(numbers) + len(words) != 3 or len(words) > 1 or max(map(len, numbers)) > 4:
-        return {}
-    if words:
-        month = next(
-            (n for n, starts in enumerate(_MONTHS, 1) if words[0].startswith(tuple(starts.split()))), 0
-        )
-        year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
-        readings = {"": (year, str(month), day)}
-    elif len(numbers[0]) == 4:
-        readings = {"": (numbers[0], numbers[1], numbers[2])}
-    else:
-        a, b, c = numbers
-        readings = {"dmy": (c, b, a), "mdy": (c, a, b), "ymd": (a, b, c)}
-    dates = {order: date for order, reading in readings.items() if (date := _date(*reading))}
-    # No country writes the month first with dots, so there it is read only on the user's word.
-    return {**dates, "dotted": dates["dmy"]} if dotted and "dmy" in dates else dates
-
-
-def _date(year: str, month: str, day: str) -> dt.date | None:
-    full_year = int(year) + (0 if len(year) != 2 else 1900 if int(year) >= 69 else 2000)
-    try:
-        return dt.date(full_year, int(month), int(day)) if full_year in _YEARS else None
-    except ValueError:
-        return None
-
-
-def _settle_order(spellings: list[_Spelling], rest: cells.Labels, usual_order: str | None) -> str:
-    open_dates = {code: s.dates for code, s in enumerate(spellings) if s.dates and "" not in s.dates}
-    if not open_dates:
-        return ""
-    orders = [order for order in DATE_ORDERS if all(order in dates for dates in open_dates.values())]
-    if not orders:
-        first = next(order for order in DATE_ORDERS if order in next(iter(open_dates.values())))
-        misfits = [code for code, dates in open_dates.items() if first not in dates]
-        raise DateOrderError(int(np.isin(rest.codes, misfits).argmax()), [])
-    # With two-digit years, taking the day for the year makes each day a year of its own.
-    years = {order: len({dates[order].year for dates in open_dates.values()}) for order in orders}
-    orders = [order for order in orders if years[order] == min(years.values())]
-    unclear = [code for code, dates in open_dates.items() if len({dates[order] for order in orders}) > 1]
-    if not unclear:
-        return orders[0]
-    if "dmy" in orders and all("dotted" in dates for dates in open_dates.values()):
-        return "dmy"
-    if usual_order in orders:
-        return usual_order
-    raise DateOrderError(int(np.isin(rest.codes, unclear).argmax()), orders)

@@ -8,6 +8,7 @@ a table below any title. Arrow then reads a file of one full row a line, which i
 import csv
 import io
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -23,7 +24,11 @@ from truepath.reading import names
 from truepath.reading.table import HEADER_SEARCH_ROWS, NoFixesError, Search, Table, by_header, check_rows
 
 _SEPARATORS = ",;\t| "
+# A table is no prose, and how natural its text looks is no guide: the first that decodes it is right.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD_BYTES = 200_000
+_BLOCK = 1 << 18
+_DATA_CELL = re.compile(r'\d:\d\d:\d|(^|[,;\t|"]) ?-?\d+\.\d+([,;\t|"]|$)')
 
 
 class _Header(NamedTuple):
@@ -34,13 +39,15 @@ class _Header(NamedTuple):
 
 def read_delimited(name: str, data: bytes, search: Search) -> Table:
     data = _utf8(name, data)
-    line_count = _count_lines(data)
+    tail = data[-_BLOCK:]
+    end = len(data) - len(tail) + len(tail.rstrip(b"\r\n"))
+    line_count = _count_lines(data, end)
     check_rows(line_count - 1, name)
     head = data[:_HEAD_BYTES].splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
     lines = [line.decode(errors="replace").strip("\ufeff\r\n") for line in head]
     header = _find_header(lines, search)
     places = search.wanted(header.cells)
-    body = memoryview(data)[sum(map(len, head[: header.line])) :]
+    body = memoryview(data)[sum(map(len, head[: header.line])) : end]
     columns = _regular_rows(body, header, places, line_count - header.line) if places else []
     numbers, overlong = np.arange(header.line + 1, line_count + 1), False
     if columns is None:
@@ -51,19 +58,22 @@ def read_delimited(name: str, data: bytes, search: Search) -> Table:
 
 
 def _utf8(name: str, data: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not matches:
         raise NoFixesError(f"{name} is not a CSV, Excel, Parquet or GPX file. Save it as CSV in UTF-8.")
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
     return data if match.encoding == "utf_8" else match.output()
 
 
-def _count_lines(data: bytes) -> int:
-    ends = data.count(b"\n")
-    if b"\r" in data:
-        ends += data.count(b"\r") - data.count(b"\r\n")
-    return ends + (not data.endswith((b"\n", b"\r")))
+def _count_lines(data: bytes, end: int) -> int:
+    """The lines up to `end`, which is not just after a line break."""
+    octets = np.frombuffer(data, np.uint8, end)
+    count, has_returns = 1, b"\r" in data
+    for start in range(0, end, _BLOCK):
+        block = octets[start : start + _BLOCK + 1]
+        feeds = block[1:] == ord("\n")
+        count += int(np.count_nonzero(feeds | (block[:-1] == ord("\r")) if has_returns else feeds))
+    return count + data.startswith(b"\n")
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
@@ -80,9 +90,7 @@ def _find_header(lines: list[str], search: Search) -> _Header:
             last_rule = max((n for n, line in enumerate(lines, 1) if line.startswith("***")), default=1)
             return _Header(layout.split(","), ",", last_rule)
     # Rows of numbers are most rows, and hold no header: skipping them saves most of the time.
-    worded = [
-        (n, line) for n, line in enumerate(lines, 1) if n == 1 or not re.search(r"\d:\d\d:\d|\d\.\d{3}", line)
-    ]
+    worded = [(n, line) for n, line in enumerate(lines, 1) if n == 1 or not _DATA_CELL.search(line)]
     tries = [
         _Header(_split(line, separator), separator, number)
         for number, line in worded
@@ -113,7 +121,7 @@ def _regular_rows(body: memoryview, header: _Header, places: list[int], count: i
         table = pyarrow.csv.read_csv(
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=list(map(str, range(len(header.cells))))),
-            pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True),
+            pyarrow.csv.ParseOptions(delimiter=header.separator),
             pyarrow.csv.ConvertOptions(
                 include_columns=wanted,
                 column_types=dict.fromkeys(wanted, pa.string()),

@@ -44,8 +44,9 @@ def frame_table(name: str, frame: pd.DataFrame, search: Search) -> Table:
     columns = by_header(headers, places, (_arrow(frame.iloc[:, place]) for place in places))
     crs = None
     if shapes := [place for place, dtype in enumerate(frame.dtypes) if dtype.name == "geometry"]:
-        points: Any = frame.iloc[:, shapes[0]].array
-        columns["geometry"], crs = pa.array(points.to_wkb(), pa.binary()), points.crs
+        points: Any = frame.iloc[:, shapes[0]]
+        columns["geometry"] = pa.array([getattr(point, "wkb", None) for point in points], pa.binary())
+        crs = points.array.crs
     if "geometry" in columns and pa.types.is_binary(columns["geometry"].type):
         columns["geometry"] = pa.array(map(_point_text, columns["geometry"].to_pylist()), pa.string())
     return Table(name, headers, columns, np.arange(1, len(frame) + 1), search.options, "row", crs=crs)

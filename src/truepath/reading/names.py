@@ -27,14 +27,16 @@ NAMES = {
         "ptt ptt_id platform_id_no platform_id platform argos_id",  # Argos
         "device_name device_id device_info_serial device_number",  # Lotek, Ornitela, UvA-BiTS
         "collar_id id_collar collar collar_name collar_serial_number ats_serial_num ctn",  # Vectronic, ATS
-        "logger_id logger gps_number gps_id uuid serial_number serial",  # Ecotone, Druid, CTT
+        "logger_id gps_number gps_id uuid serial_number serial",  # Ecotone, Druid, CTT
         "transmitter transmitter_id unit_id",
     ),
     # Columns that may hold a date, a time of day or both. Their contents tell which.
     "time": (
         "timestamp date_time date_and_time date_time_stamp",
         "loc_date location_date d_date",  # CLS, SMRU
-        "fix_date fix_time fix_date_time fix_timestamp acquisition_time acquisition_date",  # Telonics
+        "fix_date fix_time fix_date_time fix_timestamp acquisition_time acquisition_date",
+        "acq_time",  # Vectronic
+         # Telonics
         "collecting_time collection_time",  # Druid
         "date time gmt utc local dt event_date position_time recorded_at posix posixct epoch unix_time",
         "date_yyyy_mm_dd date_dd_mm_yyyy date_mm_dd_yyyy time_hh_mm_ss time_of_day rtc_date rtc_time",
@@ -51,12 +53,12 @@ NAMES = {
     "lon": (
         "location_long location_lon longitude lon long lng",
         "most_likely_longitude longitude1 long1 lon1",  # Wildlife Computers, Microwave Telemetry
-        "longitud lengdegrad langengrad",
+        "longtitude longitud lengdegrad langengrad",
     ),
     "lat": (
         "location_lat latitude lat",
         "most_likely_latitude latitude1 lat1 lat_sol1",
-        "latitud breddegrad breitengrad",
+        "lattitude latitud breddegrad breitengrad",
     ),
     "east_west": ("e_w",),
     "north_south": ("n_s",),

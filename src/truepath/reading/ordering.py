@@ -17,9 +17,13 @@ def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
     animal = pd.factorize(rows["id"], sort=True)[0]
     time = rows["time"].to_numpy("M8[us]" if rows["time"].dtype.kind == "M" else float)
     axes = [name for name in ("lon", "lat", "x", "y") if name in rows]
-    order = np.flatnonzero(usable)
-    order = order[np.lexsort((time[order], animal[order]))]
-    tied = (np.diff(animal[order]) == 0) & (time[order][1:] == time[order][:-1])
+    order = _by_animal(np.flatnonzero(usable), animal)
+    ticks = time.view(np.int64) if time.dtype.kind == "M" else time
+    same_animal, steps = np.diff(animal[order]) == 0, np.diff(ticks[order])
+    if (same_animal & (steps < 0)).any():
+        order = _by_animal(order[np.argsort(ticks[order])], animal)
+        steps = np.diff(ticks[order])
+    tied = same_animal & (steps == 0)
     if tied.any():
         involved = np.append(tied, False) | np.append(False, tied)
         ties = rows.iloc[order[involved]]
@@ -33,6 +37,12 @@ def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
     if "lon" in rows and time.dtype.kind == "M" and rows["file"].nunique() > 1:
         order = _without_rounded_copies(rows, order, animal)
     return order
+
+
+def _by_animal(order: Integers, animal: Integers) -> Integers:
+    # NumPy sorts small integers in linear time.
+    keys = animal[order].astype(np.min_scalar_type(max(animal.max(), 0)))
+    return order[np.argsort(keys, kind="stable")]
 
 
 def _without_rounded_copies(rows: pd.DataFrame, order: Integers, animal: Integers) -> Integers:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from truepath.arrays import Floats
-from truepath.reading import cells, names
-from truepath.reading.positions import metres_per_unit
+from truepath.arrays import Floats, Integers
+from truepath.reading import names
+from truepath.reading.cells import Labels
+from truepath.reading.coordinates import metres_per_unit
 from truepath.reading.sensors import ARGOS, CLASSES, FASTLOC, GPS, LIGHT, SENSORS, UNKNOWN, Grades
 from truepath.reading.table import Table
 
@@ -17,68 +18,80 @@ _DEGREE = 111_195.0
 
 
 def error_columns(table: Table, grades: Grades, lat: Floats | None) -> dict[str, Any]:
-    used = [grades.class_header] if grades.class_header else []
+    headers = {role: table.column(role) for role in (*NUMBER_COLUMNS, "accuracy", "sd_lon", "sd_lat")}
+    stated = {role: _values(table, role, header) for role, header in headers.items()}
+    used = [header for role, header in headers.items() if header and _informs(stated[role])]
+    if not (stated["semi_major"] > 0).any():
+        stated["orientation"][:] = np.nan  # Without an ellipse, it is the tag's orientation.
+    _fill(stated["satellites"], grades.satellites)
+    sensor = _sensors(table, grades.sensor, stated)
 
-    def stated(role: str, zero: bool = False) -> Floats:
-        """A role's values, from its best column that has any. Most tags write 0 for unknown."""
-        for header in table.candidates(role):
-            values = table.numbers(header) * _scale(header)
-            values[(values < 0) & (role != "orientation") | (values == 0) & (not zero)] = np.nan
-            if not np.isnan(values).all():
-                used.append(header)
-                return values
-        return np.full(len(table), np.nan)
-
-    major, minor = stated("semi_major", zero=True), stated("semi_minor", zero=True)
-    orientation = stated("orientation", zero=True) if (major > 0).any() else np.full(len(table), np.nan)
-    hdop, satellites, radius = stated("hdop"), stated("satellites"), stated("accuracy")
-    satellites = np.where(np.isnan(satellites), grades.satellites, satellites)
-    sensor = np.where((grades.sensor == UNKNOWN) & (major > 0), ARGOS, grades.sensor)
-    if not sensor.any():
-        usual = names.settled_by_format(table.headers).get(
-            "sensor", "gps" * bool(((hdop > 0) | (satellites > 0)).any())
-        )
-        sensor[:] = SENSORS.index(usual)
-    elif not ((sensor == ARGOS) & (hdop > 0)).any():
-        sensor[(sensor == UNKNOWN) & ((hdop > 0) | (satellites > 0))] = GPS
     # On an Argos row, SMRU's HDOP is another quantity. On a GPS row, an ellipse is that of the relaying pass.
-    satellite_fix = np.isin(sensor, (GPS, FASTLOC))
-    hdop[~satellite_fix] = satellites[~satellite_fix] = np.nan
-    major[satellite_fix] = minor[satellite_fix] = orientation[satellite_fix] = np.nan
-    circle = (sensor == ARGOS) & np.isnan(major) & (radius > 0)
-    major[circle], minor[circle], orientation[circle] = radius[circle], radius[circle], 0
-
-    east, north = stated("sd_east"), stated("sd_north")
+    satellite_fix = (sensor == GPS) | (sensor == FASTLOC)
+    for role in ("hdop", "satellites"):
+        stated[role][~satellite_fix] = np.nan
+    radius = stated["accuracy"]
+    circle = (sensor == ARGOS) & np.isnan(stated["semi_major"]) & (radius > 0)
+    for role, value in (("semi_major", radius[circle]), ("semi_minor", radius[circle]), ("orientation", 0)):
+        stated[role][satellite_fix] = np.nan
+        stated[role][circle] = value
     if lat is not None:
-        degree_east = _DEGREE * np.cos(np.radians(np.where(np.abs(lat) <= 90, lat, np.nan)))
-        for values, degree, role, degree_role in (
-            (east, degree_east, "sd_east", "sd_lon"),
-            (north, _DEGREE, "sd_north", "sd_lat"),
-        ):
-            if names.key(table.column(role) or "") in ("xsd", "ysd") and not getattr(table.options, role):
-                values *= np.where(sensor == LIGHT, degree, 1)  # aniMotum's light-level SDs are in degrees.
-            in_metres = re.search(r"[\W_]k?m\W*$", (table.column(degree_role) or "").lower())
-            np.copyto(values, stated(degree_role) * (1 if in_metres else degree), where=np.isnan(values))
-    # A stated accuracy is taken as the root mean square distance, which is √2 SD along each axis.
-    for values in (east, north):
-        np.copyto(values, radius / np.sqrt(2), where=np.isnan(values) & np.isnan(major))
+        _convert_degrees(stated, headers, sensor, lat)
+    if _informs(radius):
+        # A stated accuracy is taken as the root mean square distance, which is √2 SD along each axis.
+        for role in ("sd_east", "sd_north"):
+            _fill(stated[role], np.where(np.isnan(stated["semi_major"]), radius / np.sqrt(2), np.nan))
 
-    numbers = dict(
-        zip(NUMBER_COLUMNS, (major, minor, orientation, hdop, satellites, east, north), strict=True)
-    )
-    columns = {name: values for name, values in numbers.items() if not np.isnan(values).all()}
     kinds = [SENSORS[code] for code in np.flatnonzero(np.bincount(sensor)) if code != UNKNOWN]
     table.notes.append(f"sensor: {', '.join(kinds) or 'not stated'}")
-    if used:
-        table.notes.append(f"error: {', '.join(dict.fromkeys(used))}")
-    labelled = {"sensor": (SENSORS, sensor), "class": (CLASSES, grades.argos_class)}
-    texts = {
-        name: cells.Labels(list(words), codes).column()
-        for name, (words, codes) in labelled.items()
-        if codes.any()
-    }
-    return texts | columns
+    if sources := dict.fromkeys(filter(None, [grades.class_header, *used])):
+        table.notes.append(f"error: {', '.join(sources)}")
+    labels = {"sensor": Labels(list(SENSORS), sensor), "class": Labels(list(CLASSES), grades.argos_class)}
+    columns = {name: column.column() for name, column in labels.items() if column.codes.any()}
+    return columns | {name: stated[name] for name in NUMBER_COLUMNS if _informs(stated[name])}
 
 
-def _scale(header: str) -> float:
-    return 0.01 if names.key(header) == "ehpe" else metres_per_unit(header)  # i-gotU's is in centimetres.
+def _values(table: Table, role: str, header: str | None) -> Floats:
+    if header is None:
+        return np.full(len(table), np.nan)
+    values = table.numbers(header)
+    values *= 0.01 if names.key(header) == "ehpe" else metres_per_unit(header)  # i-gotU writes centimetres.
+    if role != "orientation":
+        # Tags write 0 for unknown, but Argos does state ellipses with no width.
+        values[values < 0 if role.startswith("semi") else values <= 0] = np.nan
+    return values
+
+
+def _sensors(table: Table, labelled: Integers, stated: dict[str, Floats]) -> Integers:
+    """The sensor as labelled or, failing that, as the kind of error or the vendor's format shows."""
+    sensor = np.where((labelled == UNKNOWN) & (stated["semi_major"] > 0), ARGOS, labelled)
+    like_gps = (stated["hdop"] > 0) | (stated["satellites"] > 0)
+    if not sensor.any():
+        usual = names.settled_by_format(table.headers).get("sensor", "gps" if like_gps.any() else "")
+        sensor[:] = SENSORS.index(usual)
+    elif not (like_gps & (sensor == ARGOS)).any():
+        sensor[like_gps & (sensor == UNKNOWN)] = GPS
+    return sensor
+
+
+def _convert_degrees(
+    stated: dict[str, Floats], headers: dict[str, str | None], sensor: Integers, lat: Floats
+) -> None:
+    """Add the SDs that are stated in degrees to those in metres."""
+    for role, in_degrees in (("sd_east", "sd_lon"), ("sd_north", "sd_lat")):
+        header = headers[in_degrees]
+        animotum = names.key(headers[role] or "") in ("xsd", "ysd")
+        if header or animotum:
+            degree = _DEGREE * (np.cos(np.radians(lat.clip(-90, 90))) if role == "sd_east" else 1)
+            if animotum:
+                stated[role] *= np.where(sensor == LIGHT, degree, 1)
+            says_metres = re.search(r"[\W_]k?m\W*$", (header or "").lower())
+            _fill(stated[role], stated[in_degrees] * (1 if says_metres else degree))
+
+
+def _informs(values: Floats) -> bool:
+    return not np.isnan(values).all()
+
+
+def _fill(values: Floats, others: Floats) -> None:
+    np.copyto(values, others, where=np.isnan(values))

@@ -50,7 +50,7 @@ def table_rows(
     # A row gets the first of these that applies.
     faults = {
         "repeated header": header_again,
-        "no time": _blank(table, time.headers, ~timed),
+        "no time": table.blank(time.headers, among=~timed),
         "local time in a clock change": time.repeated,
         "unreadable time": ~timed,
         "no position": place.failed,
@@ -64,14 +64,10 @@ def table_rows(
     for name, applies in faults.items():
         if applies is not None:
             reason[applies & (reason == 0)] = REASONS.index(name) + 1
-    # A lone row with no time is a total or a line of units, and what stands in its id cell is no animal.
-    real = np.bincount(ids.codes[timed], minlength=len(ids.values)) > 0
-    real |= np.bincount(ids.codes[~header_again], minlength=len(ids.values)) > 1
-    ids = ids._replace(values=[value * keep for value, keep in zip(ids.values, real.tolist(), strict=True)])
     coordinates = {name: np.where(np.isinf(v), np.nan, v) for name, v in place.coordinates.items()}
     rows = pd.DataFrame(
         {
-            "id": ids.column(),
+            "id": _without_strays(ids, timed, header_again).column(),
             "time": time_column(time.values),
             **coordinates,
             **errors,
@@ -80,7 +76,7 @@ def table_rows(
         },
         copy=False,
     )
-    if time.dates_only and not table.options.time and "line" not in table.columns:
+    if time.dates_only and not table.options.time and len(table.columns) < len(table.headers):
         _check_days_suffice(table, rows.loc[reason == 0, ["id", "time", *coordinates]], time.headers)
     return TableRows(rows, time.order)
 
@@ -89,11 +85,11 @@ def time_column(values: Any) -> Any:
     return pd.DatetimeIndex(values, tz="UTC").array if values.dtype.kind == "M" else values
 
 
-def _blank(table: Table, headers: list[str], among: Flags) -> Flags:
-    blank = among & (not headers)
-    for header in headers:
-        blank[among] |= ~cells.filled(table.columns[header].filter(among))
-    return blank
+def _without_strays(ids: Labels, timed: Flags, header_again: Flags) -> Labels:
+    """A lone row with no time is a total or a line of units, and what stands in its id cell is no animal."""
+    real = np.bincount(ids.codes[timed], minlength=len(ids.values)) > 0
+    real |= np.bincount(ids.codes[~header_again], minlength=len(ids.values)) > 1
+    return ids._replace(values=[value if keep else "" for value, keep in zip(ids.values, real, strict=True)])
 
 
 def _repeats_header(table: Table, header: str, among: Flags) -> Flags:

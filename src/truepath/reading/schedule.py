@@ -25,9 +25,9 @@ def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.Da
     table = one_table(source, Search(settings, every_column=not in_memory), "the table of times")
     if not table.recognised("time") and not settings.time and (starts := table.recognised("start")):
         table = table.naming(time=starts[0])  # Tables of dives and haul-outs have a start and an end.
-    time = times.row_times(table, calendar)
     if not len(table):
-        raise InputError(f"{table.name} has a header but no times.")
+        raise InputError(f"{table.name} has no rows. It needs a header, with a time on each line below.")
+    time = times.row_times(table, calendar)
     if (untimed := np.isnan(time.values)).any():
         row, problem = int(untimed.argmax()), "is not a time. Correct it, or delete the row."
         raise InputError(
@@ -41,7 +41,9 @@ def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.Da
         and cells.has_values(table.columns["id"])
     ):
         table = table.naming(id="id")  # One time for each animal is no reason to take ids for row numbers.
-    if animals.id_columns(table, ~untimed):
+    sources = {"time": time.headers}
+    if id_headers := list(animals.id_columns(table, ~untimed)):
+        sources["id"] = id_headers[:1]
         ids = animals.row_animals(table, ~untimed, "")
         if (nameless := ids.each(lambda animal: not animal, bool)).any():
             raise InputError(
@@ -54,10 +56,10 @@ def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.Da
         others = pd.DataFrame(
             {h: _kept(table, h) for h in table.columns if h or cells.has_values(table.columns[h])}
         )
-    # The columns that gave the time and id stay, unless the new ones merely replace them.
-    replaced = {"id", *(h.lower() for h in time.headers if h.lower() == "time" and len(time.headers) == 1)}
-    others = others.drop(columns=[h for h in others if str(h).strip().lower() in replaced])
-    return pd.concat([pd.DataFrame(leading), others.rename(columns={"time": "time_as_given"})], axis=1)
+    # The columns that gave the time and id stay, unless the new ones merely respell them.
+    respelt = [h for h in others if sources.get(str(h).strip().lower()) == [str(h).strip()]]
+    others = others.drop(columns=respelt).rename(columns={"id": "id_as_given", "time": "time_as_given"})
+    return pd.concat([pd.DataFrame(leading), others], axis=1)
 
 
 def _kept(table: Table, header: str) -> pd.Series:

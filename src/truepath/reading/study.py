@@ -42,7 +42,12 @@ def read_rows(source: Source, **options: Any) -> Reading:
     found, total = [], 0
     for item in _tables(source, Search(settings), passed_over):
         check_rows(total := total + len(item.table), item.table.name)
-        found.append(item)
+        if len(item.table):
+            found.append(item)
+        else:
+            passed_over.append(item.table.name)
+    if not found:
+        raise InputError(f"{passed_over[-1]} has a header but no rows. Export it again.")
 
     done: dict[int, TableRows] = {}
     unclear = []
@@ -146,16 +151,13 @@ def _tables_of_fixes(document: sources.Document, search: Search, passed_over: li
 
 
 def _joined(tables: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
-    filled = [(name, rows) for name, rows in tables if len(rows)]
-    if not filled:
-        raise InputError(f"{tables[0][0]} has a header but no rows. Export it again.")
-    kinds = {_kind(rows): name for name, rows in filled}
+    kinds = {_kind(rows): name for name, rows in tables}
     if len(kinds) > 1:
         (one, first), (other, second) = list(kinds.items())[:2]
         raise InputError(
             f"{first} has {one}, but {second} has {other}. Read them apart, or give the --crs of x and y."
         )
-    rows = pd.concat([rows for _, rows in filled], ignore_index=True) if len(filled) > 1 else filled[0][1]
+    rows = pd.concat([rows for _, rows in tables], ignore_index=True) if len(tables) > 1 else tables[0][1]
     return rows[[name for name in _COLUMNS if name in rows]]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from truepath import limits
-from truepath.arrays import Floats, Integers
+from truepath.arrays import Flags, Floats, Integers
 from truepath.errors import InputError
 from truepath.reading import cells, names
 from truepath.reading.options import ReadOptions
@@ -29,8 +29,11 @@ class Search:
     every_column: bool = False
 
     def roles(self, header: str) -> set[str]:
-        named = self.options.named_columns().items()
-        return {*names.roles(header), *(role for role, name in named if _same(name, header))}
+        return {*names.roles(header), *(role for role, name in self._named.items() if _same(name, header))}
+
+    @functools.cached_property
+    def _named(self) -> dict[str, str]:
+        return self.options.named_columns()
 
     def wanted(self, headers: Sequence[str]) -> list[int]:
         """The places of the columns worth loading."""
@@ -92,11 +95,18 @@ class Table:
         """The best column for a role that is not empty."""
         return next((h for h in self.candidates(role) if cells.has_values(self.columns[h])), None)
 
+    def blank(self, headers: list[str], among: Flags) -> Flags:
+        """Which of the rows marked by `among` lack a value in any of these columns."""
+        blank = among & (not headers)
+        for header in headers:
+            blank[among] |= ~cells.filled(self.columns[header].filter(among))
+        return blank
+
     def numbers(self, header: str) -> Floats:
-        return cells.numbers(self.columns[header], thousands=self._thousands)
+        return cells.numbers(self.columns[header], thousands=self.thousands)
 
     @functools.cached_property
-    def _thousands(self) -> str:
+    def thousands(self) -> str:
         degrees = [self.columns[header] for role in ("lon", "lat") for header in self.recognised(role)]
         return cells.thousands_mark(degrees, list(self.columns.values()))
 

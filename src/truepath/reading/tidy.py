@@ -4,7 +4,6 @@ A fit of a short track takes less time than reading it would. These checks are c
 frame that reading would leave as it is. Any doubt sends the frame the long way.
 """
 
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,9 @@ import pyarrow.compute as pc
 from truepath import limits
 from truepath.arrays import Flags
 from truepath.reading import cells
+from truepath.reading.animals import plain_ids
 from truepath.reading.counts import FIRST_SPREADSHEET_DAY
+from truepath.reading.days import YEARS
 from truepath.reading.positions import within_degrees
 from truepath.reading.precision import NUMBER_COLUMNS
 from truepath.reading.sensors import CLASSES, SENSORS
@@ -23,7 +24,7 @@ from truepath.reading.sensors import CLASSES, SENSORS
 _PLAIN = {"id", "time", "sd_east", "sd_north"}
 _READ_BEFORE = {*_PLAIN, *NUMBER_COLUMNS, "sensor", "class", "file", "line"}
 _UTC = pd.DatetimeTZDtype("us", "UTC")
-_YEARS = np.array(["1901", "2200"], "M8[us]").view(np.int64)
+_YEARS = np.array([str(YEARS.start), str(YEARS.stop)], "M8[us]").view(np.int64)
 
 
 def already_tidy(frame: pd.DataFrame) -> pd.DataFrame | None:
@@ -38,31 +39,40 @@ def already_tidy(frame: pd.DataFrame) -> pd.DataFrame | None:
     columns: dict[Any, pd.Series] = dict(frame.items())
     if not 0 < len(frame) <= limits.MAX_INPUT_ROWS or not _errors_are_tidy(columns):
         return None
-    time = columns["time"]
-    calendar = isinstance(time.dtype, pd.DatetimeTZDtype) or (
-        isinstance(time.dtype, np.dtype) and time.dtype.kind == "M"
-    )
-    if not (calendar or time.dtype in (np.float64, np.int64)) or any(
-        columns[a].dtype != np.float64 for a in axes
+    time, geographic = _tidy_time(columns["time"]), "lon" in names
+    if time is None or any(columns[axis].dtype != np.float64 for axis in axes):
+        return None
+    calendar = time.dtype == _UTC
+    ticks = time.to_numpy("M8[us]").view(np.int64) if calendar else time.to_numpy()
+    values = [columns[axis].to_numpy() for axis in axes]
+    new_animal = _animal_changes(columns["id"]) if "id" in names else np.False_
+    if not (
+        _are_times(ticks, calendar, geographic)
+        and _are_places(values, geographic, must_exceed_degrees=calendar and not read_before)
+        and new_animal is not None
+        and _in_order(ticks, values, new_animal)
     ):
         return None
-    if time.dtype not in (_UTC, np.float64):
-        time = pd.to_datetime(time, utc=True).dt.as_unit("us") if calendar else time.astype(float)
-        frame = frame.assign(time=time)
-    ticks = time.to_numpy("M8[us]").view(np.int64) if calendar else time.to_numpy()
+    frame = frame if time is columns["time"] else frame.assign(time=time)
+    return frame if frame.index.equals(pd.RangeIndex(len(frame))) else frame.reset_index(drop=True)
+
+
+def _tidy_time(time: pd.Series) -> pd.Series | None:
+    if time.dtype in (_UTC, np.float64):
+        return time
+    if time.dtype == np.int64:
+        return time.astype(float)
+    if isinstance(time.dtype, np.dtype | pd.DatetimeTZDtype) and time.dtype.kind == "M":
+        utc: pd.Series = time.dt.tz_convert("UTC") if time.dt.tz else time.dt.tz_localize("UTC")
+        return pd.Series(utc.dt.as_unit("us"))
+    return None
+
+
+def _are_times(ticks: Any, calendar: bool, geographic: bool) -> bool:
     first, last = ticks.min(), ticks.max()
-    if not (_YEARS[0] <= first and last < _YEARS[1] if calendar else np.isfinite(first + last)):
-        return None
-    values = [columns[axis].to_numpy() for axis in axes]
-    if not _are_places(values, axes[0] == "lon", must_exceed_degrees=calendar and not read_before):
-        return None
-    if axes[0] == "lon" and not calendar and first >= FIRST_SPREADSHEET_DAY:
-        return None
-    new_animal = _animal_changes(columns["id"]) if "id" in names else np.False_
-    if new_animal is None or not _in_order(ticks, values, new_animal):
-        return None
-    plain_index = isinstance(frame.index, pd.RangeIndex) and frame.index.start == 0 and frame.index.step == 1
-    return frame if plain_index else frame.reset_index(drop=True)
+    if calendar:
+        return bool(_YEARS[0] <= first and last < _YEARS[1])
+    return bool(np.isfinite([first, last]).all() and not (geographic and first >= FIRST_SPREADSHEET_DAY))
 
 
 def _are_places(values: list[Any], geographic: bool, must_exceed_degrees: bool) -> bool:
@@ -104,14 +114,11 @@ def _animal_changes(ids: pd.Series) -> Flags | np.bool_ | None:
     if text.null_count:
         return None
     changes = cells.flags(pc.not_equal(text[1:], text[:-1]))
-    heads = [text[int(row)].as_py() for row in np.append(0, np.flatnonzero(changes)[:10_000] + 1)]
-    clean = all(
-        h.isprintable() and h == unicodedata.normalize("NFC", h.strip(" '")) and not cells.is_missing(h)
-        for h in heads
-    )
-    return (
-        changes if clean and heads == sorted(heads) and len(heads) < min(max(len(text), 2), 10_000) else None
-    )
+    heads = text.take(np.append(0, np.flatnonzero(changes) + 1))
+    ids_seen = heads.to_pylist()
+    if len(heads) == len(text) > 1 or any(map(cells.is_missing, ids_seen)):
+        return None  # The ids may be row numbers, or blanks.
+    return changes if ids_seen == sorted(plain_ids(cells.labels(heads).values)) else None
 
 
 def _in_order(ticks: Any, values: list[Any], new_animal: Flags | np.bool_) -> bool:

@@ -16,9 +16,12 @@ from truepath.arrays import Flags
 from truepath.errors import InputError
 from truepath.reading import cells, counts, dates, names, zones
 from truepath.reading.dates import Durations, Parts
+from truepath.reading.days import DateOrderError
 from truepath.reading.table import NoFixesError, Table
 
 _ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+# Numbers under these names count elapsed time, and are never a time of day.
+_DURATIONS = ("t", "dt", "days", "hours", "seconds", "fixtime", "gpsfixtime")
 _MINUTE = np.timedelta64(1, "m")
 
 
@@ -37,16 +40,20 @@ class Times(NamedTuple):
 def row_times(table: Table, expect_calendar: bool, usual_order: str | None = None) -> Times:
     """`expect_calendar` says that numbers in the range of dates are dates, whatever their header."""
     headers = time_headers(table)
+    named = _named(table)
     faults: list[InputError] = []
     best: tuple[Parts, list[str]] | None = None
     for parts, used in _readings(table, headers, expect_calendar, usual_order, faults):
+        if not set(named) <= set(used):
+            continue
         if best is None or _refines(parts, best[0]):
             best = parts, used
         if _has_seconds(best[0]):
             break
-    if best is None or (faults and not _has_clock(best[0])):
-        if faults:
-            raise faults[0]
+    counted = len(named) == 1 and counts.holds_numbers(table, named[0])
+    if faults and not counted and (best is None or not _has_clock(best[0])):
+        raise faults[0]
+    if best is None:
         return _plain_numbers(table, headers)
     parts, used = best
     values, repeated, zone = zones.to_utc(table, parts, used)
@@ -61,7 +68,7 @@ def column_parts(
 ) -> Parts:
     """What one column says of day, time of day and zone."""
     column = table.columns[header]
-    if counts.holds_numbers(column):
+    if counts.holds_numbers(table, header):
         dated = dated or bool(re.search("date|stamp|gmt|utc|epoch|unix|posix|datum", names.key(header)))
         return counts.from_count(table.numbers(header), dated, expect_calendar)
     stated = re.search(r"(d)d?\W?(m)m?\W?(y)y|(m)m?\W?(d)d?\W?(y)y|(y)y\W?(m)m\W?(d)d", header.lower())
@@ -72,11 +79,9 @@ def column_parts(
             table.options.date_order,
             usual_order or names.settled_by_format(table.headers).get("date_order"),
         )
-    except dates.DateOrderError as error:
+    except DateOrderError as error:
         if not error.orders:
-            problem = (
-                "has its day and month in another order than the dates above it. Write all dates one way."
-            )
+            problem = "has day and month in another order than other dates. Export the file again."
             raise InputError(table.fault(error.row, header, problem)) from None
         ways = " or ".join(_ORDER_WORDS[order] for order in error.orders)
         remedy = " or ".join(f"--date-order {order}" for order in error.orders)
@@ -86,7 +91,7 @@ def column_parts(
 
 def time_headers(table: Table) -> list[str]:
     """The columns that may hold the time: those named, then those in UTC, and local ones last."""
-    named = [h for role in ("date", "time") if getattr(table.options, role) for h in table.candidates(role)]
+    named = _named(table)
     found = sorted(table.recognised("time"), key=zones.preference)
     if not (named or found or table.recognised("year")):
         raise NoFixesError(
@@ -95,6 +100,10 @@ def time_headers(table: Table) -> list[str]:
     if len(named) == 2:
         return named
     return [h for h in dict.fromkeys(named + found) if h in named or cells.has_values(table.columns[h])]
+
+
+def _named(table: Table) -> list[str]:
+    return [h for role in ("date", "time") if getattr(table.options, role) for h in table.candidates(role)]
 
 
 def _readings(
@@ -106,11 +115,12 @@ def _readings(
         try:
             parts = column_parts(table, header, expect_calendar, usual_order)
             if _covers(parts.day, table, header):
-                alone = _has_clock(parts) or (named and not table.options.date)
+                both_named = table.options.date and table.options.time
+                alone = not both_named and (_has_clock(parts) or (named and table.options.time))
                 yield (parts, [header]) if alone else _with_clock(table, parts, [header], headers)
                 if named:
                     return
-            elif not counts.holds_numbers(table.columns[header]) and not _covers(parts.clock, table, header):
+            elif not counts.holds_numbers(table, header) and not _covers(parts.clock, table, header):
                 raise _unreadable(table, header, np.isnat(parts.day))
         except InputError as fault:
             if named:
@@ -122,14 +132,10 @@ def _readings(
 
 def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str]) -> tuple[Parts, list[str]]:
     """The days, joined to the times of day that another column holds, if one does."""
-    others = [h for h in headers if h not in used and "day" not in names.roles(h)]
-    others = [h for h in others if zones.is_local(h) == zones.is_local(used[0])] or others * bool(
-        table.options.time
-    )
     unread = []
-    for header in others:
+    for header in _partners(table, used, headers):
         clock = counts.time_of_day(table, header)
-        if clock is None or (_covers(clock.day, table, header) and not _one_day_for_many(clock, parts)):
+        if clock is None or (_covers(clock.day, table, header) and not _pinned(table, clock, parts)):
             continue
         if _covers(clock.clock, table, header):
             day = np.where(np.isnat(clock.clock), np.datetime64("NaT"), parts.day)
@@ -141,6 +147,15 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
     if unread:
         raise _unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
     return parts, used
+
+
+def _partners(table: Table, used: list[str], headers: list[str]) -> list[str]:
+    """The columns that may hold the time of day for these days."""
+    if table.options.time:
+        return _named(table)[-1:]
+    others = [h for h in headers if h not in used and names.key(h) != "day"]
+    others = [h for h in others if not (names.key(h) in _DURATIONS and counts.holds_numbers(table, h))]
+    return [h for h in others if zones.is_local(h) == zones.is_local(used[0])] or others
 
 
 def _plain_numbers(table: Table, headers: list[str]) -> Times:
@@ -168,10 +183,11 @@ def _covers(values: NDArray[Any], table: Table, header: str) -> bool:
     return count > 0 and (2 * count >= len(table) or 2 * count >= cells.filled(table.columns[header]).sum())
 
 
-def _one_day_for_many(clock: Parts, parts: Parts) -> bool:
-    """R and spreadsheets pin a bare time of day to one arbitrary date."""
+def _pinned(table: Table, clock: Parts, parts: Parts) -> bool:
+    """Whether the dates in a column of times are arbitrary, as R and spreadsheets give a bare time of day."""
     days = [np.unique(day[~np.isnat(day)]) for day in (clock.day, parts.day)]
-    return len(days[0]) == 1 and abs(days[0][0] - days[1]).max() > np.timedelta64(1, "D")
+    one_for_many = len(days[0]) == 1 and (abs(days[0] - days[1]) > np.timedelta64(1, "D")).any()
+    return bool(one_for_many or (table.options.date and table.options.time))
 
 
 def _known_clock(parts: Parts) -> Durations:

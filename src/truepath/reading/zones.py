@@ -40,9 +40,11 @@ def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Fl
 
 
 def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.tzinfo, str]:
-    for header in headers:
-        if (offset := _stated_offset(header)) is not None and not is_local(header):
+    for header in reversed(headers):
+        if (offset := _stated_offset(header)) is not None:
             return dt.timezone(offset), str(dt.timezone(offset))
+        if is_local(header):
+            break
     if (name := table.options.time_zone) is not None:
         return time_zone(name), name
     if parts.local or any(map(is_local, headers)):
