@@ -18,8 +18,9 @@ class GibbsSampler:
 
     def __init__(self, priors: Priors, chains: int, rng: np.random.Generator) -> None:
         self.space, self.rng = priors.space, rng
-        if self.space.start.position_variance < math.inf and not self.space.start.first_fix_counts:
-            raise InputError("The Gibbs sampler needs a start in which the first fix counts.")
+        start = self.space.start
+        if start.velocity_variance == math.inf or not start.first_fix_counts:
+            raise InputError("The Gibbs sampler needs a finite first velocity and a first fix that counts.")
         self.timeline = _every_step(self.space)
         self.laws = np.tile([0.0, math.inf, 0.0, 0.0, 0.0], (3, 1))
         for row, name, law, ends in zip(

@@ -10,19 +10,12 @@ import math
 
 import numpy as np
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
-from truepath.kalman.backward import run_draws
-from truepath.kalman.forward import (
-    ERROR,
-    FILTERED_SIZE,
-    NOISE,
-    SCALED,
-    START_VELOCITY,
-    Timeline,
-    run_forward,
-)
-from truepath.kalman.matrices import adjugate, apply, dot
+from truepath.kalman.backward import deviate, look_back, mean_given
+from truepath.kalman.forward import ERROR, LEVER, NOISE, SCALED, START_VELOCITY, Timeline, fix_at, run_forward
+from truepath.kalman.matrices import adjugate, apply, diagonal, dot, root
+from truepath.kalman.state import as_round, load
 
 GAMMA, SIGMA, TAU = range(3)
 # The columns of a parameter's row of `laws`. First its range; then for γ its prior's mean and precision, and
@@ -46,9 +39,7 @@ def run_sweeps(
     kept: Floats,
 ) -> None:
     """Move `values` on by a sweep for each row of `kept`, and record them there."""
-    size = len(timeline.kind)
-    filtered = np.zeros((size, FILTERED_SIZE))
-    paths = np.zeros((1, size, 2), np.complex128)
+    filtered = np.empty((len(timeline.kind), LEVER + 1))
     steps = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 1.0]])
     gamma, noise, error = values[GAMMA], values[SIGMA] ** 2, values[TAU] ** 2
     shocks, errors = axes * (timeline.step == MOVE).sum(), axes * (timeline.kind == SCALED).sum()
@@ -56,20 +47,18 @@ def run_sweeps(
         steps[1, MOVE], settings[NOISE], settings[ERROR] = gamma, noise, error
         if stationary:
             settings[START_VELOCITY] = noise / (1.0 - gamma * gamma)
-        _fill_with_normals(paths[0], axes, rng)
         if timeline.round:
             run_forward(timeline, steps, settings, True, True, filtered)
-            run_draws(timeline, steps, settings, filtered, True, paths)
+            sums = _draw_path(timeline, gamma, noise, filtered, True, axes, rng)
         else:
             run_forward(timeline, steps, settings, False, True, filtered)
-            run_draws(timeline, steps, settings, filtered, False, paths)
+            sums = _draw_path(timeline, gamma, noise, filtered, False, axes, rng)
+        before, both, jolts, misses, first = sums
 
-        before, both, squares = _velocity_sums(timeline, paths[0], gamma)
-        first = dot(paths[0, 0, 1], paths[0, 0, 1]) if stationary else 0.0
-        squares += (1.0 - gamma * gamma) * first
-        noise = _draw_variance(noise, shocks + axes * stationary, squares, laws[SIGMA], rng)
+        jolts += stationary * (1.0 - gamma * gamma) * first
+        noise = _draw_variance(noise, shocks + axes * stationary, jolts, laws[SIGMA], rng)
         if errors:
-            error = _draw_variance(error, errors, _error_squares(timeline, paths[0]), laws[TAU], rng)
+            error = _draw_variance(error, errors, misses, laws[TAU], rng)
         law = laws[GAMMA]
         precision = law[PRECISION] + before / noise
         proposed = (law[PRECISION] * law[MEAN] + both / noise) / precision
@@ -77,20 +66,45 @@ def run_sweeps(
         if law[LOW] < proposed < law[HIGH]:
             # A stationary first velocity is not conjugate to γ, so a Metropolis step allows for it.
             was, now = 1.0 - gamma * gamma, 1.0 - proposed * proposed
-            if not stationary or -2.0 * rng.standard_exponential() < (
-                axes * math.log(now / was) - (now - was) * first / noise
-            ):
+            gain = 0.5 * (axes * math.log(now / was) - (now - was) * first / noise) if stationary else 0.0
+            if gain + rng.standard_exponential() > 0.0:
                 gamma = proposed
         kept[sweep, GAMMA], kept[sweep, SIGMA], kept[sweep, TAU] = gamma, math.sqrt(noise), math.sqrt(error)
-    values[GAMMA], values[SIGMA], values[TAU] = gamma, math.sqrt(noise), math.sqrt(error)
+    values[:] = kept[-1]
 
 
 @inlined
-def _fill_with_normals(path: Points, axes: int, rng: np.random.Generator) -> None:
-    """The next state pins each position but the last, so only that one needs a normal."""
-    for i in range(len(path)):
-        path[i, 0], path[i, 1] = 0j, _normal(axes, rng)
-    path[-1, 0] = _normal(axes, rng)
+def _draw_path(
+    timeline: Timeline,
+    gamma: float,
+    noise: float,
+    filtered: Floats,
+    round: bool,
+    axes: int,
+    rng: np.random.Generator,
+) -> tuple[float, float, float, float, float]:
+    """Draw a path and keep only Σ v², Σ v v′, Σ (v′ − γ v)², the squared errors, and the first v².
+
+    This is the core's backward pass with the step's zeros spelled out, which halves the work. Given the
+    next position only the velocity is free.
+    """
+    step, last = (1.0, gamma, 0.0, 0.0, noise), len(filtered) - 1
+    state = load(filtered, last)
+    dp, dv = deviate(state[2:], _normal(axes, rng), _normal(axes, rng))
+    p, v = state[0] + dp, state[1] + dv
+    before, both, jolts, misses = 0.0, 0.0, 0.0, _miss(timeline, last, p, round)
+    for i in range(last - 1, -1, -1):
+        if timeline.step[i] == MOVE:
+            state, later = as_round(load(filtered, i)) if round else load(filtered, i), v
+            J, covariance = look_back(state, step, math.inf, 0.0)
+            spread = diagonal(covariance[2][0]) if round else covariance[2]
+            v = mean_given(state, step, J, p, later)[1] + apply(root(spread), _normal(axes, rng))
+            p -= v
+            before += dot(v, v)
+            both += dot(v, later)
+            jolts += dot(later - gamma * v, later - gamma * v)
+        misses += _miss(timeline, i, p, round)
+    return before, both, jolts, misses, dot(v, v)
 
 
 @inlined
@@ -99,29 +113,13 @@ def _normal(axes: int, rng: np.random.Generator) -> complex:
 
 
 @inlined
-def _velocity_sums(timeline: Timeline, path: Points, gamma: float) -> tuple[float, float, float]:
-    """Over the steps: Σ v², Σ v v′ and Σ (v′ − γ v)²."""
-    before, both, squares = 0.0, 0.0, 0.0
-    for i in range(len(timeline.step)):
-        if timeline.step[i] == MOVE:
-            v, shock = path[i, 1], path[i + 1, 1] - gamma * path[i, 1]
-            before, both, squares = (
-                before + dot(v, v),
-                both + dot(v, path[i + 1, 1]),
-                squares + dot(shock, shock),
-            )
-    return before, both, squares
-
-
-@inlined
-def _error_squares(timeline: Timeline, path: Points) -> float:
-    fixes, squares = timeline.fixes, 0.0
-    for i in range(len(path)):
-        if timeline.kind[i] == SCALED:
-            miss = complex(fixes[0, i], fixes[1, i]) - path[i, 0]
-            stated = (fixes[2, i], fixes[3, i], fixes[3, i], fixes[4, i])
-            squares += dot(miss, apply(adjugate(stated), miss)) / fixes[5, i]
-    return squares
+def _miss(timeline: Timeline, i: int, position: complex, round: bool) -> float:
+    """The squared error of a fix whose size tau sets, in units of its stated error."""
+    if timeline.kind[i] != SCALED:
+        return 0.0
+    z, stated, size = fix_at(timeline.fixes, i, 1.0, round)
+    miss = z - position
+    return dot(miss, miss) / stated[0] if round else dot(miss, apply(adjugate(stated), miss)) / size
 
 
 @inlined

@@ -89,7 +89,10 @@ def filter_into(timeline: Timeline, steps: Floats, settings: Floats, filtered: F
 def run_forward(
     timeline: Timeline, steps: Floats, settings: Floats, round: bool, keep: bool, filtered: Floats
 ) -> tuple[float, float, float]:
-    """The filter itself. Give `round` and `keep` as literals, and unused work is compiled away."""
+    """The filter itself. Give `round` and `keep` as literals, and unused work is compiled away.
+
+    Residuals are worked out only if `filtered` has their columns.
+    """
     fixes, kind, step_at = timeline.fixes, timeline.kind, timeline.step
     noise, error = settings[NOISE], settings[ERROR]
     state: State = (0j, 0j, ZERO, ZERO, ZERO)
@@ -97,7 +100,7 @@ def run_forward(
     log_determinants, product, squares, count = 0.0, 1.0, 0.0, 0.0
     for i in range(len(kind)):
         counts = kind[i] != UNSEEN
-        fix = _fix_at(fixes, i, error if kind[i] == SCALED else 1.0, round)
+        fix = fix_at(fixes, i, error if kind[i] == SCALED else 1.0, round)
         earlier = state
         if lever == math.inf:
             state = predict(state, step_of(steps, step_at[i - 1], noise))
@@ -128,7 +131,7 @@ def run_forward(
             product *= size
             if not 1e-100 < product < 1e100:
                 log_determinants, product = log_determinants + math.log(product), 1.0
-            if keep:
+            if keep and filtered.shape[1] > COUNTED:
                 _keep_residual(filtered, i, before, fix, size)
         elif keep:
             filtered[i, COUNTED:] = 0.0
@@ -144,7 +147,7 @@ def step_of(steps: Floats, k: int, noise: float) -> Step:
 
 
 @inlined
-def _fix_at(fixes: Floats, i: int, error: float, round: bool) -> Fix:
+def fix_at(fixes: Floats, i: int, error: float, round: bool) -> Fix:
     z = complex(fixes[0, i], fixes[1, i])
     if round:
         variance = error * fixes[2, i]
