@@ -158,7 +158,7 @@ studies:
         observe: {tau: 6}
         fit: {model: crw}
     fit:
-      method: [wald, profile] # the intervals; auto, the default, takes Wald's only where they are safe
+      method: [wald, profile, sample] # auto, the default, takes Wald's intervals where they are safe, or else profiles
     plot: # each entry is a figure; with none, a study gets an overview
       intervals:
         panels:

@@ -269,6 +269,16 @@ $defs:
         properties:
           model: {anyOf: [$ref: "#/$defs/model", const: adaptive]}
           method: {enum: [auto, wald, profile, sample]}
+          sample:
+            type: object
+            additionalProperties: false
+            properties:
+              method: {enum: [gibbs, marginal]}
+              chains: {type: integer, minimum: 1}
+              burn_in: {type: integer, minimum: 0}
+              draws: {type: integer, minimum: 10}
+              effective_draws: {type: integer, minimum: 1}
+              priors: {$ref: "#/$defs/priors"}
           start: {$ref: "#/$defs/start"}
       smooth: {type: object, additionalProperties: false, properties: {interval: {$ref: "#/$defs/positive"}}}
       metrics:

@@ -80,3 +80,11 @@ def test_a_pilot_track_sets_the_true_parameters(tmp_path):
     cell = CELL | {"simulate": CELL["simulate"] | {"parameters": {"beta": 9, "sigma": 9}, "pilot": {}}}
     row = replicate(with_pilot(cell, tmp_path / "fitted.csv"), 1)
     assert [row["beta_true"], row["sigma_true"]] == pytest.approx([0.3, 300], rel=0.1)
+
+
+def test_credible_intervals_follow_the_priors_given():
+    priors = {"tau": {"distribution": "uniform", "low": 300, "high": 301}}
+    cell = CELL | {"fit": {"model": "ctcrw", "method": "sample", "sample": {"priors": priors, "draws": 100}}}
+    row = replicate(cell, 1)
+    assert 300 <= row["tau_low"] < row["tau"] < row["tau_high"] <= 301
+    assert row == replicate(cell, 1)

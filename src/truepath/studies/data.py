@@ -11,7 +11,7 @@ from truepath.sensors.stated import stated_errors
 from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
 from truepath.track import UNNAMED, Animal, lay_out
 
-STREAMS = ("simulate", "thin", "observe", "fit", "metrics")
+STREAMS = ("simulate", "thin", "observe", "metrics")
 
 
 def stream(seed: int, stage: str) -> np.random.Generator:

@@ -1,5 +1,6 @@
 """A true model taken from the user's own pilot track."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,7 +20,10 @@ def fit_pilot(
     wanted = animals[0] if animal is None and len(animals) == 1 else str(animal)
     if wanted not in animals:
         raise InputError(f"Set the pilot's `animal` to one of those in {file}: {', '.join(animals[:20])}.")
-    return fitting.fit(fixes[fixes["id"] == wanted], model).parameters
+    fit = fitting.fit(fixes[fixes["id"] == wanted], model)
+    if message := fit.animals["message"].iloc[0]:
+        logging.getLogger(__name__).warning("The pilot fit of %s needs attention. %s", wanted, message)
+    return fit.parameters.assign(message=message)
 
 
 def with_pilot(settings: Mapping[str, Any], fitted: str | None = None) -> Mapping[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from truepath.bayes.chains import Plan
 from truepath.errors import InputError, TrackError
 from truepath.fitting import method_for
 from truepath.inference.state_space import Start
@@ -17,6 +18,7 @@ from truepath.metrics.geometry import root_mean_square_distance
 from truepath.metrics.moments import interval
 from truepath.metrics.paths import path_metrics
 from truepath.models import MODELS
+from truepath.sampling import sampler_for
 from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
 from truepath.track import Track, lay_out
@@ -58,8 +60,20 @@ def write_batch(rows: pd.DataFrame, path: str) -> None:
         rows.to_parquet(scratch)
 
 
-def _fit(track: Track, seed: int, model: str, method: str = "auto", start: Row | None = None) -> TrackFit:
-    return method_for(model, start=Start(**start) if start else None)(track)
+def _fit(
+    track: Track,
+    seed: int,
+    model: str,
+    method: str = "auto",
+    start: Row | None = None,
+    sample: Row | None = None,
+) -> TrackFit:
+    belief = Start(**start) if start else None
+    if method != "sample":
+        return method_for(model, start=belief)(track)
+    plan = dict(sample or {})
+    sampler = {name: plan.pop(name) for name in ("method", "priors") if name in plan}
+    return sampler_for(model, Plan(seed=seed, **plan), start=belief, **sampler)(track)
 
 
 def _parameters(fit: TrackFit, settings: Mapping[str, Any]) -> Row:
