@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -65,3 +66,14 @@ def test_an_animal_with_no_usable_fix_is_still_accounted_for(saved):
     reading = read_rows(saved("id,time,lon,lat\nada,2021-03-21,1,2\nbo,2021-03-21,,\nTotal,,1,2\n"))
     assert reading.rows["id"].dropna().tolist() == ["ada", "bo"]
     assert "no usable fix: bo\n" in reading.account()
+
+
+def test_animals_under_an_unknown_name_are_not_merged():
+    time = np.arange(20.0)
+    herd = pd.DataFrame(
+        {"time": time, "x": time + 500 * (time % 2), "state": time // 5, "rein": ["a", "b"] * 10}
+    )
+    with pytest.raises(InputError, match=r'several animals.*--id "rein"'):
+        read(herd)
+    assert set(ids(herd, id="rein")) == {"a", "b"}
+    assert set(ids(herd.assign(x=time))) == {"animal"}

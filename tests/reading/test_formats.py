@@ -125,6 +125,7 @@ def test_lines_are_those_of_the_file(saved, end):
         (b"\xd0\xcf\x11\xe0 and no more", "cannot be opened as a workbook"),
         (b"<gpx><trk>", "damaged GPX"),
         (bytes(range(256)), "not a CSV"),
+        (b"\xff\xfe", "no columns of position"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

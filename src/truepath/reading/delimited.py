@@ -5,6 +5,7 @@ a table below any title. Arrow then reads a file of one full row a line, which i
 `csv` module reads the rest, and keeps count of lines through ragged rows and line breaks in cells.
 """
 
+import contextlib
 import csv
 import io
 import itertools
@@ -24,8 +25,6 @@ from truepath.reading import names
 from truepath.reading.table import HEADER_SEARCH_ROWS, NoFixesError, Search, Table, by_header, check_rows
 
 _SEPARATORS = ",;\t| "
-# A table is no prose, and how natural its text looks is no guide: the first that decodes it is right.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD_BYTES = 200_000
 _BLOCK = 1 << 18
 _DATA_CELL = re.compile(r'\d:\d\d:\d|(^|[,;\t|"]) ?-?\d+\.\d+([,;\t|"]|$)')
@@ -37,17 +36,17 @@ class _Header(NamedTuple):
     line: int
 
 
-def read_delimited(name: str, data: bytes, search: Search) -> Table:
+def read_delimited(name: str, data: memoryview, search: Search) -> Table:
     data = _utf8(name, data)
-    tail = data[-_BLOCK:]
-    end = len(data) - len(tail) + len(tail.rstrip(b"\r\n"))
-    line_count = _count_lines(data, end)
+    tail = bytes(data[-_BLOCK:])
+    data = data[: len(data) - len(tail) + len(tail.rstrip(b"\r\n"))]
+    line_count = _count_lines(data)
     check_rows(line_count - 1, name)
-    head = data[:_HEAD_BYTES].splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
+    head = bytes(data[:_HEAD_BYTES]).splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
     lines = [line.decode(errors="replace").strip("\ufeff\r\n") for line in head]
     header = _find_header(lines, search)
     places = search.wanted(header.cells)
-    body = memoryview(data)[sum(map(len, head[: header.line])) : end]
+    body = data[sum(map(len, head[: header.line])) :]
     columns = _regular_rows(body, header, places, line_count - header.line) if places else []
     numbers, overlong = np.arange(header.line + 1, line_count + 1), False
     if columns is None:
@@ -57,23 +56,29 @@ def read_delimited(name: str, data: bytes, search: Search) -> Table:
     return Table(name, header.cells, named, numbers, search.options, preamble=preamble, overlong=overlong)
 
 
-def _utf8(name: str, data: bytes) -> bytes:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not matches:
+def _utf8(name: str, data: memoryview) -> memoryview:
+    # Arrow checks UTF-8 in place, at a tenth of the cost of decoding it.
+    with contextlib.suppress(pa.ArrowInvalid):
+        ends = pa.py_buffer(np.array([0, len(data)], np.int64))
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+        return data
+    # A table is no prose, so no threshold on how natural its text looks.
+    match = charset_normalizer.from_bytes(
+        bytes(data), cp_isolation=["utf_16", "cp1252"], threshold=math.inf
+    ).best()
+    if match is None:
         raise NoFixesError(f"{name} is not a CSV, Excel, Parquet or GPX file. Save it as CSV in UTF-8.")
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
-    return data if match.encoding == "utf_8" else match.output()
+    return memoryview(match.output())
 
 
-def _count_lines(data: bytes, end: int) -> int:
-    """The lines up to `end`, which is not just after a line break."""
-    octets = np.frombuffer(data, np.uint8, end)
-    count, has_returns = 1, b"\r" in data
-    for start in range(0, end, _BLOCK):
+def _count_lines(data: memoryview) -> int:
+    """The lines in text that does not end with a line break. Any of LF, CR and CRLF is one."""
+    octets = np.frombuffer(data, np.uint8)
+    count = 1 + (bytes(data[:1]) == b"\n")
+    for start in range(0, len(octets), _BLOCK):
         block = octets[start : start + _BLOCK + 1]
-        feeds = block[1:] == ord("\n")
-        count += int(np.count_nonzero(feeds | (block[:-1] == ord("\r")) if has_returns else feeds))
-    return count + data.startswith(b"\n")
+        count += int(np.count_nonzero((block[1:] == ord("\n")) | (block[:-1] == ord("\r"))))
+    return count
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:

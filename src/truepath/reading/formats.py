@@ -21,17 +21,18 @@ from truepath.reading.sources import check_size, is_workbook
 from truepath.reading.table import HEADER_SEARCH_ROWS, NoFixesError, Search, Table, by_header, check_rows
 
 
-def file_tables(name: str, data: bytes, search: Search) -> list[Table]:
+def file_tables(name: str, data: memoryview, search: Search) -> list[Table]:
     """The tables in a file: one, or one for each sheet of a workbook."""
-    if not data or data.isspace():
+    head = bytes(data[:4000])
+    if not head.strip():
         raise NoFixesError(f"{name} is empty. Export it again.")
-    if data.startswith(b"PAR1"):
+    if head.startswith(b"PAR1"):
         return [_read_parquet(name, data, search)]
     if is_workbook(name, data):
         return list(_read_workbook(name, data, search))
-    if re.search(rb"<(\w+:)?gpx[\s>]", data[:4000].replace(b"\0", b"")):
+    if re.search(rb"<(\w+:)?gpx[\s>]", head.replace(b"\0", b"")):
         check_size(len(data), name, limits.MAX_MARKUP_BYTES)
-        return [read_gpx(name, data, search.options)]
+        return [read_gpx(name, bytes(data), search.options)]
     return [read_delimited(name, data, search)]
 
 
@@ -68,11 +69,17 @@ def _arrow(column: pd.Series) -> pa.Array:
         return pa.nulls(len(column), pa.string())
     if column.dtype.kind == "m":
         column = (column + pd.Timestamp(0)).dt.strftime("%H:%M:%S.%f")
-    is_bytes = column.dtype == object and pd.api.types.infer_dtype(column) == "bytes"
+    is_bytes = column.name == "geometry" and pd.api.types.infer_dtype(column) == "bytes"
     as_it_is = column.dtype.kind in "iufM" or is_bytes
+    if column.dtype == object and not as_it_is:
+        column = column.map(_as_text, na_action="ignore")
     array = pa.array(column if as_it_is else column.astype("str"), from_pandas=True)
     array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     return array if as_it_is else array.cast(pa.string())
+
+
+def _as_text(cell: object) -> str:
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 
 def _point_text(wkb: bytes | None) -> str | None:
@@ -85,7 +92,7 @@ def _point_text(wkb: bytes | None) -> str | None:
     return None if np.isnan(x) else f"POINT ({x!r} {y!r})"
 
 
-def _read_parquet(name: str, data: bytes, search: Search) -> Table:
+def _read_parquet(name: str, data: memoryview, search: Search) -> Table:
     import pyarrow.parquet
 
     try:
@@ -105,7 +112,7 @@ def _read_parquet(name: str, data: bytes, search: Search) -> Table:
     return replace(frame_table(name, frame, search), headers=headers, crs=crs)
 
 
-def _read_workbook(name: str, data: bytes, search: Search) -> Iterator[Table]:
+def _read_workbook(name: str, data: memoryview, search: Search) -> Iterator[Table]:
     from python_calamine import CalamineError
 
     try:

@@ -9,18 +9,24 @@ import functools
 import re
 import unicodedata
 
+_CREATURES = """
+    bird seal turtle whale shark fish bat bear deer elk moose caribou wolf fox lion lynx cat dog cow sheep
+    goat bison elephant penguin albatross gull goose duck eagle
+"""
+
 NAMES = {
     # Columns that surely name the animal.
     "animal": (
         "individual_local_identifier individual_id",  # Movebank
         "deploy_id ref",  # Wildlife Computers, SMRU
         "animal_id animal animal_name individual individual_name ind_id indiv organism_id",
-        "bird_id seal_id turtle_id fish_id whale_id shark_id bear_id deer_id elk_id wolf_id cow_id",
+        " ".join(f"{creature}_id {creature}_name" for creature in _CREATURES.split()),
     ),
     # Columns that may name the animal, and must agree with each other and with the tag's.
     "label": (
         "id name identity identifier local_identifier track_id deployment_id deployment",
-        "band band_id band_number ring ring_id ring_nr ring_number bird seal turtle whale subject",
+        "band band_id band_number ring ring_id ring_nr ring_number subject",
+        "bird seal turtle whale shark",
     ),
     "tag": (
         "tag_local_identifier tag_id tag tag_name tag_number tag_no tag_serial_number",  # Movebank

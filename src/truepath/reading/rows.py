@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Flags
-from truepath.errors import InputError
-from truepath.reading import animals, cells, deployments, positions, precision, sensors, times
+from truepath.reading import animals, cells, deployments, oversights, positions, precision, sensors, times
 from truepath.reading.cells import Labels
 from truepath.reading.table import Table
 
@@ -76,8 +75,12 @@ def table_rows(
         },
         copy=False,
     )
-    if time.dates_only and not table.options.time and len(table.columns) < len(table.headers):
-        _check_days_suffice(table, rows.loc[reason == 0, ["id", "time", *coordinates]], time.headers)
+    if table.unknown():
+        usable = reason == 0
+        if time.dates_only and not table.options.time:
+            oversights.check_days_suffice(table, rows.loc[usable, ["id", "time", *coordinates]], time.headers)
+        if ids.values == [fallback_id] and deployed is None and not table.options.id:
+            oversights.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
     return TableRows(rows, time.order)
 
 
@@ -125,14 +128,3 @@ def _provenance(table: Table) -> dict[str, Any]:
     ):
         return {"file": cells.labels(files).column(blank=""), "line": lines.to_numpy()}
     return {"file": Labels([table.name], np.zeros(len(table), np.int8)).column(), "line": table.lines}
-
-
-def _check_days_suffice(table: Table, fixes: pd.DataFrame, headers: list[str]) -> None:
-    """Many positions on each bare date mean that the time of day stands in a column that was not found."""
-    distinct = fixes.drop_duplicates()
-    if len(distinct) > 2 * len(distinct.drop_duplicates(["id", "time"])):
-        raise InputError(
-            f"{table.name}: column {headers[0]!r} has no time of day, and each day has several fixes. "
-            f'Name the time of day with --date "{headers[0]}" --time COLUMN, or the animal with --id. '
-            + table.listing()
-        )

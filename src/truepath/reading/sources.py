@@ -15,6 +15,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
 from truepath import limits
 from truepath.errors import InputError
 
@@ -38,7 +40,7 @@ class Document:
 
     place: PurePosixPath  # Its whole path, through any archives.
     origin: Path  # The file on disk.
-    packed: Callable[[], bytes]
+    packed: Callable[[], bytes | memoryview]
     named: bool  # The user named it, and so it must hold fixes.
     name: str = ""  # As much of its path as tells it from the others.
 
@@ -46,10 +48,10 @@ class Document:
     def stem(self) -> str:
         return re.sub(f"({_TABLES})?({_PACKED})?$", "", self.name, flags=re.IGNORECASE) or self.name
 
-    def read(self) -> bytes:
+    def read(self) -> memoryview:
         with _unpacking(self.place.name):
-            data = self.packed()
-            opener = next((opener for magic, opener in _OPENERS.items() if data.startswith(magic)), None)
+            data = memoryview(self.packed())
+            opener = next((opener for magic, opener in _OPENERS.items() if data[: len(magic)] == magic), None)
             if opener is None:
                 return data
             unpacked = io.BytesIO()
@@ -57,7 +59,7 @@ class Document:
                 while chunk := stream.read(1 << 24):
                     check_size(unpacked.tell() + len(chunk), self.name)
                     unpacked.write(chunk)
-            return unpacked.getvalue()
+            return unpacked.getbuffer()
 
 
 def documents(paths: list[Path]) -> list[Document]:
@@ -95,9 +97,9 @@ def check_size(size: int, name: str, limit: int | None = None) -> None:
         )
 
 
-def is_workbook(name: str, data: bytes) -> bool:
-    if not data.startswith(_ZIP):
-        return data.startswith(b"\xd0\xcf\x11\xe0")
+def is_workbook(name: str, data: memoryview) -> bool:
+    if data[:4] != _ZIP:
+        return bytes(data[:4]) == b"\xd0\xcf\x11\xe0"
     with _unpacking(name):
         archive = zipfile.ZipFile(io.BytesIO(data))
     if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
@@ -116,7 +118,12 @@ def _on_disk(path: Path, named: bool) -> Iterator[Document]:
         raise InputError(f"There is no file or folder {path}.")
     check_size(path.stat().st_size, str(path))
     place = PurePosixPath(Path(os.path.normpath(path.absolute())).as_posix())
-    yield from _opened(Document(place, path, path.read_bytes, named), _ZIP_DEPTH)
+    yield from _opened(Document(place, path, functools.partial(_contents, path), named), _ZIP_DEPTH)
+
+
+def _contents(path: Path) -> bytes | memoryview:
+    # NumPy's large pages make reading three times as fast, but it cannot read a pipe.
+    return np.fromfile(path, np.uint8).data if path.is_file() else path.read_bytes()
 
 
 def _opened(document: Document, depth: int) -> Iterator[Document]:

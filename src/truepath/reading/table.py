@@ -15,6 +15,7 @@ from truepath.reading.options import ReadOptions
 
 # How far down a file its header may stand.
 HEADER_SEARCH_ROWS = 200
+_MOST_GUESSES = 40
 
 
 class NoFixesError(InputError):
@@ -37,10 +38,15 @@ class Search:
 
     def wanted(self, headers: Sequence[str]) -> list[int]:
         """The places of the columns worth loading."""
+        found = [self.roles(header) for header in headers]
+        filled = set().union(*found)
+        # Where no name suggests the animal, any column may hold it.
+        unsure = filled & {"lon", "x", "geometry"} and not filled & {"id", "animal", "label", "tag"}
         return [
             place
             for place, header in enumerate(headers)
-            if self.every_column or (self.roles(header) and header not in headers[:place])
+            if self.every_column
+            or ((found[place] or (unsure and place < _MOST_GUESSES)) and header not in headers[:place])
         ]
 
     def merit(self, row: Sequence[str]) -> tuple[bool, int]:
@@ -90,6 +96,11 @@ class Table:
     def recognised(self, role: str) -> list[str]:
         fitting = [header for header in self.columns if role in names.roles(header)]
         return sorted(fitting, key=lambda header: (names.roles(header)[role], len(names.key(header))))
+
+    def unknown(self) -> list[str]:
+        """The headers that mean nothing to truepath."""
+        search = Search(self.options)
+        return [header for header in self.headers if not search.roles(header)]
 
     def column(self, role: str) -> str | None:
         """The best column for a role that is not empty."""
