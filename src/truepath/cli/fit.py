@@ -96,8 +96,10 @@ SOME_FITTED, NONE_FITTED = 3, 4
 @click.option(
     "--cores",
     metavar="N",
-    type=click.IntRange(min=1),
-    help="Animals to fit at once. The results do not depend on it.  [default: all cores]",
+    default="all",
+    show_default=True,
+    type=lambda text: None if text == "all" else click.IntRange(min=1)(text),
+    help="Animals to fit at once. The results do not depend on it.",
 )
 @reading_options
 def fit(
@@ -118,9 +120,7 @@ def fit(
     The exit status is 0 if every animal was fitted, 3 if some were, 4 if none was, and 2 if the input or an
     option could not be used.
     """
-    # The cores go to animals. Threads within a sum would also make its last digits depend on their number.
-    for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
-        os.environ.setdefault(f"{library}_THREADS", "1")
+    _prepare_process()
 
     from truepath.batch.account import account
     from truepath.batch.folder import publishing
@@ -129,8 +129,6 @@ def fit(
     from truepath.batch.record import provenance
     from truepath.batch.running import run_jobs
 
-    # A run that a scheduler stops clears up as it would after Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     plan = Plan.of(files, Settings(**settings), reading_options)
     click.echo(plan.reading.account())
     jobs = plan.jobs()
@@ -143,3 +141,14 @@ def fit(
     )
     if len(outputs.fitted) < len(outputs.animals):
         sys.exit(SOME_FITTED if outputs.fitted else NONE_FITTED)
+
+
+def _prepare_process() -> None:
+    """Settings that the libraries read as they load, and that workers inherit."""
+    # The cores go to animals. Threads within a sum would also make its last digits depend on their number.
+    for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+        os.environ.setdefault(f"{library}_THREADS", "1")
+    # Arrow's own allocator would keep the memory that reading took, where the fit cannot use it.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # A run that a scheduler stops clears up as it would after Ctrl-C.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
