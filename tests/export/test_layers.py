@@ -101,3 +101,19 @@ def test_a_plane_goes_to_a_geopackage_but_not_to_geojson(tmp_path):
     assert gpd.read_file(tmp_path / "plane.gpkg", layer="ellipses").crs is None
     with pytest.raises(tp.InputError, match="only longitude and latitude"):
         fit.export(tmp_path / "plane.geojson")
+
+
+@pytest.mark.parametrize(("name", "short"), [("all.gpkg", 12_000), ("points.geojson", 2)])
+def test_a_disk_that_fills_at_the_last_moment_is_an_error_and_leaves_no_file(tmp_path, name, short):
+    resource = pytest.importorskip("resource")
+    fit, path = tp.fit(gps_track(hours=range(500))), tmp_path / name
+    fit.export(path)
+    room, usual = path.stat().st_size - short, resource.getrlimit(resource.RLIMIT_FSIZE)
+    path.unlink()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        with pytest.raises(OSError, match=r"full disk|too large"):
+            fit.export(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert not list(tmp_path.iterdir())

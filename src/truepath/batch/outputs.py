@@ -10,7 +10,7 @@ import pandas as pd
 from truepath.batch.job import Result
 from truepath.batch.plan import Plan
 from truepath.export import LAYERS
-from truepath.export.gis import write_gis
+from truepath.export.gis import write_geojson, write_geopackage
 from truepath.export.parquet import write_parquet
 from truepath.fitted import Outcome
 from truepath.sensors.selection import REASONS
@@ -72,9 +72,9 @@ class Outputs:
             steps = _Repeatable(lambda: map(layout.table, self._spooled("draws")))
             write_csv_parts(steps, folder / "movehmm.csv")
         if "gpkg" in exports:
-            write_gis(pd.concat(self.table("positions")), folder / "tracks.gpkg", LAYERS)
+            write_geopackage(pd.concat(self.table("positions")), folder / "tracks.gpkg")
         for layer in LAYERS if "geojson" in exports else ():
-            write_gis(pd.concat(self.table("positions")), folder / f"{layer}.geojson", [layer])
+            write_geojson(pd.concat(self.table("positions")), folder / f"{layer}.geojson", layer)
 
     def _spooled(self, name: str) -> Iterator[pd.DataFrame]:
         for result in self.fitted:

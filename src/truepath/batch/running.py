@@ -69,7 +69,8 @@ class _Notice(event.Listener):  # type: ignore[misc]
 def _effort(job: Job) -> float:
     """Roughly, in fixes fitted. A row of output costs a small part of that."""
     fixes = len(job.animal.stamps)
-    return 100 + fixes + (1 + job.settings.draws) * (fixes + count_positions(job)) / 100
+    fitting = _WORTH_A_WORKER + 30 * fixes if job.settings.bayes else 100 + fixes
+    return fitting + (1 + job.settings.draws) * (fixes + count_positions(job)) / 100
 
 
 def _usable_cores() -> int:

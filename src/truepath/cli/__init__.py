@@ -37,9 +37,9 @@ def main() -> None:
     """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are.
 
     \b
-    truepath example                              write example.csv, to try it on
-    truepath fit example.csv --step 6h --out out  fit it, with a position every 6 hours
-    truepath fit --help                           see what else a fit can do
+    truepath example                              write example.csv
+    truepath fit example.csv --step 6h --out out  get a position every 6 hours
+    truepath fit --help                           see what else it can do
     """
 
 

@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from truepath.batch.settings import EXPORTS, Settings
-from truepath.cli.options import reading_options
+from truepath.cli.options import ReadingCommand, reading_options
 
 SOME_FITTED, NONE_FITTED = 3, 4
 
 
-@click.command()
+@click.command(cls=ReadingCommand)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
     "--out",
@@ -108,7 +108,7 @@ def fit(
     """Estimate where each animal went, and how surely.
 
     Each FILE is a CSV, Excel, Parquet or GPX file, or a zip or folder of them. Columns are recognised by
-    their names, so the options that name them are needed only when a message asks.
+    their names.
 
     \b
     truepath fit seals.csv --out out                 a position at each fix

@@ -32,6 +32,19 @@ _OPTIONS = {
 }
 
 
+class ReadingCommand(click.Command):
+    """Its help lists the reading options apart, after its own."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        for title, reads in (("Options", False), ("How to read the files, if a message asks", True)):
+            chosen = (option for option in options if (option.name in _OPTIONS) == reads)
+            with formatter.section(title):
+                formatter.write_dl(
+                    [row for option in chosen if (row := option.get_help_record(ctx))], col_max=24
+                )
+
+
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the reading options. Those given reach the command as one dictionary, `reading_options`."""
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from truepath.cli.options import reading_options
+from truepath.cli.options import ReadingCommand, reading_options
 from truepath.errors import InputError
 
 
-@click.command()
+@click.command(cls=ReadingCommand)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
     "--out",

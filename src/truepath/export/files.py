@@ -6,7 +6,7 @@ import pandas as pd
 
 from truepath.errors import InputError
 from truepath.export import LAYERS
-from truepath.export.gis import write_gis
+from truepath.export.gis import write_geojson, write_geopackage
 from truepath.export.parquet import write_parquet
 
 
@@ -15,9 +15,9 @@ def write_positions(positions: pd.DataFrame, path: Path, layer: str | None = Non
         case ".parquet":
             write_parquet([positions], path)
         case ".gpkg":
-            write_gis(positions, path, [layer] if layer else LAYERS)
+            write_geopackage(positions, path, [layer] if layer else LAYERS)
         case ".geojson":
-            write_gis(positions, path, [layer or "points"])
+            write_geojson(positions, path, layer or "points")
         case _:
             raise InputError(
                 f"The name {path.name} shows no format. End it with .gpkg, .geojson or .parquet."

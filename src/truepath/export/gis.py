@@ -2,7 +2,7 @@
 
 import errno
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,6 @@ from truepath.limits import MAX_GIS_POSITIONS
 from truepath.writing.files import atomic_write
 
 _SHAPES = {"points": "Point", "lines": "MultiLineString", "ellipses": "MultiPolygon"}
-_DRIVERS: dict[str, dict[str, Any]] = {
-    # Older GIS programs warn of version 1.4, which is the default.
-    ".gpkg": {"driver": "GPKG", "VERSION": "1.3"},
-    ".geojson": {"driver": "GeoJSON", "COORDINATE_PRECISION": 7},
-}
 _SHAPES_AT_ONCE = 50_000
 
 
@@ -46,15 +41,51 @@ def geodataframe(positions: pd.DataFrame, layer: str) -> Any:
     return frame.assign(**{name: column.dt.tz_convert(None) for name, column in zoned.items()})
 
 
-def write_gis(positions: pd.DataFrame, path: Path, layers: Sequence[str]) -> None:
-    """Write a GeoPackage, or one layer as GeoJSON, as the suffix says."""
-    suffix = path.suffix.lower()
-    check_gis(positions.columns, len(positions), suffix == ".geojson")
-    with atomic_write(path) as scratch:
-        for layer in layers:
-            size = len(positions) if layer == "lines" else _SHAPES_AT_ONCE
-            for first in range(0, max(len(positions), 1), max(size, 1)):
-                _add(_shapes(positions.iloc[first : first + size], layer), scratch, layer, append=first > 0)
+def write_geopackage(positions: pd.DataFrame, path: Path, layers: Sequence[str] = LAYERS) -> None:
+    check_gis(positions.columns, len(positions))
+    from pyogrio import errors, read_info
+
+    with atomic_write(path) as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "'crs' was not provided")
+        try:
+            for layer in layers:
+                for number, frame in enumerate(_parts(positions, layer)):
+                    shape = {"geometry_type": _SHAPES[layer], "promote_to_multi": layer != "points"}
+                    # Older GIS programs warn of version 1.4, which is the default.
+                    frame.to_file(scratch, "GPKG", layer=layer, append=number > 0, VERSION="1.3", **shape)
+                # GDAL writes the index last, as it closes the file, and says nothing if that fails.
+                if not read_info(scratch, layer=layer)["capabilities"]["fast_spatial_filter"]:
+                    raise errors.DataLayerError("its index is missing")
+        except (errors.DataLayerError, errors.DataSourceError) as error:
+            raise OSError(
+                errno.EIO, f"GDAL failed, as it does on a full disk ({error})", str(path)
+            ) from error
+
+
+def write_geojson(positions: pd.DataFrame, path: Path, layer: str) -> None:
+    """One layer. GDAL would cut the file short on a full disk, with no error, so it is not used."""
+    check_gis(positions.columns, len(positions), geojson=True)
+    features = (feature for frame in _parts(positions, layer) for feature in _features(frame))
+    with atomic_write(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.write('{"type":"FeatureCollection","features":[')
+        file.writelines(("\n" if number == 0 else ",\n") + feature for number, feature in enumerate(features))
+        file.write("\n]}\n")
+
+
+def _features(frame: Any) -> Iterator[str]:
+    import shapely
+
+    shapes = shapely.to_geojson(shapely.transform(frame.geometry.array, lambda degrees: degrees.round(7)))
+    table = pd.DataFrame(frame.drop(columns="geometry"))
+    records = table.to_json(orient="records", lines=True, date_format="iso").splitlines()
+    for shape, record in zip(shapes, records, strict=False):
+        yield f'{{"type":"Feature","properties":{record},"geometry":{shape}}}'
+
+
+def _parts(positions: pd.DataFrame, layer: str) -> Iterator[Any]:
+    rows = max(len(positions), 1)
+    size = rows if layer == "lines" else _SHAPES_AT_ONCE
+    return (_shapes(positions.iloc[first : first + size], layer) for first in range(0, rows, size))
 
 
 def _shapes(positions: pd.DataFrame, layer: str) -> Any:
@@ -63,15 +94,3 @@ def _shapes(positions: pd.DataFrame, layer: str) -> Any:
     if layer not in LAYERS:
         raise InputError(f"There is no layer {layer!r}. Choose from {', '.join(LAYERS)}.")
     return getattr(layers, layer)(positions)
-
-
-def _add(frame: Any, path: Path, layer: str, append: bool) -> None:
-    from pyogrio.errors import DataLayerError, DataSourceError
-
-    shape = {"geometry_type": _SHAPES[layer], "promote_to_multi": layer != "points"}
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "'crs' was not provided")
-            frame.to_file(path, layer=layer, append=append, **shape, **_DRIVERS[path.suffix.lower()])
-    except (DataLayerError, DataSourceError) as error:
-        raise OSError(errno.EIO, str(error), str(path)) from error

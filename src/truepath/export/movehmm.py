@@ -15,7 +15,7 @@ from truepath.errors import InputError
 from truepath.export.trajectories import trajectory_ids
 from truepath.geography.maps import one_map, project
 
-# A turning angle takes three positions, and momentuHMM refuses a track with none.
+# A turning angle takes three positions, and momentuHMM refuses a track of one.
 _FEWEST_ROWS = 3
 _STEPS_TO_FIX = 2
 
