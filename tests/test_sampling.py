@@ -41,7 +41,7 @@ def test_default_priors_make_the_units_irrelevant(model):
 
 
 def test_the_seed_and_the_animal_alone_set_the_chains():
-    both = pd.concat([track(0).assign(id="a"), track(1).assign(id="b")])
+    both = pd.concat([track(0), track(1)]).assign(id=np.repeat(["a", "b"], 80))
     fit = tp.sample(both, "irw", seed=4)
     alone, reseeded = (tp.sample(both[both.id == "b"], "irw", seed=seed).chains["tau"] for seed in (4, 5))
     np.testing.assert_array_equal(fit.chains_of("b")["tau"], alone)
