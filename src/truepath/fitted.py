@@ -22,7 +22,7 @@ from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
 from truepath.tables import Columns, assemble
 from truepath.tables.asked import Asked
-from truepath.tables.draws import draw_parts
+from truepath.tables.draws import check_draws, draw_parts
 from truepath.tables.parameters import parameter_table
 from truepath.tables.positions import position_columns
 from truepath.tables.times import check_size, count_ticks, times_for
@@ -108,8 +108,7 @@ class Fit:
 
     def draw(self, count: int, step: Duration | None = None, at: Any = None, seed: int = 0) -> pd.DataFrame:
         """Posterior paths in long form, at the times that `predict` would use."""
-        if count < 1:
-            raise InputError(f"The number of draws must be 1 or more, not {count}.")
+        check_draws(count)
         return assemble(
             (fit.track.id, part)
             for fit, times in self._times(step, self._asked(at), count)

@@ -10,6 +10,8 @@ MAX_MARKUP_BYTES = 1_000_000_000
 MAX_SIMULATED_TIMES = 10_000_000
 # Rows of one output table, over all animals and draws together.
 MAX_OUTPUT_ROWS = 50_000_000
+# Paths drawn for one animal.
+MAX_DRAWS = 100_000
 # Combinations of settings in one simulation study, and its jobs, each of which Snakemake holds in memory.
 MAX_STUDY_CELLS = 5_000
 MAX_STUDY_BATCHES = 50_000

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from made_up import after, gps_track, herd, read_table
 from pyproj import Geod
 
 import truepath as tp
+from truepath.cli import main
 
 
 def test_the_tables_are_those_of_the_library(run_fit):
@@ -114,7 +116,8 @@ def test_a_table_of_times_is_read_with_the_options_of_the_fixes(run_fit):
     ("options", "words"),
     [
         ("--step 10us", "16,920,000,001 rows"),
-        ("--draws 10000000", "480,000,000 rows"),
+        ("--step 1min --draws 100000", "282,100,000 rows"),
+        ("--step 900d --draws 100001", "from 1 to 100,000"),
         ("--step 6", "with its unit"),
         ("--gap soon", "not a length of time"),
         ("--model levy", "no model 'levy'"),
@@ -145,3 +148,10 @@ def test_the_record_holds_what_repeats_the_run(run_fit):
 def test_help_imports_nothing_heavy():
     code = "import sys, truepath.cli; print({'numpy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_id_that_the_terminal_cannot_spell_stops_nothing(tmp_path):
+    gps_track("海豹").to_csv(tmp_path / "in.csv", index=False)
+    done = CliRunner(charset="cp1252").invoke(main, ["fit", f"{tmp_path}/in.csv", "--out", f"{tmp_path}/out"])
+    assert done.exit_code == 0
+    assert read_table(tmp_path / "out" / "animals.csv")["id"].item() == "海豹"

@@ -44,7 +44,7 @@ def test_times_for_none_of_the_animals_are_refused():
 
 
 def test_draws_made_in_parts_are_numbered_through_and_all_differ(monkeypatch):
-    monkeypatch.setattr(draws, "PART_ROWS", 100)
+    monkeypatch.setattr(draws, "PART_ROWS", 200)
     paths = tp.fit(gps_track()).draw(5).pivot_table("lon", "time", "draw")
     assert list(paths.columns) == [1, 2, 3, 4, 5]
     assert (paths.nunique(axis=1) == 5).all()

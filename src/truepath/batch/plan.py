@@ -16,6 +16,7 @@ from truepath.export.movehmm import Layout
 from truepath.metrics.resolution import Scales
 from truepath.reading import Reading, read_rows
 from truepath.tables.asked import Asked
+from truepath.tables.draws import check_draws
 from truepath.tables.times import check_size, count_times
 from truepath.track import animals_of
 
@@ -31,6 +32,7 @@ class Plan:
     @classmethod
     def of(cls, files: Sequence[str | Path], settings: Settings, reading_options: Mapping[str, Any]) -> Self:
         method_of(settings)
+        check_draws(settings.draws or 1)
         reading = read_rows(list(files), **reading_options)
         fixes = reading.usable_fixes()
         asked = None if settings.at is None else _read_asked(settings.at, fixes, reading_options)

@@ -1,5 +1,7 @@
 """The command line. Each command imports the library only when it runs, so that --help is instant."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -19,6 +21,9 @@ class _Commands(click.Group):
     """Shows a fault that the user can mend as one message, with no traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        # On Windows, output sent to a file has an encoding that lacks most letters.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except InputError as error:

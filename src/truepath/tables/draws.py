@@ -6,15 +6,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from truepath.clock import Stamps
+from truepath.errors import InputError
+from truepath.limits import MAX_DRAWS
 from truepath.tables import PART_ROWS, Columns
 from truepath.tables.positions import draw_columns, time_to_fix
 from truepath.track_fits.base import TrackFit
 
 
+def check_draws(count: int) -> None:
+    if not 1 <= count <= MAX_DRAWS:
+        raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {count:,}.")
+
+
 def draw_parts(fit: TrackFit, stamps: Stamps, count: int, seed: int) -> Iterator[Columns]:
     """`count` paths in long form, in parts that hold whole paths."""
     rng = generator(seed, fit.track.id)
-    size = max(PART_ROWS // max(len(stamps), 1), 1)
+    # A path is drawn at the fixes too, however few times are asked for.
+    size = max(PART_ROWS // (len(stamps) + len(fit.track.time)), 1)
     to_fix = time_to_fix(fit.track, fit.track.clock.elapsed(stamps))
     for done in range(0, count, size):
         paths = min(size, count - done)
