@@ -12,8 +12,8 @@ from truepath.bayes.posterior import Posterior
 from truepath.bayes.priors import Priors
 from truepath.bayes.proposal import Proposal
 from truepath.errors import TrackError
-from truepath.inference.maximum import promising_points
 from truepath.inference.newton import Summit, climb
+from truepath.inference.search import promising_points
 
 # A summit this far below the best, in log density, holds no mass worth a visit.
 _NEGLIGIBLE = 12.0

@@ -8,17 +8,12 @@ import numpy as np
 
 from truepath.arrays import Flags, Floats
 from truepath.errors import TrackError
-from truepath.inference.newton import Summit, climb
-from truepath.inference.starts import starting_points
+from truepath.inference.newton import Summit
+from truepath.inference.search import highest_summit
 from truepath.inference.state_space import StateSpace
 from truepath.inference.surface import Surface, from_link, to_link
 
 Z_95 = 1.959963984540054
-
-# A long track is first searched on this many stretches of it, each of this many fixes.
-_STRETCHES, _STRETCH = 10, 200
-# Log-likelihoods this close are taken as equal when an edge of the box is weighed against a summit.
-_TIE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -80,59 +75,7 @@ class Maximum:
 
 def maximise(space: StateSpace, fixed: Mapping[str, float] | None = None) -> Maximum:
     surface = Surface(space, fixed)
-    best = max(
-        (ascend(surface, start) for start in promising_points(surface)), key=lambda summit: summit.height
-    )
+    best = highest_summit(surface)
     if not np.isfinite(best.height):
         raise TrackError("The likelihood cannot be computed. Check the coordinates and their errors.")
     return Maximum(surface, best)
-
-
-def ascend(surface: Surface, point: Floats) -> Summit:
-    """Climb, and do not be fooled by a plateau.
-
-    Towards a boundary the surface goes flat, so Newton's method stops short of it, or stalls there
-    although the summit is inland. So each loosely held coordinate is scanned from edge to edge.
-    """
-    summit = climb(surface, point, surface.low, surface.high)
-    for _ in range(2 * len(point)):
-        loose = np.flatnonzero(np.diag(summit.curvature) < 0.5)
-        if not len(loose):
-            break
-        scans = np.tile(summit.point, (len(loose), 32, 1))
-        for scan, axis in zip(scans, loose, strict=True):
-            scan[:, axis] = np.linspace(surface.low[axis], surface.high[axis], len(scan))
-        heights = surface(scans.reshape(-1, len(point))).reshape(len(loose), -1)
-        if heights.max() > summit.height + _TIE:
-            best = scans.reshape(-1, len(point))[heights.argmax()]
-            summit = climb(surface, best, surface.low, surface.high)
-            continue
-        edges, edge_heights = scans[:, [0, -1]], heights[:, [0, -1]]
-        settled = (edges == summit.point).all(axis=2).any(axis=1, keepdims=True)
-        edge_heights = np.where(settled, -np.inf, edge_heights)
-        if edge_heights.max() < summit.height - _TIE:
-            break
-        edge = edges.reshape(-1, len(point))[edge_heights.argmax()]
-        summit = Summit(edge, edge_heights.max(), summit.curvature)
-    return summit
-
-
-def promising_points(surface: Surface) -> list[Floats]:
-    space, size = surface.space, len(surface.space.measurements)
-    if not surface.free:
-        return [np.empty(0)]
-    if size <= 2 * _STRETCHES * _STRETCH:
-        return list(starting_points(surface))
-    firsts = np.linspace(0, size - _STRETCH, _STRETCHES).astype(int)
-    rows = (firsts[:, None] + np.arange(_STRETCH)).ravel()
-    # A few fixes of each kind are kept, so that the part has the same parameters as the whole.
-    rows = np.union1d(rows, np.flatnonzero(space.measurements.scaled)[:_STRETCH])
-    part = Surface(space.part(rows), surface.fixed)
-    summits = sorted(
-        (ascend(part, start) for start in starting_points(part)), key=lambda found: -found.height
-    )
-    drops = -np.diff([summit.height for summit in summits], prepend=np.inf)
-    rivals = [
-        s for s, drop in zip(summits, drops, strict=True) if drop > 0.01 and s.height > summits[0].height - 10
-    ]
-    return [surface.point(part.values(summit.point[None])[0]) for summit in rivals]

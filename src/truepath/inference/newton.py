@@ -1,7 +1,7 @@
 """Newton's method in a box, for a function that is cheap to evaluate at many points in one call.
 
-Each iteration is one call, on a small stencil that gives the gradient and the curvature. A general
-optimiser would spend more time in Python than the likelihood takes.
+Each iteration is one call, on a small stencil that gives the gradient and the curvature. Any number
+of climbers share that call. A general optimiser would spend more time in Python than the likelihood takes.
 """
 
 from collections.abc import Callable
@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truepath.arrays import Floats
+from truepath.arrays import Flags, Floats
 
 _SPACING = 0.005
-_LONGEST_STEP = 2.0
+_FIRST_STRIDE = 1.5
 _ENOUGH_GAIN = 1e-5
 _MOST_ITERATIONS = 100
+
+Function = Callable[[Floats], Floats]  # from rows of points to heights
 
 
 class Summit(NamedTuple):
@@ -25,40 +27,64 @@ class Summit(NamedTuple):
     curvature: Floats  # minus the Hessian
 
 
-def climb(function: Callable[[Floats], Floats], point: Floats, low: Floats, high: Floats) -> Summit:
-    """The local maximum uphill from `point`. The function maps rows of points to heights."""
-    size = len(point)
+def climb(function: Function, point: Floats, low: Floats, high: Floats) -> Summit:
+    """The local maximum uphill from `point`."""
+    return race(function, point[None], low, high)[0]
+
+
+def race(function: Function, points: Floats, low: Floats, high: Floats, margin: float = 1.0) -> list[Summit]:
+    """Summits uphill from rows of points, the highest first.
+
+    A climber gives up when it joins a higher one, or has no hope of coming within `margin` of the leader.
+    """
+    count, size = points.shape
     offsets, weights = _stencil(size)
-    heights = function(point + offsets)
-    curvature = np.zeros((size, size))
-    for _ in range(_MOST_ITERATIONS):
-        if not np.isfinite(heights).all():
+    heights, derivatives = np.full(count, -np.inf), np.zeros((count, len(weights)))
+    targets, strides, lengths = points, np.full(count, _FIRST_STRIDE), np.zeros(count)
+    summits, record = [], -np.inf
+    for iteration in range(_MOST_ITERATIONS, 0, -1):
+        found = function((targets[:, None] + offsets).reshape(len(targets) * len(offsets), size))
+        found = found.reshape(len(targets), -1)
+        rose = (found[:, 0] > heights) & np.isfinite(found.sum(axis=1))
+        points, heights = np.where(rose[:, None], targets, points), np.where(rose, found[:, 0], heights)
+        derivatives[rose] = (found[rose] - heights[rose, None]) @ weights.T
+        strides = np.where(rose, np.maximum(strides, 1.5 * lengths), lengths / 4)
+
+        gradients, curvatures = derivatives[:, :size], -derivatives[:, size:].reshape(len(points), size, size)
+        free = np.where(gradients < 0, points > low, points < high)
+        steps = _steps(gradients * free, curvatures * (free[:, None] & free[..., None]), strides)
+        targets = (points + steps).clip(low, high)
+        gains, lengths = np.vecdot(gradients, steps) / 2, np.abs(steps).max(axis=1, initial=0.0)
+
+        # So near the top, the quadratic is as good as the function itself.
+        near = rose & (lengths < 2 * _SPACING) & (gains * lengths < 10 * _ENOUGH_GAIN)
+        done = near | (gains < _ENOUGH_GAIN) | (strides < 1e-6) | (iteration == 1)
+        for i in np.flatnonzero(done):
+            move = (targets[i] - points[i]) * near[i]
+            rise = (gradients[i] - curvatures[i] @ move / 2) @ move
+            summits.append(Summit(targets[i] if near[i] else points[i], heights[i] + rise, curvatures[i]))
+        record = max(record, heights.max())
+        going = ~done & (heights + 20 * gains >= record - margin) & ~_following(targets, heights)
+        if not going.any():
             break
-        derivatives = weights @ (heights - heights[0])
-        gradient, curvature = derivatives[:size], -derivatives[size:].reshape(size, size)
-        free = ~(((point <= low) & (gradient < 0)) | ((point >= high) & (gradient > 0)))
-        # Along a direction that curves upwards or not at all, still go uphill, but only so far.
-        bends, directions = np.linalg.eigh(curvature * np.outer(free, free))
-        slopes = (gradient * free) @ directions
-        step = directions @ (slopes / np.maximum(np.abs(bends), np.abs(slopes) / _LONGEST_STEP + 1e-9))
-        target = np.clip(point + step, low, high)
-        length = np.abs(step).max(initial=0.0)
-        if gradient @ step < 2 * _ENOUGH_GAIN or length < _SPACING:
-            # Inside the stencil the quadratic is as good as the function itself.
-            if length < _SPACING:
-                move = target - point
-                return Summit(target, heights[0] + (gradient - 0.5 * curvature @ move) @ move, curvature)
-            break
-        trial = function(target + offsets)
-        if not trial[0] > heights[0]:
-            shorter = np.clip(point + np.outer([0.4, 0.15, 0.04, 0.01], step), low, high)
-            found = function(shorter)
-            if not found.max() > heights[0]:
-                break
-            target = shorter[found.argmax()]
-            trial = function(target + offsets)
-        point, heights = target, trial
-    return Summit(point, float(heights[0]), curvature)
+        if not going.all():
+            points, targets, heights, derivatives, strides, lengths = (
+                each[going] for each in (points, targets, heights, derivatives, strides, lengths)
+            )
+    return sorted(summits, key=lambda summit: -summit.height)
+
+
+def _steps(gradients: Floats, curvatures: Floats, strides: Floats) -> Floats:
+    """Newton's step along each principal direction, or a stride uphill where that is shorter."""
+    bends, directions = np.linalg.eigh(curvatures)
+    slopes = (gradients[:, None] @ directions)[:, 0]
+    lengths = slopes / np.maximum(bends, np.abs(slopes) / (strides[:, None] + 1e-12) + 1e-9)
+    return np.asarray((directions @ lengths[..., None])[..., 0])
+
+
+def _following(targets: Floats, heights: Floats) -> Flags:
+    close = np.abs(targets[:, None] - targets).max(axis=2, initial=0.0) < 0.2
+    return np.asarray((close & (heights[:, None] < heights)).any(axis=1))
 
 
 @cache

@@ -4,7 +4,8 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
-from truepath.inference.maximum import Z_95, Maximum, ascend
+from truepath.inference.maximum import Z_95, Maximum
+from truepath.inference.search import ascend
 from truepath.inference.starts import starting_points
 from truepath.inference.surface import Surface, from_link, to_link
 
@@ -16,8 +17,7 @@ _FEW_FIXES = 100
 
 class Profile:
     def __init__(self, maximum: Maximum, name: str) -> None:
-        surface = maximum.surface
-        names = [surface.space.names[column] for column in surface.free]
+        surface, names = maximum.surface, maximum.surface.names
         if name not in names:
             raise InputError(f"{name!r} was not estimated in this fit. Choose from {', '.join(names)}.")
         self.maximum, self.name, self.axis = maximum, name, names.index(name)
@@ -30,8 +30,8 @@ class Profile:
         surface = Surface(whole.space, whole.fixed | {self.name: value})
         starts = [surface.point(self.maximum.values)]
         if surface.free and len(whole.space.measurements) < _FEW_FIXES:
-            starts.append(starting_points(surface)[0])
-        return max(float(ascend(surface, start).height) for start in starts)
+            starts.extend(starting_points(surface))
+        return float(ascend(surface, np.array(starts)).height)
 
     def interval(self, drop: float = DROP_95) -> tuple[float, float]:
         """Where the profile has fallen by `drop`, or the parameter's boundary if it never does."""

@@ -12,10 +12,53 @@ _LONG_SILENCE = 1e3
 
 
 class Schedule(NamedTuple):
-    timeline: kalman.Timeline
-    intervals: Floats  # those that the timeline's steps refer to
     clock: Floats  # the time of each row
-    rows: Integers | slice  # of the times asked for
+    intervals: Floats  # those that the timeline's steps refer to
+    timeline: kalman.Timeline
+    lag: Floats | None = None  # where given, each row's state is (position − lag · velocity, velocity)
+
+    def including(self, wanted: Floats) -> tuple["Schedule", Integers | slice]:
+        """With a row for each of these times, and which row that is."""
+        if np.array_equal(wanted, self.clock):
+            return self, slice(None)
+        nearest = np.minimum(np.searchsorted(self.clock, wanted), len(self.clock) - 1)
+        extra = np.unique(wanted[self.clock[nearest] != wanted])
+        if not len(extra):
+            return self, nearest
+        before = np.searchsorted(self.clock, extra)
+        clock = np.insert(self.clock, before, extra)
+        intervals, step = distinct(np.diff(clock))
+        fixes = np.insert(self.timeline.fixes, before, 0.0, axis=1)
+        kind = np.insert(self.timeline.kind, before, kalman.UNSEEN)
+        timeline = kalman.Timeline(fixes, kind, step, self.timeline.round)
+        return Schedule(clock, intervals, timeline), np.searchsorted(clock, wanted)
+
+    def with_lags(self) -> "Schedule":
+        """Rows in the silence after a first burst get, as their lag, the time since the last fix.
+
+        A burst says almost nothing of a diffuse velocity. In the silence, position is then tied to velocity
+        too closely for their covariance to be held in floating point. Position − lag · velocity is not.
+        """
+        clock, seen = self.clock, self.timeline.kind != kalman.UNSEEN
+        if seen.all():
+            return self
+        times, lag = clock[seen], np.zeros(len(clock))
+        elapsed = times[:-1] - times[0]
+        for fix in np.flatnonzero((elapsed > 0) & (np.diff(times) > _LONG_SILENCE * elapsed)):
+            inside = (clock > times[fix]) & (clock < times[fix + 1])
+            lag[inside] = clock[inside] - times[fix]
+        if not lag.any():
+            return self
+        return Schedule(clock, np.diff(clock), self.timeline._replace(step=np.arange(len(clock) - 1)), lag)
+
+    def lagged(self, steps: Floats) -> Floats:
+        """A model's steps over `intervals`, rewritten for the lags."""
+        if self.lag is None:
+            return steps
+        drift, decay, q_pp, q_pv, q_vv = steps
+        before, after = self.lag[:-1], self.lag[1:]
+        shared = q_pv - after * q_vv
+        return np.array([before + drift - after * decay, decay, q_pp - after * (q_pv + shared), shared, q_vv])
 
 
 def distinct(intervals: Floats) -> tuple[Floats, Integers]:
@@ -25,42 +68,3 @@ def distinct(intervals: Floats) -> tuple[Floats, Integers]:
         return intervals, np.arange(len(intervals))
     found = np.unique(intervals)
     return found, np.searchsorted(found, intervals)
-
-
-def merge(clock: Floats, intervals: Floats, timeline: kalman.Timeline, wanted: Floats) -> Schedule:
-    if np.array_equal(wanted, clock):
-        return Schedule(timeline, intervals, clock, slice(None))
-    nearest = np.minimum(np.searchsorted(clock, wanted), len(clock) - 1)
-    extra = np.unique(wanted[clock[nearest] != wanted])
-    if not len(extra):
-        return Schedule(timeline, intervals, clock, nearest)
-    before = np.searchsorted(clock, extra)
-    clock = np.insert(clock, before, extra)
-    intervals, step = distinct(np.diff(clock))
-    fixes = np.insert(timeline.fixes, before, 0.0, axis=1)
-    merged = kalman.Timeline(fixes, np.insert(timeline.kind, before, kalman.UNSEEN), step, timeline.round)
-    return Schedule(merged, intervals, clock, np.searchsorted(clock, wanted))
-
-
-def lags(schedule: Schedule) -> Floats:
-    """For rows in the silence after a first burst, the time since the last fix. Elsewhere zero.
-
-    A burst says almost nothing of a diffuse velocity, so in that silence position and velocity are
-    too closely tied for their covariance to be held. Position − lag · velocity is not.
-    """
-    clock, seen = schedule.clock, schedule.timeline.kind != kalman.UNSEEN
-    times, lag = clock[seen], np.zeros(len(clock))
-    elapsed, ends = times - times[0], np.append(times[1:], times[-1])
-    for fix in np.flatnonzero((elapsed > 0) & (ends - times > _LONG_SILENCE * elapsed)):
-        inside = (clock > times[fix]) & (clock < ends[fix])
-        lag[inside] = clock[inside] - times[fix]
-    return lag
-
-
-def lagged(steps: Floats, lag: Floats) -> Floats:
-    """Tables with a step for each row, rewritten for the state (position − lag · velocity, velocity)."""
-    drift, decay, q_pp, q_pv, q_vv = steps.swapaxes(0, 1)
-    before, after = lag[:-1], lag[1:]
-    shared = q_pv - after * q_vv
-    entries = before + drift - after * decay, decay, q_pp - after * (q_pv + shared), shared, q_vv
-    return np.ascontiguousarray(np.stack(entries, axis=1))

@@ -1,25 +1,27 @@
-"""Where to start climbing: the peaks of a coarse grid that spans the track's own scales."""
+"""Where to start climbing: the peaks of coarse grids that span the track's own scales."""
 
 import math
 
 import numpy as np
 
-from truepath.arrays import Floats
+from truepath.arrays import Floats, Integers
 from truepath.inference.surface import Surface
 from truepath.measurements import typical
 
-_MOST_STARTS = 4
-# A coarse grid misjudges a peak's height by about this much, plus a little for each fix.
-_MARGIN, _MARGIN_PER_FIX = 3.0, 0.05
+_MOST_STARTS = 6
+# A coarse grid misjudges a peak's height by up to this much, plus a little for each fix.
+_MARGIN, _MARGIN_PER_FIX = 3.0, 0.2
 
 
 def starting_points(surface: Surface) -> Floats:
-    space = surface.space
-    both_free = {"sigma", "tau"} <= {space.names[column] for column in surface.free}
+    """Peaks of a grid over all the free parameters, the highest first."""
+    space, names = surface.space, surface.names
     # Where every error is a multiple of tau, the best common factor on sigma and tau is known.
-    concentrated = both_free and bool(space.measurements.scaled.all())
-    axes = [_axis(surface, column, concentrated) for column in surface.free]
-    points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+    concentrated = {"sigma", "tau"} <= set(names) and bool(space.measurements.scaled.all())
+    axes = [_axis(surface, column) for column in surface.free]
+    if concentrated:
+        axes[-1] = axes[-1][-2:-1]
+    points = _grid(axes)
     log_determinant, squares, count = space.innovations(surface.values(points))
     if concentrated:
         shift = 0.5 * np.log(np.maximum(squares / np.maximum(count, 1), 1e-300))
@@ -27,36 +29,83 @@ def starting_points(surface: Surface) -> Floats:
         points[:, -2:] += shift[:, None]
         log_determinant, squares = log_determinant + 2 * count * shift, squares * np.exp(-2 * shift)
     heights = np.fmax(space.log_likelihood_of(log_determinant, squares, count), -np.inf)
+    return _best(surface, points, heights, _peaks(heights.reshape([len(axis) for axis in axes])))
 
-    peaks = _peaks(heights.reshape([len(axis) for axis in axes]))
-    peaks = peaks[np.argsort(-heights[peaks], kind="stable")]
-    tops = heights[peaks]
+
+def rival_points(surface: Surface, point: Floats) -> Floats:
+    """Starts along the ridges that may lead from one summit to another.
+
+    Sigma trades off against each other parameter. So each in turn is varied across its whole range,
+    with the best sigma for each of its values.
+    """
+    if "sigma" not in surface.names:
+        return point[None]
+    sigma, rivals = surface.names.index("sigma"), [point[None]]
+    for axis in set(range(len(point))) - {sigma}:
+        usual = _axis(surface, surface.free[axis])
+        axes = list(point[:, None])
+        axes[axis] = np.unique([*usual, *np.linspace(surface.low[axis], surface.high[axis], 8)])
+        axes[sigma] = _axis(surface, surface.free[sigma])
+        plane = (
+            _grid(axes)
+            .reshape(*map(len, axes), -1)
+            .swapaxes(0, axis)
+            .reshape(len(axes[axis]), -1, len(point))
+        )
+        ridge = _crest(surface, plane)
+        nudges = np.outer(np.linspace(-0.6, 0.6, 5), np.arange(len(point)) == sigma)
+        rivals.append(_crest(surface, ridge[:, None] + nudges))
+    points = np.concatenate(rivals).clip(surface.low, surface.high)
+    heights = surface(points)
+    return _best(surface, points, heights, np.arange(len(points)), 24)
+
+
+def _crest(surface: Surface, plane: Floats) -> Floats:
+    heights = surface(plane.reshape(-1, plane.shape[-1])).reshape(len(plane), -1)
+    return np.asarray(plane[np.arange(len(plane)), heights.argmax(axis=1)])
+
+
+def _best(
+    surface: Surface, points: Floats, heights: Floats, among: Integers, most: int = _MOST_STARTS
+) -> Floats:
+    among = among[np.argsort(-heights[among], kind="stable")]
+    tops = np.maximum(heights[among], -1e300)
     # A plateau shows as many peaks of one height.
-    distinct = np.diff(tops, prepend=np.inf) < -0.01
-    close = tops >= tops[0] - _MARGIN - _MARGIN_PER_FIX * len(space.measurements)
-    starts: Floats = points[peaks[distinct & close][:_MOST_STARTS]]
-    return starts.clip(surface.low, surface.high)
+    distinct = np.append(True, np.diff(tops) < -0.01)
+    close = tops >= tops[0] - _MARGIN - _MARGIN_PER_FIX * len(surface.space.measurements)
+    return np.asarray(points[among[distinct & close][:most]].clip(surface.low, surface.high))
 
 
-def _axis(surface: Surface, column: int, concentrated: bool) -> Floats:
+def _axis(surface: Surface, column: int) -> Floats:
     measurements, parameter = surface.space.measurements, surface.space.parameters[column]
     step = math.log(measurements.typical_step)
+    if len(surface.free) == 1:
+        return _spaced(surface.low[0], surface.high[0], 1.0, 64)
     if parameter.kind == "fraction":
         return np.array([-4.0, -1.5, 0.0, 1.5, 3.0, 5.0, 8.0])
     if parameter.kind == "rate":
         return _spaced(math.log(0.3 / surface.span), math.log(10 / surface.shortest), 1.4, 16)
     if parameter.name == "tau":
         error = step - math.log(typical(measurements.minor[measurements.scaled]))
-        return np.array([error]) if concentrated else np.array([*(error + np.arange(-9.0, 2.0, 2.0))])
-    slowest = step + 1.5 * math.log(surface.interval / surface.span) - 1
-    return _spaced(slowest, step + 1.5 * math.log(surface.interval / surface.shortest) + 4, 1.0, 32)
+        return np.array([error + offset for offset in (-9, -7, -5, -3, -1.5, 0, 2)])
+    known = measurements.minor[~measurements.scaled]
+    finest = min(step, math.log(typical(known))) if len(known) else step
+    slowest = finest + 1.5 * math.log(surface.interval / surface.span) - 1
+    fastest = step + 1.5 * math.log(surface.interval / surface.shortest) + 4
+    return np.array(
+        [slowest - 5, slowest - 2, *_spaced(slowest, fastest, 1.0, 32), fastest + 2, fastest + 4, fastest + 7]
+    )
 
 
 def _spaced(low: float, high: float, spacing: float, most: int) -> Floats:
     return np.linspace(low, high, min(math.ceil((high - low) / spacing) + 1, most))
 
 
-def _peaks(heights: Floats) -> np.typing.NDArray[np.intp]:
+def _grid(axes: list[Floats]) -> Floats:
+    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+
+
+def _peaks(heights: Floats) -> Integers:
     """The flat indices of the points that no neighbour along an axis exceeds."""
     peak = np.ones(heights.shape, bool)
     for axis in range(heights.ndim):

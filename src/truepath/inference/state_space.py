@@ -14,13 +14,16 @@ import numpy as np
 from truepath import kalman
 from truepath.arrays import Floats, Integers, Points
 from truepath.inference.even_steps import EvenSteps
-from truepath.inference.schedule import distinct, lagged, lags, merge
+from truepath.inference.schedule import Schedule, distinct
 from truepath.kalman import backward, forward
 from truepath.kalman.state import STATE_SIZE
 from truepath.measurements import Measurements
 from truepath.models import Model, Parameter
 
 TAU = Parameter("tau", "scale", length_power=1)
+
+# Steps held in memory at once, over all the rows of values.
+_MOST_STEPS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -68,9 +71,11 @@ class StateSpace:
     def innovations(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """For each row of values: the log-determinant, the sum of squares, and the scalars counted."""
         values = np.atleast_2d(values)
-        intervals, timeline = self.at_fixes
-        steps, which = self.steps(intervals, values)
-        log_determinant, squares, fixes = kalman.score(timeline, steps, which, self.settings(values)).T
+        intervals, timeline = self.at_fixes[0], self._centred
+        rows = max(_MOST_STEPS // len(intervals), 1) if self.sigma_column else len(values)
+        batches = [values[first : first + rows] for first in range(0, len(values), rows)]
+        sums = [kalman.score(timeline, *self.steps(intervals, each), self.settings(each)) for each in batches]
+        log_determinant, squares, fixes = np.concatenate(sums).T
         axes = self.measurements.axes
         return log_determinant * (axes / 2), squares, fixes * axes
 
@@ -80,9 +85,9 @@ class StateSpace:
 
     def smooth(self, values: Floats, time: Floats) -> Smoothed:
         """The position's mean and covariance at any times, given one row of values."""
-        timeline, steps, _, rows, lead = self._with_times(values[None], time)
-        arguments = timeline, steps[0], self.settings(values[None])[0]
-        states = np.empty((len(timeline.kind), forward.FILTERED_SIZE))
+        schedule, rows, lead = self._with_times(values, time)
+        arguments = self._arguments(schedule, values)
+        states = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
         forward.filter_into(*arguments, states)
         backward.smooth_into(*arguments, states, states)
         position, covariance = states[rows, :2].view(complex)[:, 0].copy(), states[rows, 4:7].copy().T
@@ -96,20 +101,18 @@ class StateSpace:
         """`count` paths at any times, shared in order among the rows of values."""
         values = np.atleast_2d(values)
         paths = np.empty((count, len(time)), complex)
-        timeline, steps, which, rows, lead = self._with_times(values, time)
-        filtered = np.empty((len(timeline.kind), forward.FILTERED_SIZE))
-        shares = np.array_split(paths, len(values))
-        for share, table, settings in zip(shares, which, self.settings(values), strict=True):
-            states = rng.standard_normal((len(share), len(timeline.kind), 4)).view(complex)
-            forward.filter_into(timeline, steps[table], settings, filtered)
-            kalman.draw_paths(timeline, steps[table], settings, filtered, states)
+        schedule, rows, lead = self._with_times(values[0], time)
+        filtered = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
+        for share, row in zip(np.array_split(paths, len(values)), values, strict=True):
+            states = rng.standard_normal((len(share), len(filtered), 4)).view(complex)
+            arguments = self._arguments(schedule, row)
+            forward.filter_into(*arguments, filtered)
+            kalman.draw_paths(*arguments, filtered, states)
             share[:] = states[:, rows, 0] if lead is None else states[:, rows, 0] + lead * states[:, rows, 1]
         return paths if self.measurements.axes == 2 else paths.real + 0j
 
     def forecasts(self, values: Floats) -> Forecasts:
-        intervals, timeline = self.at_fixes
-        steps, settings = self.steps(intervals, values[None])[0][0], self.settings(values[None])[0]
-        table = kalman.filter_states(timeline, steps, settings).T
+        table = kalman.filter_states(*self._arguments(Schedule(self.clock, *self.at_fixes), values)).T
         residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
         residual[table[forward.COUNTED] == 0] = complex(np.nan, np.nan)
         axes = np.asarray(float(self.measurements.axes))
@@ -122,6 +125,16 @@ class StateSpace:
         intervals, step = distinct(np.diff(self.clock))
         kind = self.measurements.scaled.astype(np.int8) + np.int8(kalman.FIXED)
         return intervals, kalman.Timeline(self.measurements.table, kind, step, self.measurements.round)
+
+    @cached_property
+    def _centred(self) -> kalman.Timeline:
+        """Far from the origin, rounding would roughen the likelihood of a precise track and stall a climb."""
+        timeline = self.at_fixes[1]
+        if abs(self.measurements.position[0]) < 1e3 * self.measurements.typical_step:
+            return timeline
+        return timeline._replace(
+            fixes=timeline.fixes - np.append(timeline.fixes[:2, 0], np.zeros(4))[:, None]
+        )
 
     def steps(self, intervals: Floats, values: Floats) -> tuple[Floats, Integers]:
         """Tables of steps, and the one for each row of values. Rows of one shape share a table."""
@@ -143,21 +156,18 @@ class StateSpace:
         settings[:, forward.FIRST_FIX_COUNTS] = start.first_fix_counts
         return settings
 
-    def _with_times(
-        self, values: Floats, time: Floats
-    ) -> tuple[kalman.Timeline, Floats, Integers, Integers | slice, Floats | None]:
-        """A timeline that holds these times too, and its `steps`.
-
-        Then each time's row, and the multiple of that row's velocity to add to its position, if any.
-        """
+    def _with_times(self, values: Floats, time: Floats) -> tuple[Schedule, Integers | slice, Floats | None]:
+        """A schedule that holds these times too, the row of each, and how far it lies past that row."""
         lead = None
         if self.even_steps:
             time, lead = np.divmod(self.even_steps(time), 1)
-        timeline, intervals, _, rows = schedule = merge(self.clock, *self.at_fixes, time)
-        steps, which = self.steps(intervals, values)
-        diffuse = np.isinf(self.model.velocity_variance(*values[0, : self.sigma_column]))
-        if diffuse and len(schedule.clock) > len(self.clock) and (lag := lags(schedule)).any():
-            steps = lagged(steps[..., timeline.step], lag)
-            timeline = timeline._replace(step=np.arange(len(timeline.step)))
-            lead = lag[rows] if lead is None else lead + lag[rows]
-        return timeline, steps, which, rows, lead
+        schedule, rows = Schedule(self.clock, *self.at_fixes).including(time)
+        if np.isinf(self.model.velocity_variance(*values[: self.sigma_column])):
+            schedule = schedule.with_lags()
+        if schedule.lag is not None:
+            lead = schedule.lag[rows] + (0.0 if lead is None else lead)
+        return schedule, rows, lead
+
+    def _arguments(self, schedule: Schedule, values: Floats) -> tuple[kalman.Timeline, Floats, Floats]:
+        steps = self.model.steps(schedule.intervals, *values[: self.sigma_column])
+        return schedule.timeline, schedule.lagged(steps), self.settings(values[None])[0]

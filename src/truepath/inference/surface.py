@@ -33,6 +33,7 @@ class Surface:
         self.space, self.fixed = space, dict(fixed or {})
         _check(space, self.fixed)
         self.free = [column for column, name in enumerate(space.names) if name not in self.fixed]
+        self.names = [space.names[column] for column in self.free]
         self._held = np.array([self.fixed.get(name, 1.0) for name in space.names], dtype=float)
 
         measurements, intervals = space.measurements, np.diff(space.clock)
@@ -79,7 +80,7 @@ class Surface:
         """How far unit sigma moves the position. Two steps, as in `crw` one step moves only velocity."""
         interval = np.full(len(values), 2 * self.interval)
         variance = self.space.model.step(interval, *values.T[: self.space.sigma_column])[2]
-        return np.sqrt(np.asarray(variance))
+        return np.asarray(np.sqrt(variance), float)
 
 
 def _check(space: StateSpace, fixed: Mapping[str, float]) -> None:

@@ -75,8 +75,10 @@ def update(state: State, fix: Fix) -> tuple[State, float, float]:
 @inlined
 def whitener(S: Matrix, det_S: float) -> tuple[Matrix, Matrix]:
     """`matrices.decorrelate` for an innovation, whose determinant is known better than its entries."""
-    first = 1.0 / S[0]
-    return (1.0, 0.0, -S[1] * first, 1.0), (first, 0.0, 0.0, S[0] * (1.0 / det_S))
+    # Where errors differ a hundred million times over, rounding must not be rewarded with a negative square.
+    xx = abs(S[0])
+    first = 1.0 / xx
+    return (1.0, 0.0, -S[1] * first, 1.0), (first, 0.0, 0.0, xx * (1.0 / det_S))
 
 
 @inlined

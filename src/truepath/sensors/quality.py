@@ -66,7 +66,8 @@ class Quality(NamedTuple):
 
     @property
     def has_ellipse(self) -> Flags:
-        return (self.semi_major > 0) & (self.semi_minor > 0) & np.isfinite(self.orientation)
+        finite = np.isfinite(self.semi_major) & np.isfinite(self.semi_minor) & np.isfinite(self.orientation)
+        return finite & (self.semi_major > 0) & (self.semi_minor > 0)
 
     def sensors(self) -> Integers:
         """Each fix's sensor. One that does not say is taken to be like most of the others."""

@@ -24,6 +24,8 @@ CLASS_SD = np.array(
 )
 _FASTLOC_SD = {4: 29.0, 5: 22.0, 6: 15.0, 7: 12.0, 8: 10.0, 9: 9.0}
 _UERE = 10.0
+# Fewer fixes than this, among others of known error, say nothing of tau and keep their stated errors.
+_FEWEST_FOR_TAU = 5
 # For a fix that states nothing, among fixes of other sensors.
 _USUAL_SD = {
     Sensor.UNKNOWN: 30.0,
@@ -52,6 +54,8 @@ def stated_errors(track: Track) -> StatedErrors:
     )
     if not scaled.any() and silent.all():
         scaled = sensor != Sensor.KNOWN
+    if scaled.sum() < _FEWEST_FOR_TAU and not scaled.all():
+        scaled = np.zeros_like(scaled)
     tau_is_length = bool(silent[scaled].all()) and len(np.unique(sensor[scaled])) == 1
     for kind in np.unique(sensor[silent]):
         theirs = sensor == kind

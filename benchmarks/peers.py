@@ -1,0 +1,139 @@
+"""truepath's Gaussian core beside celerite2 and statsmodels, on one track, in turn, on one core.
+
+    uv run --group benchmark python benchmarks/peers.py
+
+Each peer does the same job in its own quickest way. celerite2's Matérn-3/2 process is the nearest
+that it has to `irw`: both axes share one factorisation, its length scale is held long, and L-BFGS-B
+starts from the true values. Against `ctcrw` it also fits the length scale. statsmodels is given its
+matrices ready-made and takes each axis as a model of two states. truepath's fits begin at a
+DataFrame, have no starting values, and end with the table of parameters and intervals.
+"""
+
+import os
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import time
+from functools import partial
+
+import celerite2
+import click
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+from statsmodels.tsa.statespace.kalman_smoother import SMOOTHER_STATE, SMOOTHER_STATE_COV
+from statsmodels.tsa.statespace.simulation_smoother import SIMULATION_STATE, SimulationSmoother
+
+import truepath as tp
+from truepath.inference.state_space import StateSpace
+from truepath.measurements import Measurements
+from truepath.models import MODELS
+from truepath.simulation import observe, simulate
+
+TRUTH = {"beta": 0.3, "gamma": 0.7, "sigma": 1.0, "tau": 2.0}
+LONG = 300.0
+
+
+def track(name, size, seed=0):
+    model, rng = MODELS[name], np.random.default_rng(seed)
+    times = (np.ones(size) if model.even_steps else 0.05 + rng.exponential(size=size)).cumsum()
+    parameters = {each.name: TRUTH[each.name] for each in (model.sigma, *model.shape_parameters)}
+    fixes = observe(simulate(name, parameters, times, rng), rng, TRUTH["tau"]).points
+    return pd.DataFrame({"time": times, "x": fixes.real, "y": fixes.imag})
+
+
+def celerite_likelihood(times, axes, sigma, tau, length=LONG):
+    # At this amplitude the velocity diffuses at the rate sigma², as it does in irw and ctcrw.
+    amplitude = sigma * (length / np.sqrt(3)) ** 1.5 / 2
+    process = celerite2.GaussianProcess(
+        celerite2.terms.Matern32Term(sigma=amplitude, rho=length, eps=0.1 / length)
+    )
+    process.compute(times, diag=tau**2, check_sorted=False, quiet=True)
+    return sum(process.log_likelihood(axis) for axis in axes)
+
+
+def celerite_fit(times, axes, start):
+    def loss(logs):
+        return -celerite_likelihood(times, axes, *np.exp(logs)) / len(times)
+
+    # Without bounds it strays to where its factorisation fails.
+    return minimize(loss, np.log(start), method="L-BFGS-B", bounds=np.log(start)[:, None] + [-2, 2])
+
+
+def statsmodels_axes(times, axes):
+    steps = MODELS["irw"].steps(np.append(np.diff(times), 1.0))
+    models = []
+    for axis in axes:
+        model = SimulationSmoother(k_endog=1, k_states=2)
+        model.bind(axis[:, None].copy())
+        model["design"], model["obs_cov"], model["selection"] = [[1.0, 0.0]], [[TRUTH["tau"] ** 2]], np.eye(2)
+        model["transition"] = np.array([[np.ones(len(times)), steps[0]], [np.zeros(len(times)), steps[1]]])
+        model["state_cov"] = TRUTH["sigma"] ** 2 * steps[[[2, 3], [3, 4]]]
+        model.initialize_diffuse()
+        models.append(model)
+    return models
+
+
+def seconds(*jobs, rounds):
+    """Each job's least processor time, over rounds in which they take turns."""
+    best = [np.inf] * len(jobs)
+    for _ in range(rounds):
+        for index, job in enumerate(jobs):
+            began = time.process_time()
+            job()
+            best[index] = min(best[index], time.process_time() - began)
+    return best
+
+
+def fit(fixes, name):
+    return tp.fit(fixes, model=name).parameters
+
+
+def contests(size):
+    """The job, the peer, how many times faster we mean to be, our call and theirs."""
+    fixes = track("ctcrw", size)
+    times, *axes = (fixes[name].to_numpy().copy() for name in fixes)
+    space = StateSpace(MODELS["irw"], Measurements.of_unknown_error(times, axes[0] + 1j * axes[1]))
+    values, rng = np.array([TRUTH["sigma"], TRUTH["tau"]]), np.random.default_rng(0)
+    models = statsmodels_axes(times, axes)
+    samplers = [model.simulation_smoother(SIMULATION_STATE) for model in models]
+
+    def their_smoother():
+        return [model.smooth(SMOOTHER_STATE | SMOOTHER_STATE_COV) for model in models]
+
+    theirs = their_smoother()[0].smoothed_state[0]
+    np.testing.assert_allclose(space.smooth(values, times).position.real, theirs, atol=1e-3)
+    ours = fit(fixes, "irw")["estimate"]
+    np.testing.assert_allclose(ours, np.exp(celerite_fit(times, axes, values).x), rtol=0.05)
+
+    likelihood, celerite = partial(space.log_likelihood, values), (times, axes)
+    yield "irw likelihood", "celerite2", 3, likelihood, partial(celerite_likelihood, *celerite, *values)
+    yield "irw likelihood", "statsmodels", 50, likelihood, lambda: [model.loglike() for model in models]
+    yield "irw fit", "celerite2", 8, partial(fit, fixes, "irw"), partial(celerite_fit, *celerite, values)
+    yield "smoothing", "statsmodels", 30, partial(space.smooth, values, times), their_smoother
+    draw = partial(space.draw, values, times, 1, rng)
+    yield "a path draw", "statsmodels", 30, draw, lambda: [sampler.simulate() for sampler in samplers]
+
+    their_fit = partial(celerite_fit, *celerite, [*values, LONG])
+    yield "ctcrw fit", "celerite2", 3, partial(fit, fixes, "ctcrw"), their_fit
+
+
+@click.command(help=__doc__)
+@click.option("--fixes", default=200_000, show_default=True)
+@click.option("--rounds", default=5, show_default=True)
+def main(fixes, rounds):
+    print(f"| job, {fixes:,} fixes | truepath (ms) | peer | its time (ms) | times faster | target |")
+    print("| --- " * 6 + "|")
+    for job, peer, target, *calls in contests(fixes):
+        ours, theirs = seconds(*calls, rounds=rounds)
+        print(f"| {job} | {1e3 * ours:.1f} | {peer} | {1e3 * theirs:.0f} | {theirs / ours:.1f} | {target} |")
+    print("\n| `tp.fit(...).parameters`, 20 tracks of 100 fixes | median (ms) | slowest (ms) | target (ms) |")
+    print("| --- " * 4 + "|")
+    for name in MODELS:
+        jobs = [partial(fit, track(name, 100, seed), name) for seed in range(20)]
+        taken = 1e3 * np.array(seconds(*jobs, rounds=rounds))
+        print(f"| {name} | {np.median(taken):.1f} | {taken.max():.1f} | 3 |")
+
+
+if __name__ == "__main__":
+    main()
