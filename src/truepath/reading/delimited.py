@@ -123,7 +123,7 @@ def _regular_rows(body: memoryview, header: _Header, places: list[int], count: i
         return None
     wanted = list(map(str, places))
     try:
-        table = pyarrow.csv.read_csv(
+        table = pyarrow.csv.open_csv(
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=list(map(str, range(len(header.cells))))),
             pyarrow.csv.ParseOptions(delimiter=header.separator),
@@ -133,7 +133,7 @@ def _regular_rows(body: memoryview, header: _Header, places: list[int], count: i
                 null_values=[""],
                 strings_can_be_null=True,
             ),
-        )
+        ).read_all()
     except pa.ArrowInvalid:
         return None
     if len(table) != count or (all(c.null_count for c in table.columns) and _has_empty_rows(table)):
