@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
+import pyarrow as pa
 
 from truepath.batch.job import Job, method_of
 from truepath.batch.settings import Settings
@@ -34,6 +35,8 @@ class Plan:
         method_of(settings)
         check_draws(settings.draws or 1)
         reading = read_rows(list(files), **reading_options)
+        # Reading takes three times the memory that the fixes need, and the allocator would keep it.
+        pa.default_memory_pool().release_unused()
         fixes = reading.usable_fixes()
         asked = None if settings.at is None else _read_asked(settings.at, fixes, reading_options)
         layout = None

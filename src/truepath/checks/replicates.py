@@ -35,7 +35,7 @@ def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:
     turns = np.abs(np.degrees(turning_angles(fixes)[counted[1:] & counted[:-1]]))
     counts = np.histogram(turns[np.isfinite(turns)], _TURN_EDGES)[0]
     quantiles = np.quantile(steps, _SHARES) if len(steps) else np.full(len(_SHARES), np.nan)
-    return quantiles, counts / max(counts.sum(), 1)
+    return quantiles, counts / max(int(counts.sum()), 1)
 
 
 def _beside(observed: Floats, replicated: Floats) -> Columns:

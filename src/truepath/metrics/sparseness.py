@@ -24,7 +24,7 @@ _LEAST_ALIGNMENT = 0.1
 def mostly_unseen(track: Track, resolution: float, usual: float) -> bool:
     """Whether a grid at this resolution would be nearly all guesswork. This also bounds the work."""
     steps = (track.segments.last - track.segments.first).sum() / resolution
-    seen = 1 + np.count_nonzero(np.diff(track.time // resolution))
+    seen = 1 + int(np.count_nonzero(np.diff(track.time // resolution)))
     return bool(resolution < usual and steps > min(_STEPS_A_FIX * seen, max(MAX_METRIC_STEPS, 4 * seen)))
 
 

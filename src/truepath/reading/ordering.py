@@ -41,7 +41,7 @@ def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
 
 def _by_animal(order: Integers, animal: Integers) -> Integers:
     # NumPy sorts small integers in linear time.
-    keys = animal[order].astype(np.min_scalar_type(max(animal.max(), 0)))
+    keys = animal[order].astype(np.min_scalar_type(max(int(animal.max()), 0)))
     return order[np.argsort(keys, kind="stable")]
 
 

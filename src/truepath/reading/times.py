@@ -180,7 +180,9 @@ def _unreadable(table: Table, header: str, bad: Flags, what: str = "a date and t
 def _covers(values: NDArray[Any], table: Table, header: str) -> bool:
     """Whether at least half of the column's filled cells gave a value."""
     count = int((~np.isnan(values)).sum())
-    return count > 0 and (2 * count >= len(table) or 2 * count >= cells.filled(table.columns[header]).sum())
+    return count > 0 and (
+        2 * count >= len(table) or 2 * count >= int(cells.filled(table.columns[header]).sum())
+    )
 
 
 def _pinned(table: Table, clock: Parts, parts: Parts) -> bool:

@@ -62,7 +62,7 @@ def _measures(batch: pd.DataFrame) -> Measures:
         yield (
             "fit",
             "separated",
-            np.all([(span > 1) & (span <= SEPARATED_WITHIN) for span in narrow], 0) * 1.0,
+            np.asarray(np.all([(span > 1) & (span <= SEPARATED_WITHIN) for span in narrow], 0), float),
         )
     yield "position", "rmse", columns["position_error"] ** 2
     yield "position_linear", "rmse", columns["linear_error"] ** 2
