@@ -56,8 +56,9 @@ def celerite_fit(times, axes, start):
     def loss(logs):
         return -celerite_likelihood(times, axes, *np.exp(logs)) / len(times)
 
-    # Without bounds it strays to where its factorisation fails.
-    return minimize(loss, np.log(start), method="L-BFGS-B", bounds=np.log(start)[:, None] + [-2, 2])
+    # Under scipy's defaults it takes three times the evaluations, or strays to where its factorisation fails.
+    bounds, options = np.log(start)[:, None] + [-2, 2], {"eps": 1e-5, "ftol": 1e-8}
+    return minimize(loss, np.log(start), method="L-BFGS-B", bounds=bounds, options=options)
 
 
 def statsmodels_axes(times, axes):

@@ -79,7 +79,9 @@ def _hours(text: str) -> float:
     # pandas would take a bare number for nanoseconds, and 1M for a minute.
     if not re.search("[a-zA-Z:]", text) or text.strip().endswith("M"):
         raise ValueError(text)
-    spelled = re.sub(r"(?<![a-z])(d|w|weeks?|hrs|mins|secs)\b", lambda unit: _UNITS[unit[0][0]], text.lower())
+    spelled = re.sub(
+        r"(?<![a-z])(d|w|weeks?|hrs|mins|secs)(?![a-z])", lambda unit: _UNITS[unit[0][0]], text.lower()
+    )
     return pd.Timedelta(spelled) / pd.Timedelta(hours=1)
 
 

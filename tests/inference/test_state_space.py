@@ -113,3 +113,12 @@ def test_many_rows_of_values_at_once(model):
     rows = usual * np.random.default_rng(2).choice([0.5, 1.0], (11, len(usual)))
     expected = [posterior(model, row, fixes).log_likelihood for row in rows]
     np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-10)
+
+
+def test_rows_that_share_a_pass_on_a_long_track(model):
+    time = np.arange(3000.0)
+    fixes = Measurements.of_unknown_error(time, 4e6 + 30 * np.exp(0.1j * time))
+    space, shape = StateSpace(model, fixes), usual_shape(model)
+    rows = np.array([[*shape, sigma, tau] for sigma, tau in [(1, 2), (3, 1), (10, 20), (0.1, 0.2), (2, 2)]])
+    expected = [np.nansum(space.forecasts(row).log_density) for row in rows]
+    np.testing.assert_allclose(space.log_likelihood(rows), expected, rtol=1e-8)
