@@ -16,7 +16,7 @@ from truepath.arrays import Floats
 from truepath.bayes.mixture import Mixture
 from truepath.inference.newton import Summit
 
-_POINTS_A_ROUND, _MOST_ROUNDS = 500, 24
+_POINTS_A_ROUND, _MOST_ROUNDS = 500, 32
 # This share of the aim is the posterior raised to this power.
 _FLAT_SHARE, _FLAT_POWER = 0.25, 0.35
 # This share of the proposal is this much wider than the rest, to reach whatever that has missed.
