@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from truepath.arrays import Flags, Floats, Integers, Points
 
@@ -29,7 +30,7 @@ class Measurements:
     def __len__(self) -> int:
         return len(self.time)
 
-    def take(self, rows: Integers | Flags) -> Self:
+    def take(self, rows: Integers | Flags | slice) -> Self:
         return replace(
             self,
             time=self.time[rows],
@@ -46,15 +47,7 @@ class Measurements:
 
     @cached_property
     def table(self) -> Floats:
-        """Rows of x, y, and the error covariance's xx, xy, yy and determinant."""
-        table = np.empty((6, len(self)))
-        table[0], table[1] = self.position.real, self.position.imag
-        along, across = self.major**2, self.minor**2
-        table[2], table[3], table[4], table[5] = across, 0.0, across, along * across
-        if not self.round:
-            cos, sin, excess = self.direction.real, self.direction.imag, along - across
-            table[2:5] += excess * np.array([cos * cos, cos * sin, sin * sin])
-        return table
+        return error_table(self.position, self.major, self.minor, None if self.round else self.direction)
 
     @cached_property
     def intervals(self) -> Floats:
@@ -73,6 +66,25 @@ class Measurements:
         """No error is smaller than the rounding of its coordinates, in the file or in the machine."""
         reach = float(np.abs(self.table[:2]).max())
         return max(self.rounding, 1e-7 * self.typical_step, 1e-13 * reach)
+
+
+def error_table(position: Points, major: Floats, minor: Floats, direction: Points | None) -> Floats:
+    """Rows of x, y, and the error covariance's xx, xy, yy and determinant. Round errors need no direction."""
+    table = np.empty((6, *position.shape))
+    table[0], table[1] = position.real, position.imag
+    along, across = major**2, minor**2
+    table[2], table[3], table[4], table[5] = across, 0.0, across, along * across
+    if direction is not None:
+        cos, sin, excess = direction.real, direction.imag, along - across
+        table[2:5] += excess * np.array([cos * cos, cos * sin, sin * sin])
+    return table
+
+
+def running_median(rows: Floats) -> Floats:
+    """Each row's median over five neighbours, which a wild value or two cannot bend."""
+    if rows.shape[1] < 5:
+        return rows
+    return np.pad(np.sort(sliding_window_view(rows, 5, axis=1))[..., 2], [(0, 0), (2, 2)], "edge")
 
 
 def typical(sizes: Floats) -> float:

@@ -12,10 +12,10 @@ import math
 from typing import Protocol
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from pyproj import Geod
 
 from truepath.arrays import Floats, Points
+from truepath.measurements import running_median
 
 WGS84 = Geod(ellps="WGS84")
 METRES_PER_DEGREE = 111_195.0
@@ -91,12 +91,10 @@ def _heading(bearing: Floats) -> Points:
 
 
 def _reference_path(time: Floats, lon: Floats, lat: Floats) -> tuple[Floats, Floats, Floats]:
-    """Knots along a running median of the fixes, which a wild fix or two cannot bend."""
+    """Knots along a running median of the fixes."""
     # Longitude counts from the first fix, so that moving the track east or west changes nothing.
     equator = np.cos(np.radians(lat)) * np.exp(1j * np.radians(lon - lon[0]))
-    points = np.array([equator.real, equator.imag, np.sin(np.radians(lat))])
-    if len(time) >= 5:
-        points = np.pad(np.sort(sliding_window_view(points, 5, axis=1))[..., 2], [(0, 0), (2, 2)], "edge")
+    points = running_median(np.array([equator.real, equator.imag, np.sin(np.radians(lat))]))
     centre = points.mean(axis=1, keepdims=True)
     if np.linalg.norm(points - centre, axis=0).max() < math.radians(_REGION):
         time, points = time[:1], centre

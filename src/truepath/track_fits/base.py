@@ -75,4 +75,6 @@ class TrackFit(ABC):
 def unit_of(parameter: Parameter, track: Track) -> str:
     power, unit = -parameter.time_power, track.clock.unit
     length = track.length_unit if parameter.length_power else "1"
+    if power == -1 and not parameter.length_power:
+        return unit
     return length if not power else f"{length}/{unit}" if power == 1 else f"{length}/{unit}^{power:g}"

@@ -1,0 +1,12 @@
+"""The default model: movement that switches between levels of activity, seen through heavy-tailed errors.
+
+A *history* gives the level of each stretch of time and the error part of each fix. Given one, the model
+is linear and Gaussian, and the Kalman core smooths it or draws from it. So the work is to find histories:
+
+    model.py          one animal's knots, error parts and priors
+    estimation.py     its parameters, on the likelihood of mixture_filter.py
+    sampler.py        histories given the parameters, with the path integrated out
+    ensemble.py       a set of histories, and the Kalman core on each
+    places.py         the best position, drawn towards places that the animal used at other times
+    regions.py        the 95% ellipse of a mixture of Gaussians
+"""

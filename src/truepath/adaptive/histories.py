@@ -1,0 +1,143 @@
+"""Histories of one stretch of a track: drawing them, and the Kalman core given each.
+
+Besides the model's own histories there are restless ones, in which the animal is never slower than its
+average. The model moves at random, so it takes a return to the same spot as proof of rest. Real animals
+come home. The restless histories stand for the trips that the fixes may have missed.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from truepath import kalman
+from truepath.adaptive.activity import level_steps
+from truepath.adaptive.course import Choices, Law
+from truepath.adaptive.model import AdaptiveModel
+from truepath.adaptive.sampler import first_history, sweep
+from truepath.arrays import Floats, Integers, Points
+from truepath.inference.schedule import merge
+from truepath.kalman import backward, forward
+
+# Steps carry their own noise, errors are as given, position starts diffuse, and the heading has variance 1.
+_SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
+# The restless floor is the level nearest to this multiple of the mean step.
+_RESTLESS = 1.6
+
+
+class Effort(NamedTuple):
+    """For each chain: the sweeps to discard, the histories to keep, and the sweeps between those."""
+
+    burn_in: int
+    kept: int
+    spacing: int
+
+
+class History(NamedTuple):
+    values: Floats  # the parameters
+    levels: Choices  # of each span
+    parts: Choices  # of each fix
+    leaps: tuple[Integers, Floats]  # spans, and the variance that each adds
+
+
+def run_chain(model: AdaptiveModel, values: Floats, effort: Effort, rng: np.random.Generator) -> list[History]:
+    course, (law,) = model.course(exact=True), model.laws(values[None], exact=True)
+    filtered = model.filter(course, law)
+    levels, parts = np.empty(len(model.spans), np.int8), np.empty(len(model), np.int8)
+    first_history(course, law, filtered.levels, filtered.parts, rng.random((2, len(model.knots))), levels, parts)
+    leaps = np.flatnonzero(filtered.leaps)
+    return _continue(model, law, History(values, levels, parts, (leaps, filtered.leaps[leaps])), effort, rng)
+
+
+def run_restless(model: AdaptiveModel, history: History, effort: Effort, rng: np.random.Generator) -> list[History]:
+    """Go on from a history, with its slow levels forbidden."""
+    (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
+    floor = np.abs(np.log(sizes / (_RESTLESS * sizes[history.levels].mean()))).argmin()
+    allowed = sizes >= sizes[floor]
+    switches = law.switches * allowed
+    law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)
+    levels = np.where(allowed[history.levels], history.levels, floor).astype(np.int8)
+    return _continue(model, law, history._replace(levels=levels), effort, rng)
+
+
+def _continue(model: AdaptiveModel, law: Law, history: History, effort: Effort, rng: np.random.Generator) -> list[History]:
+    course, leaps, kept = model.course(exact=True), _leaps(history), []
+    for turn in range(effort.kept):
+        history = history._replace(levels=history.levels.copy(), parts=history.parts.copy())
+        sweeps = effort.spacing + (0 if turn else effort.burn_in)
+        sweep(course, law, leaps, rng.random((2 * sweeps, len(model.knots))), history.levels, history.parts)
+        kept.append(history)
+    return kept
+
+
+def _leaps(history: History) -> Floats:
+    return np.bincount(*history.leaps, minlength=len(history.levels)).astype(float)
+
+
+class Given:
+    """The linear Gaussian model that each history leaves, on the knots and the times asked for."""
+
+    def __init__(self, model: AdaptiveModel, time: Floats) -> None:
+        self.model, knots = model, model.knots
+        blank = kalman.Timeline(np.zeros((6, len(knots))), np.ones(len(knots), np.int8), np.arange(len(knots) - 1), False)
+        timeline, _, clock, rows = merge(knots, np.diff(knots), blank, time)
+        self.rows = np.arange(len(clock))[rows]
+        self.fix_rows = np.flatnonzero(timeline.kind)[model.fix_knots]
+        self.intervals = np.diff(clock) / model.interval
+        spans = np.cumsum(timeline.kind[:-1], dtype=int) - 1
+        self.spans = spans.clip(0, len(knots) - 2)
+        lengths = model.spans[self.spans]
+        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * (spans == self.spans)
+        self.timeline = timeline._replace(kind=np.zeros(len(clock), np.int8), step=np.arange(len(clock) - 1))
+        self.states = np.empty((len(clock), forward.FILTERED_SIZE))
+
+    def smooth(self, histories: list[History]) -> Floats:
+        """(times, histories, 5): the position's x and y, and its covariance's xx, xy and yy."""
+        found = np.empty((len(self.rows), len(histories), 5))
+        for column, steps in enumerate(self._load(histories)):
+            forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
+            backward.smooth_into(self.timeline, steps, _SETTINGS, self.states, self.states)
+            states = self.states[self.rows]
+            found[:, column, :2], found[:, column, 2:] = states[:, :2], states[:, 4:7]
+        return found
+
+    def draw(self, history: History, rng: np.random.Generator, pin: tuple[int, complex] | None) -> Points:
+        """One path. `pin` gives the position at one of the times, to join the path to the stretch before."""
+        (steps,) = self._load([history])
+        if pin is not None:
+            row, least = self.rows[pin[0]], self.model.least_error**2
+            self.timeline.fixes[:, row] = pin[1].real, pin[1].imag, least, 0.0, least, least**2
+            self.timeline.kind[row] = kalman.FIXED
+        paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
+        forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
+        kalman.draw_paths(self.timeline, steps, _SETTINGS, self.states, paths)
+        return paths[0, self.rows, 0]
+
+    def residuals(self, history: History) -> Points:
+        """Each fix's whitened innovation. Given a history from the posterior, these are standard normal."""
+        (steps,) = self._load([history])
+        table = kalman.filter_states(self.timeline, steps, _SETTINGS)[self.fix_rows].T
+        residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
+        return np.where(table[forward.COUNTED] > 0, residual, complex(np.nan, np.nan))
+
+    def _load(self, histories: list[History]) -> Iterator[Floats]:
+        """For each history in turn, put its measurements on the timeline, and give its steps."""
+        model, table = self.model, self.model.parts[0]
+        count, values = table.shape[1], np.array([history.values for history in histories])
+        ladder, mixings = model.ladder(values), model.errors.mixing(values, model.least_tau)
+        firsts = np.arange(len(model)) * count
+        for j, history in enumerate(histories):
+            parts = np.minimum(history.parts, count - 1)
+            fixes = table.reshape(-1, 7).take(firsts + parts, axis=0).T
+            factor = mixings[j, model.errors.group, parts, 0]
+            fixes[2:6] *= factor
+            fixes[5] *= factor
+            self.timeline.fixes[:, self.fix_rows] = fixes[:6]
+            tame = history.parts < count
+            self.timeline.kind[self.fix_rows] = tame | ~tame.any()
+            levels = history.levels[self.spans]
+            level = (each[j].take(levels) for each in (ladder.speed, ladder.rate, ladder.diffusion))
+            steps = np.array(level_steps(self.intervals, *level))
+            if len(history.leaps[0]):
+                steps[2] += _leaps(history)[self.spans] * self.fraction
+            yield steps

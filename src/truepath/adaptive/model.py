@@ -1,0 +1,149 @@
+"""The adaptive model joined to one animal's fixes, or to some of them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from truepath.adaptive.activity import LEVELS, Ladder
+from truepath.adaptive.course import Course, Law
+from truepath.adaptive.errors import COPYING, SCALED, Errors
+from truepath.adaptive.mixture_filter import filter_mixture
+from truepath.adaptive.parameters import Column, Prior
+from truepath.arrays import Floats, Integers
+from truepath.sensors import argos
+from truepath.sensors.quality import Sensor
+from truepath.sensors.stated import stated_errors
+from truepath.track import Track
+
+# An interval is cut into spans of about the usual interval, but into no more than this many.
+_MOST_SPANS = 8
+# One fix in 10,000 is wild, and lands anywhere within some 30 of the fastest steps.
+_WILD_SHARE, _WILD_REACH = 1e-4, 30.0
+# While parameters are sought, spans within 4% of each other share one row of the table of steps.
+_STEP_BIN, _SWITCH_BIN = 0.04, 0.25
+
+
+class Filtered(NamedTuple):
+    log_densities: Floats
+    leaps: Floats
+    levels: Floats
+    parts: Floats
+
+
+@dataclass(frozen=True)
+class AdaptiveModel:
+    errors: Errors
+    table: Floats  # the Argos coefficients
+    prior: Prior
+    interval: float  # the usual one between fixes, which is the unit of time from here on
+    least_error: float
+    least_tau: float
+    tau_is_length: bool
+
+    @classmethod
+    def of(cls, track: Track, table: Floats | None = None, copying: float | None = None) -> Self:
+        stated, tau_is_length = stated_errors(track)
+        errors = Errors.of(track, stated)
+        # Above the median, so that fixes which come in pairs do not set the pace.
+        interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
+        satellite = track.quality is not None and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any()
+        prior = Prior.of(stated, interval, tau_is_length, bool(satellite))
+        if not (errors.group == SCALED).any():
+            prior = prior.holding(Column.TAU, Column.TAILS)
+        if not (errors.group == COPYING).any():
+            prior = prior.holding(Column.ARGOS_SCALE, Column.COPYING)
+        elif copying is not None:
+            prior = prior.holding(Column.COPYING, at=math.log((copying + 1e-300) / (1 - copying + 1e-300)))
+        least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
+        table = argos.shipped_table() if table is None else table
+        return cls(errors, table, prior, interval, stated.least_error, least_tau, tau_is_length)
+
+    def __len__(self) -> int:
+        return len(self.errors.group)
+
+    def take(self, rows: Integers | slice) -> Self:
+        return replace(self, errors=self.errors.take(rows))
+
+    @cached_property
+    def fix_knots(self) -> Integers:
+        spans = np.clip(np.floor(self.errors.stated.intervals / self.interval + 0.501), 1, _MOST_SPANS)
+        return np.append(0, spans.cumsum()).astype(np.int64)
+
+    @cached_property
+    def knots(self) -> Floats:
+        """Their times, on the track's own clock."""
+        return np.interp(np.arange(self.fix_knots[-1] + 1), self.fix_knots, self.errors.stated.time)
+
+    @cached_property
+    def spans(self) -> Floats:
+        return np.diff(self.knots) / self.interval
+
+    @cached_property
+    def parts(self) -> tuple[Floats, Floats]:
+        return self.errors.parts(self.table)
+
+    def course(self, exact: bool) -> Course:
+        fix_at = np.full(len(self.knots), -1)
+        fix_at[self.fix_knots] = np.arange(len(self))
+        stated, reach = self.errors.stated, _WILD_REACH * math.exp(self.prior.mean[Column.FAST])
+        reach = max(reach, _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000])) if not stated.scaled.all() else 0)
+        far = 1e3 * (reach + float(np.ptp(stated.table[:2])))
+        step_at = np.arange(len(self.spans)) if exact else self._step_bins[1]
+        wild = _WILD_SHARE / reach**stated.axes
+        return Course(self.parts[0], self.errors.group, fix_at, step_at, self._switch_bins[1], wild, far**2, stated.axes == 2)
+
+    def ladder(self, values: Floats) -> Ladder:
+        return Ladder.of(values, 0.01 * self.least_error)
+
+    def laws(self, values: Floats, exact: bool) -> Iterator[Law]:
+        """For each row of values, the tables that `course(exact)` refers to."""
+        ladder = self.ladder(values)
+        steps = ladder.steps(self.spans if exact else self._step_bins[0])
+        mixing = self.errors.mixing(values, self.least_tau)
+        return map(Law, steps, ladder.switches(self._switch_bins[0]), ladder.share, mixing)
+
+    def log_densities(self, values: Floats) -> Floats:
+        """(rows of values, fixes): each fix's approximate log density given those before it, less its 2π."""
+        course, nothing = self._binned_course, np.empty((0, 0))
+        found, leaps = np.empty((len(values), len(self))), np.empty(len(self.spans))
+        for law, row in zip(self.laws(values, exact=False), found, strict=True):
+            filter_mixture(course, law, row, leaps, nothing, nothing)
+        return np.nan_to_num(found, nan=-1e3, posinf=-1e3, neginf=-1e3)
+
+    def filter(self, course: Course, law: Law) -> Filtered:
+        found = Filtered(
+            np.empty(len(self)),
+            np.empty(len(self.spans)),
+            np.empty((len(self.knots), LEVELS)),
+            np.empty((len(self), course.parts.shape[1] + 1)),
+        )
+        filter_mixture(course, law, *found)
+        # One or two fixes before a first leap are not a place where the animal was, but wild fixes.
+        if found.leaps.any() and (span := found.leaps.astype(bool).argmax()) < self.fix_knots[2]:
+            found.leaps[span], found.parts[: course.fix_at[span + 1]] = 0.0, np.eye(found.parts.shape[1])[-1]
+        return found
+
+    @cached_property
+    def _binned_course(self) -> Course:
+        return self.course(exact=False)
+
+    @cached_property
+    def _step_bins(self) -> tuple[Floats, Integers]:
+        # Where spans come in few sizes they are kept apart, as a second in twenty matters to a fast animal.
+        fine = _binned(self.spans, _STEP_BIN / 40)
+        return fine if len(fine[0]) <= 100 else _binned(self.spans, _STEP_BIN)
+
+    @cached_property
+    def _switch_bins(self) -> tuple[Floats, Integers]:
+        padded = np.pad(self.spans, 1, "edge")
+        return _binned((padded[1:] + padded[:-1]) / 2, _SWITCH_BIN)
+
+
+def _binned(spans: Floats, width: float) -> tuple[Floats, Integers]:
+    """The mean of each bin of equal relative width, and each span's bin."""
+    _, bins = np.unique(np.floor(np.log(spans + 1e-9) / width + 0.382), return_inverse=True)
+    return np.bincount(bins, spans) / np.bincount(bins), bins

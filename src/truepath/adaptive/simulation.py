@@ -1,0 +1,54 @@
+"""Fixes of a new animal that follows the adaptive model, at one track's times and with its kinds of error."""
+
+import numpy as np
+
+from truepath.adaptive.activity import LEVELS
+from truepath.adaptive.course import Choices, Course, Law, part_of, pick, step_at
+from truepath.adaptive.errors import COPYING
+from truepath.adaptive.model import AdaptiveModel
+from truepath.arrays import Floats, Points
+from truepath.compiling import compiled
+from truepath.kalman.backward import deviate
+from truepath.kalman.matrices import apply, diagonal, root
+
+
+def simulate_fixes(model: AdaptiveModel, values: Floats, rng: np.random.Generator) -> tuple[Points, Points]:
+    """The true positions, and the fixes."""
+    course, (law,) = model.course(exact=False), model.laws(values[None], exact=False)
+    knots = len(model.knots)
+    path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))[model.fix_knots]
+    shares, along, across = model.errors.copying(model.table)
+    chances = law.mixing[course.group, :, 1] * shares
+    parts = (chances.cumsum(axis=1) < rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)).sum(axis=1)
+    along, across = (each[np.arange(len(path)), parts] for each in (along, across))
+    normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
+    direction = np.array(model.errors.stated.direction)
+    fixes = _observe(course, law, path, parts.astype(np.int8), normals, direction, along, across)
+    return (path, fixes) if course.planar else (path.real + 0j, fixes.real + 0j)
+
+
+@compiled
+def _walk(course: Course, law: Law, uniforms: Floats, normals: Points) -> Points:
+    path = np.zeros(len(uniforms), np.complex128)
+    level, heading = pick(law.share, LEVELS, uniforms[0]), normals[0, 1]
+    for i in range(1, len(path)):
+        drift, decay, q_pp, q_pv, q_vv = step_at(law.steps, course.step_at[i - 1], level, 0.0)
+        dp, dv = deviate((diagonal(q_pp), diagonal(q_pv), diagonal(q_vv)), normals[i, 0], normals[i, 1])
+        path[i], heading = path[i - 1] + drift * heading + dp, decay * heading + dv
+        level = pick(law.switches[course.switch_at[i], level], LEVELS, uniforms[i])
+    return path
+
+
+@compiled
+def _observe(
+    course: Course, law: Law, path: Points, parts: Choices, normals: Points, direction: Points, along: Floats, across: Floats
+) -> Points:
+    """`along` and `across` are each fix's 1 − φ."""
+    fixes, previous = np.empty_like(path), path[0]
+    for i in range(len(path)):
+        R = part_of(course.parts, i, parts[i], law.mixing[course.group[i], parts[i], 0])[1]
+        jump = (path[i] + apply(root(R), normals[i]) - previous) / direction[i]
+        fixes[i] = previous + direction[i] * complex(along[i] * jump.real, across[i] * jump.imag)
+        if course.group[i] == COPYING:
+            previous = fixes[i]
+    return fixes
