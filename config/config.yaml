@@ -240,6 +240,8 @@ tracks:
   read: {} # the reading options, such as {id: ptt, date_order: dmy, deployments: deployments.csv}
   model: null
   bayes: null # true samples the posterior
+  copying: null # the share of Argos fixes that copy the one before, from 0 to 1
+  calibration: null # a table of Argos errors from `truepath calibrate`
   step: null # positions on a grid, such as 6h, and not at each fix
   at: null # or at the times of this table
   gap: null # a longer silence starts a new segment

@@ -31,6 +31,8 @@ properties:
       checks: {type: boolean}
       compare: {type: boolean}
       export: {type: [string, array], items: {type: string}}
+      copying: {type: number, minimum: 0, maximum: 1}
+      calibration: {type: string}
       blank_beyond: {type: [string, number]}
 
 $defs:

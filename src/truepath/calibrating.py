@@ -11,12 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from truepath.adaptive.errors import COPYING
 from truepath.adaptive.estimation import ascend, estimate
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Prior
 from truepath.arrays import Floats
-from truepath.errors import InputError, TrackError
+from truepath.errors import InputError
 from truepath.reading import as_fixes
 from truepath.sensors import argos
 from truepath.sensors.quality import NO_CLASS, Sensor
@@ -59,17 +58,23 @@ def double_tagged(source: Any, **reading: Any) -> list[Track]:
             tracks.append(lay_out(animal._replace(quality=quality._replace(sensor=sensor))))
     if not tracks:
         raise InputError(
-            f"Calibration needs an animal with at least {_FEWEST_OF_EACH} Argos and {_FEWEST_OF_EACH} GPS fixes "
+            f"Calibration needs an animal with {_FEWEST_OF_EACH} or more fixes of both Argos and GPS "
             "under one id, and there is none. Give both kinds of file together."
         )
     return tracks
 
 
-def calibrate_on(tracks: Sequence[Track], from_scratch: bool, tell: Callable[[str], None] = lambda _: None) -> Floats:
+def calibrate_on(
+    tracks: Sequence[Track], from_scratch: bool, tell: Callable[[str], None] = lambda _: None
+) -> Floats:
     guess = np.array([_GUESS.get(term, [0.0] * argos.PARTS) for _, term in argos.ROWS])
     start, sd = (guess, _SD_FROM_GUESS) if from_scratch else (argos.shipped_table(), _SD_FROM_SHIPPED)
-    drawn = [track for track in tracks if track.quality is not None and track.quality.has_ellipse.mean() > 0.2]
-    graded = [_without_ellipses(t) for t in tracks if t.quality is not None and (t.quality.grade != NO_CLASS).any()]
+    drawn = [
+        track for track in tracks if track.quality is not None and track.quality.has_ellipse.mean() > 0.2
+    ]
+    graded = [
+        _without_ellipses(t) for t in tracks if t.quality is not None and (t.quality.grade != NO_CLASS).any()
+    ]
     table = start
     stages = [(drawn, {"ellipse", "parts"}), (graded, {"class"} if drawn else {"class", "parts"})]
     for chosen, sections in (stage for stage in stages if stage[0]):
@@ -77,12 +82,12 @@ def calibrate_on(tracks: Sequence[Track], from_scratch: bool, tell: Callable[[st
         prior = Prior(start.ravel(), sd * free)
         for turn in range(_ROUNDS):
             table, height = _improve(chosen, table, prior)
-            tell(f"{' and '.join(sorted(sections))}, round {turn + 1} of {_ROUNDS}: {height:.4f} log-likelihood a fix")
+            tell(f"{' and '.join(sorted(sections))}, round {turn + 1} of {_ROUNDS}: fit {height:.4f}")
     return table
 
 
 def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floats, float]:
-    models = [AdaptiveModel.of(track, table, copying=0.99) for track in tracks]
+    models = [AdaptiveModel.of(track, argos.ArgosSettings(table, copying=0.99)) for track in tracks]
     values = [estimate(model).values[None] for model in models]
     usual = np.median([len(model) for model in models])
 
@@ -90,7 +95,8 @@ def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floa
         tables = rows.reshape(-1, *table.shape)
         return np.hstack(
             [
-                np.vstack([replace(model, table=each).log_densities(own) for each in tables]) * min(usual / len(model), 2)
+                np.vstack([replace(model, table=each).log_densities(own) for each in tables])
+                * min(usual / len(model), 2)
                 for model, own in zip(models, values, strict=True)
             ]
         )

@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from truepath.clock import Duration
-from truepath.defaults import DEFAULT_MODEL
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.fitted import Fit, Outcome
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.reading import as_fixes
+from truepath.sensors.argos import argos_settings
 from truepath.track import Animal, Track, animals_of, lay_out
+from truepath.track_fits.adaptive import AdaptiveFit
 from truepath.track_fits.base import TrackFit
 from truepath.track_fits.gaussian import MaximumFit
 
 Method = Callable[[Track], TrackFit]
 
-MODEL_NAMES = tuple(MODELS)
+MODEL_NAMES = (ADAPTIVE, *MODELS)
 
 
 def fit(
@@ -29,21 +32,41 @@ def fit(
     gap: Duration | None = None,
     start: Start | None = None,
     fixed: Mapping[str, float] | None = None,
+    copying: float | None = None,
+    calibration: str | Path | None = None,
     **reading: Any,
 ) -> Fit:
     """Fit each animal in a table, a file or a list of them. Other keywords go to `tp.read`.
 
-    `gap` is the shortest silence that starts a new segment. `fixed` holds parameters at given values,
-    and `start` replaces the diffuse belief at the first fix.
+    `gap` is the shortest silence that starts a new segment. For the Gaussian models, `fixed` holds
+    parameters at given values, and `start` replaces the diffuse belief at the first fix. For `adaptive`,
+    `copying` holds the share of Argos fixes that copy the one before, and `calibration` names a table from
+    `truepath calibrate`.
     """
-    method = method_for(model, start=start, fixed=fixed)
+    method = method_for(model, start, fixed, copying, calibration)
     return fit_all(as_fixes(source, **reading), method, gap)
 
 
-def method_for(model: str, start: Start | None = None, fixed: Mapping[str, float] | None = None) -> Method:
-    if model not in MODELS:
-        raise InputError(f"There is no model {model!r}. Choose from {', '.join(MODEL_NAMES)}.")
+def method_for(
+    model: str,
+    start: Start | None = None,
+    fixed: Mapping[str, float] | None = None,
+    copying: float | None = None,
+    calibration: str | Path | None = None,
+) -> Method:
+    check_options(model, {"start": start, "fixed": fixed}, {"copying": copying, "calibration": calibration})
+    if model == ADAPTIVE:
+        return partial(AdaptiveFit, argos=argos_settings(copying, calibration))
     return partial(MaximumFit, model=MODELS[model], start=start, fixed=fixed)
+
+
+def check_options(model: str, gaussian: Mapping[str, Any], adaptive: Mapping[str, Any]) -> None:
+    """Refuse an unknown model, and any option that was given but belongs to the other kind of model."""
+    if model not in MODEL_NAMES:
+        raise InputError(f"There is no model {model!r}. Choose from {', '.join(MODEL_NAMES)}.")
+    others, owners = (gaussian, ", ".join(MODELS)) if model == ADAPTIVE else (adaptive, ADAPTIVE)
+    for name in (name for name, value in others.items() if value is not None):
+        raise InputError(f"`{name}` does not apply to {model}. Leave it out, or choose the model: {owners}.")
 
 
 def fit_all(fixes: pd.DataFrame, method: Method, gap: Duration | None = None) -> Fit:

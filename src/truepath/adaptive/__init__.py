@@ -6,7 +6,9 @@ is linear and Gaussian, and the Kalman core smooths it or draws from it. So the 
     model.py          one animal's knots, error parts and priors
     estimation.py     its parameters, on the likelihood of mixture_filter.py
     sampler.py        histories given the parameters, with the path integrated out
-    ensemble.py       a set of histories, and the Kalman core on each
+    histories.py      chains of those, and the Kalman core given each
+    hedging.py        allowances for what the model leaves out
+    ensemble.py       all of them together, as the posterior
     places.py         the best position, drawn towards places that the animal used at other times
     regions.py        the 95% ellipse of a mixture of Gaussians
 """

@@ -60,7 +60,7 @@ class Ladder(NamedTuple):
         root = np.sqrt(self.share)[..., None]
         left, right = (modes / root)[..., None, :, :], (modes * root).swapaxes(-1, -2)[..., None, :, :]
         decays = np.exp(np.minimum(rates, 0)[..., None, None, :] * intervals[:, None, None])
-        return np.maximum((left * decays) @ right, 1e-12)
+        return np.asarray((left * decays) @ right).clip(min=1e-12)
 
 
 def level_steps(interval: Floats, speed: Floats, rate: Floats, diffusion: Floats) -> tuple[Floats, ...]:

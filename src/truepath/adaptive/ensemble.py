@@ -6,23 +6,21 @@ through in overlapping stretches, which keeps the working memory the same whatev
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from truepath.adaptive import places
-from truepath.adaptive.errors import COPYING
-from truepath.adaptive.histories import Effort, Given, History, run_chain, run_restless
+from truepath.adaptive.hedging import hedge, quickened, restless_histories
+from truepath.adaptive.histories import Effort, Given, History, run_chain
 from truepath.adaptive.model import AdaptiveModel
-from truepath.adaptive.parameters import Column
 from truepath.adaptive.regions import regions
 from truepath.arrays import Floats, Integers, Points
 
 _STRETCH, _MARGIN = 8000, 200  # fixes
 _TIMES_AT_ONCE = 30_000
 _VISIT_SPACING = 6  # knots
-
-T = dict(dlam=1.2,e0=.1,e1=.25,el=2.,hinf=1.3,floor=150.,inf=1.05,P=[30.,10.,200.,.8,.5],rest=(1,2,1),nrest=2)
 
 
 class Stretch(NamedTuple):
@@ -33,32 +31,31 @@ class Stretch(NamedTuple):
 
 
 class Ensemble:
-    def __init__(self, model: AdaptiveModel, values: Floats, effort: Effort, hour: float | None) -> None:
-        """One chain for each row of `values`. `hour` is the time of day at time 0, where there is one."""
-        self.model, self.hour = model, hour
-        self.lengths = max(round(len(model) / _STRETCH), 1)
-        edges = np.linspace(0, len(model), self.lengths + 1).astype(int)
-        values = values + T['dlam'] * (np.arange(len(Column)) == Column.SWITCHING) * (model.errors.group == COPYING).mean()
-        self.stretches = []
-        for number, (first, last) in enumerate(zip(edges, edges[1:], strict=False)):
-            rows, rng = slice(max(first - _MARGIN, 0), last + _MARGIN), np.random.default_rng([T.get('seed',0), number])
-            part = self._part(rows)
-            chains = [run_chain(part, row, effort, rng) for row in values]
-            restless = [run_restless(part, chain[-1], Effort(*T['rest']), rng) for chain in chains[:T['nrest']]]
+    def __init__(self, model: AdaptiveModel, values: Floats, effort: Effort) -> None:
+        """Runs a chain for each row of `values`."""
+        self.model, self.effort = model, effort
+        self.stretches: list[Stretch] = []
+        edges = np.linspace(0, len(model), max(round(len(model) / _STRETCH), 1) + 1).astype(int)
+        for number, (first, last) in enumerate(pairwise(edges)):
+            rows = slice(max(first - _MARGIN, 0), min(last + _MARGIN, len(model)))
+            part, rng = self._part(rows), np.random.default_rng(number)
+            chains = [run_chain(part, row, effort, rng) for row in quickened(model, values)]
+            restless = restless_histories(part, [each[-1] for each in chains], rng)
             start = model.errors.stated.time[first] if number else -np.inf
-            self.stretches.append(Stretch(rows, start, sum(chains, []), sum(restless, [])))
-        self.effort = effort
+            self.stretches.append(Stretch(rows, start, list(chain(*chains)), restless))
 
     def locate(self, time: Floats) -> tuple[Points, Floats, Floats]:
         """The best position, the covariance about it, and the 95% ellipse."""
         centres, covariances, ellipses = np.empty(len(time), complex), *np.empty((2, 3, len(time)))
         planar = self.model.errors.stated.axes == 2
-        for stretch, part, asked in self._visit(time):
+        for stretch, part, asked in self._share_out(time):
             for rows in np.array_split(asked, -(-len(asked) // _TIMES_AT_ONCE)):
                 mixtures = Given(part, time[rows]).smooth(stretch.histories + stretch.restless)
-                weights = self._hedge(stretch, mixtures)
+                weights = hedge(self.model, stretch.restless, mixtures)
                 when = time[rows] / self.model.interval
-                centres[rows] = places.best_positions(mixtures, weights, when, self._phase(time[rows]), self._visits, np.array(T['P']))
+                centres[rows] = places.best_positions(
+                    mixtures, weights, when, self._phase(time[rows]), self._visits
+                )
                 covariances[:, rows], ellipses[:, rows] = regions(mixtures, weights, centres[rows], planar)
         return centres, covariances, ellipses
 
@@ -66,7 +63,7 @@ class Ensemble:
         paths, ends = np.empty((count, len(time)), complex), np.empty(count, complex)
         choices = rng.integers(len(self.stretches[0].histories), size=count)
         starts, joined = [stretch.start for stretch in self.stretches], -np.inf
-        for stretch, part, asked in self._visit(time):
+        for stretch, part, asked in self._share_out(time):
             # Each path is also drawn where the next stretch takes over, and is pinned there.
             end = min((start for start in starts if start > stretch.start), default=part.knots[-1])
             given = Given(part, np.append(time[asked], [max(stretch.start, part.knots[0]), end]))
@@ -80,52 +77,43 @@ class Ensemble:
     def trust(self) -> Floats:
         """For each fix, the mean over the histories of the trust in the part that it took."""
         found = np.empty(len(self.model))
-        for stretch, part, asked in self._visit(self.model.errors.stated.time):
+        for stretch, part, asked in self._share_out(self.model.errors.stated.time):
             rows = asked - stretch.rows.start
-            found[asked] = np.mean([part.parts[1][rows, each.parts[rows]] for each in stretch.histories], axis=0)
+            found[asked] = np.mean(
+                [part.parts.trust[rows, each.parts[rows]] for each in stretch.histories], axis=0
+            )
         return found
 
     def forecasts(self, values: Floats) -> tuple[Points, Floats]:
         """Each fix's residual under one history, and its log density under the mixture filter."""
         residuals, densities = np.empty(len(self.model), complex), np.empty(len(self.model))
-        for stretch, part, asked in self._visit(self.model.errors.stated.time):
+        for stretch, part, asked in self._share_out(self.model.errors.stated.time):
             rows = asked - stretch.rows.start
             residuals[asked] = Given(part, part.knots).residuals(stretch.histories[-1])[rows]
-            densities[asked] = part.filter(part.course(exact=True), *part.laws(values[None], exact=True)).log_densities[rows]
+            densities[asked] = part.filter(
+                part.course(exact=True), *part.laws(values[None], exact=True)
+            ).log_densities[rows]
         return residuals, densities
-
-    def _hedge(self, stretch: Stretch, mixtures: Floats) -> Floats:
-        """Weights for the histories, and their covariances widened for what the model leaves out."""
-        own, part = len(stretch.histories), self.model
-        mixtures[:, :own, 2:] *= T['inf']**2
-        restless = stretch.restless[0]
-        step = part.ladder(restless.values).step[restless.levels].min()
-        blind = (mixtures[:, own:, 2] + mixtures[:, own:, 4]).mean(axis=1) / (2 * step**2)
-        mixtures[:, own:, 2:] *= T['hinf']**2
-        share = T['e0'] + T['e1'] * blind / (blind + T['el'])
-        floor = (T['floor'] ** 2 * (part.errors.group == COPYING).mean())
-        mixtures[..., 2] += floor
-        mixtures[..., 4] += floor
-        counts = [own, len(stretch.restless)]
-        return np.repeat(np.column_stack([1 - share, share]) / counts, counts, axis=1)
 
     @cached_property
     def _visits(self) -> Floats:
         time = self.model.knots[:: min(_VISIT_SPACING, -(-len(self.model.knots) // 500))]
         found = np.empty((5, len(time)))
-        for stretch, part, asked in self._visit(time):
+        for stretch, part, asked in self._share_out(time):
             lasts = stretch.histories[self.effort.kept - 1 :: self.effort.kept]
             found[:, asked] = places.visits_of(Given(part, time[asked]).smooth(lasts))
         when, phase = time / self.model.interval, self._phase(time)
-        return np.array([*found, when, np.gradient(when).clip(max=20 * _VISIT_SPACING), phase.real, phase.imag])
+        return np.array(
+            [*found, when, np.gradient(when).clip(max=20 * _VISIT_SPACING), phase.real, phase.imag]
+        )
 
     def _phase(self, time: Floats) -> Points:
-        return np.zeros(len(time), complex) if self.hour is None else np.exp(2j * np.pi * time / 24)
+        return np.asarray(np.exp(2j * np.pi * time / 24) * self.model.in_hours)
 
     def _part(self, rows: slice) -> AdaptiveModel:
-        return self.model if self.lengths == 1 else self.model.take(rows)
+        return self.model if rows == slice(0, len(self.model)) else self.model.take(rows)
 
-    def _visit(self, time: Floats) -> Iterator[tuple[Stretch, AdaptiveModel, Integers]]:
+    def _share_out(self, time: Floats) -> Iterator[tuple[Stretch, AdaptiveModel, Integers]]:
         """Each stretch that answers for some of the times, with its model and the indices of those times."""
         owner = np.searchsorted([stretch.start for stretch in self.stretches], time, side="right") - 1
         order = np.argsort(owner, kind="stable")

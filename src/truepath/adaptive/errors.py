@@ -6,12 +6,12 @@ nothing, is added by the kernels.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from truepath.adaptive.parameters import Column, logistic
-from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.arrays import Flags, Floats, Integers
 from truepath.measurements import Measurements, error_table
 from truepath.sensors import argos
 from truepath.sensors.quality import NO_CLASS, Sensor
@@ -27,58 +27,66 @@ _LONE_WIDTHS, _LONE_SHARES = np.array([1.0, 4.0, 1.0]), np.array([0.9, 0.1, 0.0]
 _LEAST_ARGOS_ERROR = 100.0
 
 
+class Parts(NamedTuple):
+    """Each array starts (fixes, parts)."""
+
+    table: Floats  # a measurement as the core takes it, then the part's share times its Jacobian
+    trust: Floats  # with one more column, for a wild fix
+    along: Floats  # the stretch that undid the copying along the major axis
+    across: Floats
+
+
 @dataclass(frozen=True)
 class Errors:
     stated: Measurements
     group: Integers
-    # For the copying model. They are worked out before any fixes are left out.
-    previous: Points | None = None
-    terms: Floats | None = None
-    is_b: Floats | None = None
+    # Worked out for the whole track, so that a part of it still knows what each fix copied.
+    copies: argos.Copies | None = None
 
     @classmethod
     def of(cls, track: Track, stated: Measurements) -> Self:
         group = np.where(stated.scaled, SCALED, STATED)
-        if not (copies := _may_copy(track) & ~stated.scaled).any():
+        chosen = _may_copy(track) & ~stated.scaled
+        if track.quality is None or chosen.sum() < 2:
             return cls(stated, group)
-        assert track.quality is not None
-        group[copies] = COPYING
-        own = stated.take(copies)
-        found, own_b = argos.terms_of(own, track.quality.take(copies))
-        previous, is_b = stated.position.copy(), np.zeros(len(group))
-        terms = np.zeros((len(group), found.shape[1]))
-        previous[copies], terms[copies], is_b[copies] = np.append(own.position[0], own.position[:-1]), found, own_b
-        # The first fix has nothing to copy.
-        group[copies.argmax()] = STATED
-        return cls(stated, group, previous, terms, is_b)
+        # The first has nothing to copy.
+        group[np.flatnonzero(chosen)[1:]] = COPYING
+        copies = argos.copies_of(stated.take(chosen), track.quality.take(chosen))
+        # Other fixes borrow a neighbour's terms, and give the parts that come of them no chance.
+        return cls(stated, group, _taken(copies, np.maximum(chosen.cumsum() - 1, 0)))
 
     def take(self, rows: Integers | slice) -> Self:
-        extras = (None if each is None else each[rows] for each in (self.previous, self.terms, self.is_b))
-        return type(self)(self.stated.take(rows), self.group[rows], *extras)  # type: ignore[arg-type]
+        return type(self)(self.stated.take(rows), self.group[rows], self.copies and _taken(self.copies, rows))
 
-    def parts(self, table: Floats) -> tuple[Floats, Floats]:
-        """(fixes, parts, 7): a measurement as the core takes it, then a weight. And the trust in each part."""
-        stated, copies = self.stated, self.group == COPYING
-        floor = _LEAST_ARGOS_ERROR * copies
-        plain = error_table(
-            stated.position, np.hypot(stated.major, floor), np.hypot(stated.minor, floor), stated.direction
-        )
-        first = 0 if self.terms is None else argos.PARTS
-        parts = np.ones((len(stated), first + len(_WIDTHS), 7))
-        parts[:, first:, :6] = plain.T[:, None]
-        trust = np.zeros((len(stated), first + len(_WIDTHS) + 1))
-        trust[:, first:-1] = np.where(copies[:, None], _LONE_WIDTHS, _WIDTHS) ** -2
-        if self.previous is not None and self.terms is not None and self.is_b is not None:
-            copied = argos.uncopy(stated, self.previous, self.terms, self.is_b, table)
-            columns = error_table(copied.position, copied.major, copied.minor, stated.direction[:, None])
-            parts[:, :first, :6], parts[:, :first, 6] = np.moveaxis(columns, 0, -1), copied.weight
-            trust[:, :first] = copied.trust
-        return parts, trust
+    def parts(self, table: Floats) -> Parts:
+        stated, copying = self.stated, self.group == COPYING
+        major, minor = (np.hypot(sd, _LEAST_ARGOS_ERROR * copying) for sd in (stated.major, stated.minor))
+        first, shape = self._copying_parts, (len(stated), self._copying_parts + len(_WIDTHS))
+        parts = Parts(np.ones((*shape, 7)), np.zeros((shape[0], shape[1] + 1)), *np.ones((2, *shape)))
+        parts.table[:, first:, :6] = error_table(stated.position, major, minor, stated.direction).T[:, None]
+        parts.trust[:, first:-1] = np.where(copying[:, None], _LONE_WIDTHS, _WIDTHS) ** -2
+        if self.copies:
+            found = argos.uncopy(stated, self.copies, table)
+            columns = error_table(found.position, found.major, found.minor, stated.direction[:, None])
+            parts.table[:, :first, :6] = np.moveaxis(columns, 0, -1)
+            parts.table[:, :first, 6] = found.share * found.along * found.across
+            parts.trust[:, :first], parts.along[:, :first], parts.across[:, :first] = (
+                found.trust,
+                found.along,
+                found.across,
+            )
+        return parts
+
+    @property
+    def _copying_parts(self) -> int:
+        return argos.PARTS if self.copies else 0
 
     def mixing(self, values: Floats, least_tau: float) -> Floats:
         """(rows of values, groups, parts, 2): the factor on each part's variance, and its chance."""
-        first = 0 if self.terms is None else argos.PARTS
-        tau, tails, scale, copying = values.T[[Column.TAU, Column.TAILS, Column.ARGOS_SCALE, Column.COPYING], :, None]
+        first = self._copying_parts
+        tau, tails, scale, copying = values.T[
+            [Column.TAU, Column.TAILS, Column.ARGOS_SCALE, Column.COPYING], :, None
+        ]
         mixing = np.zeros((len(values), 3, first + len(_WIDTHS), 2))
         factor, chance = mixing[..., 0], mixing[..., 1]
         factor[:, STATED, first:], chance[:, STATED, first:] = _WIDTHS**2, _STATED_SHARES
@@ -86,8 +94,15 @@ class Errors:
         shares = np.exp(-(0.7 + np.exp(-tails)) * np.arange(len(_WIDTHS)))
         chance[:, SCALED, first:] = shares / shares.sum(axis=1, keepdims=True)
         factor[:, COPYING] = np.exp(2 * scale) * np.append(np.ones(first), _LONE_WIDTHS**2)
-        chance[:, COPYING, :first], chance[:, COPYING, first:] = logistic(copying), logistic(-copying) * _LONE_SHARES
+        chance[:, COPYING, :first], chance[:, COPYING, first:] = (
+            logistic(copying),
+            logistic(-copying) * _LONE_SHARES,
+        )
         return mixing
+
+
+def _taken(copies: argos.Copies, rows: Integers | slice) -> argos.Copies:
+    return argos.Copies(copies.previous[rows], copies.terms[rows], copies.is_b[rows])
 
 
 def _may_copy(track: Track) -> Flags:

@@ -42,7 +42,9 @@ def estimate(model: AdaptiveModel) -> Estimated:
     return found
 
 
-def ascend(log_densities: Callable[[Floats], Floats], prior: Prior, values: Floats, iterations: int) -> Estimated:
+def ascend(
+    log_densities: Callable[[Floats], Floats], prior: Prior, values: Floats, iterations: int
+) -> Estimated:
     """`log_densities` maps rows of values to a row of log densities, one for each observation."""
     free, axes = prior.free, np.eye(len(values))[prior.free]
     precision, densities = prior.sd[free] ** -2, log_densities(values[None])[0]

@@ -1,9 +1,4 @@
-"""Histories of one stretch of a track: drawing them, and the Kalman core given each.
-
-Besides the model's own histories there are restless ones, in which the animal is never slower than its
-average. The model moves at random, so it takes a return to the same spot as proof of rest. Real animals
-come home. The restless histories stand for the trips that the fixes may have missed.
-"""
+"""Histories of one stretch of a track: drawing them, and the Kalman core given each."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,13 +11,11 @@ from truepath.adaptive.course import Choices, Law
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.sampler import first_history, sweep
 from truepath.arrays import Floats, Integers, Points
-from truepath.inference.schedule import merge
+from truepath.inference.schedule import Schedule
 from truepath.kalman import backward, forward
 
 # Steps carry their own noise, errors are as given, position starts diffuse, and the heading has variance 1.
 _SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
-# The restless floor is the level nearest to this multiple of the mean step.
-_RESTLESS = 1.6
 
 
 class Effort(NamedTuple):
@@ -40,27 +33,24 @@ class History(NamedTuple):
     leaps: tuple[Integers, Floats]  # spans, and the variance that each adds
 
 
-def run_chain(model: AdaptiveModel, values: Floats, effort: Effort, rng: np.random.Generator) -> list[History]:
+def run_chain(
+    model: AdaptiveModel, values: Floats, effort: Effort, rng: np.random.Generator
+) -> list[History]:
     course, (law,) = model.course(exact=True), model.laws(values[None], exact=True)
     filtered = model.filter(course, law)
     levels, parts = np.empty(len(model.spans), np.int8), np.empty(len(model), np.int8)
-    first_history(course, law, filtered.levels, filtered.parts, rng.random((2, len(model.knots))), levels, parts)
+    first_history(
+        course, law, filtered.levels, filtered.parts, rng.random((2, len(model.knots))), levels, parts
+    )
     leaps = np.flatnonzero(filtered.leaps)
-    return _continue(model, law, History(values, levels, parts, (leaps, filtered.leaps[leaps])), effort, rng)
+    return continue_chain(
+        model, law, History(values, levels, parts, (leaps, filtered.leaps[leaps])), effort, rng
+    )
 
 
-def run_restless(model: AdaptiveModel, history: History, effort: Effort, rng: np.random.Generator) -> list[History]:
-    """Go on from a history, with its slow levels forbidden."""
-    (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
-    floor = np.abs(np.log(sizes / (_RESTLESS * sizes[history.levels].mean()))).argmin()
-    allowed = sizes >= sizes[floor]
-    switches = law.switches * allowed
-    law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)
-    levels = np.where(allowed[history.levels], history.levels, floor).astype(np.int8)
-    return _continue(model, law, history._replace(levels=levels), effort, rng)
-
-
-def _continue(model: AdaptiveModel, law: Law, history: History, effort: Effort, rng: np.random.Generator) -> list[History]:
+def continue_chain(
+    model: AdaptiveModel, law: Law, history: History, effort: Effort, rng: np.random.Generator
+) -> list[History]:
     course, leaps, kept = model.course(exact=True), _leaps(history), []
     for turn in range(effort.kept):
         history = history._replace(levels=history.levels.copy(), parts=history.parts.copy())
@@ -79,15 +69,19 @@ class Given:
 
     def __init__(self, model: AdaptiveModel, time: Floats) -> None:
         self.model, knots = model, model.knots
-        blank = kalman.Timeline(np.zeros((6, len(knots))), np.ones(len(knots), np.int8), np.arange(len(knots) - 1), False)
-        timeline, _, clock, rows = merge(knots, np.diff(knots), blank, time)
+        blank = kalman.Timeline(
+            np.zeros((6, len(knots))), np.ones(len(knots), np.int8), np.arange(len(knots) - 1), False
+        )
+        (clock, _, timeline, _), rows = Schedule(knots, np.diff(knots), blank).including(time)
         self.rows = np.arange(len(clock))[rows]
         self.fix_rows = np.flatnonzero(timeline.kind)[model.fix_knots]
         self.intervals = np.diff(clock) / model.interval
         spans = np.cumsum(timeline.kind[:-1], dtype=int) - 1
         self.spans = spans.clip(0, len(knots) - 2)
         lengths = model.spans[self.spans]
-        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * (spans == self.spans)
+        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * (
+            spans == self.spans
+        )
         self.timeline = timeline._replace(kind=np.zeros(len(clock), np.int8), step=np.arange(len(clock) - 1))
         self.states = np.empty((len(clock), forward.FILTERED_SIZE))
 
@@ -111,7 +105,7 @@ class Given:
         paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
         forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
         kalman.draw_paths(self.timeline, steps, _SETTINGS, self.states, paths)
-        return paths[0, self.rows, 0]
+        return np.asarray(paths[0, self.rows, 0])
 
     def residuals(self, history: History) -> Points:
         """Each fix's whitened innovation. Given a history from the posterior, these are standard normal."""
@@ -122,7 +116,7 @@ class Given:
 
     def _load(self, histories: list[History]) -> Iterator[Floats]:
         """For each history in turn, put its measurements on the timeline, and give its steps."""
-        model, table = self.model, self.model.parts[0]
+        model, table = self.model, self.model.parts.table
         count, values = table.shape[1], np.array([history.values for history in histories])
         ladder, mixings = model.ladder(values), model.errors.mixing(values, model.least_tau)
         firsts = np.arange(len(model)) * count

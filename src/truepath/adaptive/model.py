@@ -10,11 +10,11 @@ import numpy as np
 
 from truepath.adaptive.activity import LEVELS, Ladder
 from truepath.adaptive.course import Course, Law
-from truepath.adaptive.errors import COPYING, SCALED, Errors
+from truepath.adaptive.errors import COPYING, SCALED, Errors, Parts
 from truepath.adaptive.mixture_filter import filter_mixture
 from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers
-from truepath.sensors import argos
+from truepath.sensors.argos import ArgosSettings, argos_settings
 from truepath.sensors.quality import Sensor
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
@@ -43,14 +43,18 @@ class AdaptiveModel:
     least_error: float
     least_tau: float
     tau_is_length: bool
+    in_hours: bool
 
     @classmethod
-    def of(cls, track: Track, table: Floats | None = None, copying: float | None = None) -> Self:
+    def of(cls, track: Track, argos: ArgosSettings | None = None) -> Self:
+        table, copying = argos or argos_settings()
         stated, tau_is_length = stated_errors(track)
         errors = Errors.of(track, stated)
         # Above the median, so that fixes which come in pairs do not set the pace.
         interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
-        satellite = track.quality is not None and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any()
+        satellite = (
+            track.quality is not None and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any()
+        )
         prior = Prior.of(stated, interval, tau_is_length, bool(satellite))
         if not (errors.group == SCALED).any():
             prior = prior.holding(Column.TAU, Column.TAILS)
@@ -59,14 +63,19 @@ class AdaptiveModel:
         elif copying is not None:
             prior = prior.holding(Column.COPYING, at=math.log((copying + 1e-300) / (1 - copying + 1e-300)))
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
-        table = argos.shipped_table() if table is None else table
-        return cls(errors, table, prior, interval, stated.least_error, least_tau, tau_is_length)
+        return cls(
+            errors, table, prior, interval, stated.least_error, least_tau, tau_is_length, track.clock.calendar
+        )
 
     def __len__(self) -> int:
         return len(self.errors.group)
 
     def take(self, rows: Integers | slice) -> Self:
         return replace(self, errors=self.errors.take(rows))
+
+    @cached_property
+    def argos_share(self) -> float:
+        return float((self.errors.group == COPYING).mean())
 
     @cached_property
     def fix_knots(self) -> Integers:
@@ -83,18 +92,32 @@ class AdaptiveModel:
         return np.diff(self.knots) / self.interval
 
     @cached_property
-    def parts(self) -> tuple[Floats, Floats]:
+    def parts(self) -> Parts:
         return self.errors.parts(self.table)
 
     def course(self, exact: bool) -> Course:
         fix_at = np.full(len(self.knots), -1)
         fix_at[self.fix_knots] = np.arange(len(self))
         stated, reach = self.errors.stated, _WILD_REACH * math.exp(self.prior.mean[Column.FAST])
-        reach = max(reach, _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000])) if not stated.scaled.all() else 0)
+        reach = max(
+            reach,
+            _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000]))
+            if not stated.scaled.all()
+            else 0,
+        )
         far = 1e3 * (reach + float(np.ptp(stated.table[:2])))
         step_at = np.arange(len(self.spans)) if exact else self._step_bins[1]
         wild = _WILD_SHARE / reach**stated.axes
-        return Course(self.parts[0], self.errors.group, fix_at, step_at, self._switch_bins[1], wild, far**2, stated.axes == 2)
+        return Course(
+            self.parts.table,
+            self.errors.group,
+            fix_at,
+            step_at,
+            self._switch_bins[1],
+            wild,
+            far**2,
+            stated.axes == 2,
+        )
 
     def ladder(self, values: Floats) -> Ladder:
         return Ladder.of(values, 0.01 * self.least_error)

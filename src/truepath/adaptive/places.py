@@ -22,8 +22,11 @@ X, Y, XX, XY, YY, TIME, DURATION, COS, SIN = range(9)
 
 _NEARBY = 512  # visits that each time looks at
 _GROUPS, _PICKS = 4, 6  # histories are pooled by the size of their uncertainty, and each pool picks visits
-_NEW_PLACE = 30.0  # the constant above, in intervals
-_SAME_STAY, _MEMORY, _LEAST_MEMORY = 10.0, 200.0, 0.05
+_NEW_PLACE = 40.0  # the constant above, in intervals
+_SAME_STAY = 10.0  # intervals within which a visit rests on the same fixes, and so says little that is new
+_MEMORY, _LEAST_MEMORY = 200.0, 0.05  # a visit's pull halves over this many intervals, down to a floor
+_DAILY = 0.8  # the depth of its daily cycle
+_SHARPEN = 0.5  # visits to one place share their information, so each is surer than it seems
 
 
 @compiled
@@ -42,7 +45,7 @@ def visits_of(mixtures: Floats) -> Floats:
 
 
 @compiled
-def best_positions(mixtures: Floats, weights: Floats, time: Floats, phase: Points, visits: Floats, P: Floats) -> Points:
+def best_positions(mixtures: Floats, weights: Floats, time: Floats, phase: Points, visits: Floats) -> Points:
     count, size = mixtures.shape[1], min(_NEARBY, visits.shape[1])
     centres, pull, near = np.empty(len(time), np.complex128), np.empty(size), np.empty(size)
     both, shares = np.empty((count + _GROUPS * _PICKS, 5)), np.empty(count + _GROUPS * _PICKS)
@@ -50,12 +53,30 @@ def best_positions(mixtures: Floats, weights: Floats, time: Floats, phase: Point
     for i in range(len(time)):
         mixture, middle = mixtures[i], np.searchsorted(visits[TIME], time[i])
         first = max(min(middle - size // 2, visits.shape[1] - size), 0)
-        x, y, xx, xy, yy = visits[X, first:], visits[Y, first:], visits[XX, first:], visits[XY, first:], visits[YY, first:]
-        when, lasting, cos, sin = visits[TIME, first:], visits[DURATION, first:], visits[COS, first:], visits[SIN, first:]
+        x, y, xx, xy, yy = (
+            visits[X, first:],
+            visits[Y, first:],
+            visits[XX, first:],
+            visits[XY, first:],
+            visits[YY, first:],
+        )
+        when, lasting, cos, sin = (
+            visits[TIME, first:],
+            visits[DURATION, first:],
+            visits[COS, first:],
+            visits[SIN, first:],
+        )
         for n in range(size):
             apart = abs(when[n] - time[i])
-            daily = 1 + P[3] * (cos[n] * phase[i].real + sin[n] * phase[i].imag)
-            pull[n] = lasting[n] * daily * daily * apart / (apart + P[1]) * (_LEAST_MEMORY + P[2] / (P[2] + apart))
+            daily = 1 + _DAILY * (cos[n] * phase[i].real + sin[n] * phase[i].imag)
+            pull[n] = (
+                lasting[n]
+                * daily
+                * daily
+                * apart
+                / (apart + _SAME_STAY)
+                * (_LEAST_MEMORY + _MEMORY / (_MEMORY + apart))
+            )
         for j in range(count):
             rank = 0
             for other in range(count):
@@ -77,17 +98,26 @@ def best_positions(mixtures: Floats, weights: Floats, time: Floats, phase: Point
                 spread = add(spread, weights[i, j] * (pools[j] == pool) / total, scatter(mixture, j, centre))
             area = math.sqrt(max(determinant(spread), 0.0))
             for n in range(size):
-                a, b, c = spread[0] + P[4] * xx[n], spread[1] + P[4] * xy[n], spread[3] + P[4] * yy[n]
+                a, b, c = (
+                    spread[0] + _SHARPEN * xx[n],
+                    spread[1] + _SHARPEN * xy[n],
+                    spread[3] + _SHARPEN * yy[n],
+                )
                 dx, dy, per = x[n] - centre.real, y[n] - centre.imag, 1 / max(a * c - b * b, 1e-300)
-                near[n] = pull[n] * bell(abs(c * dx * dx - 2 * b * dx * dy + a * dy * dy) * per) * area * math.sqrt(per)
+                near[n] = (
+                    pull[n]
+                    * bell(abs(c * dx * dx - 2 * b * dx * dy + a * dy * dy) * per)
+                    * area
+                    * math.sqrt(per)
+                )
             known = near.sum()
-            totals[pool] = P[0] / (known + P[0])
+            totals[pool] = _NEW_PLACE / (known + _NEW_PLACE)
             # Evenly spaced picks along the running total stand for all the visits.
             so_far, picks = 0.0, 0
             for n in range(size if known > 1e-3 else 0):
                 so_far += near[n]
                 while so_far * _PICKS > (picks + 0.5) * known and picks < _PICKS:
-                    R = scale(P[4], (xx[n], xy[n], xy[n], yy[n]))
+                    R = scale(_SHARPEN, (xx[n], xy[n], xy[n], yy[n]))
                     place = (complex(x[n], y[n]), R, max(determinant(R), 1e-300))
                     p, _, A, _, _ = update((centre, 0j, spread, ZERO, ZERO), place)[0]
                     both[used, 0], both[used, 1], both[used, 2], both[used, 4] = p.real, p.imag, A[0], A[3]

@@ -37,7 +37,13 @@ Evidence = tuple[complex, Matrix, Matrix, Matrix, complex]
 
 @compiled
 def first_history(
-    course: Course, law: Law, level_chances: Floats, part_chances: Floats, uniforms: Floats, levels: Choices, parts: Choices
+    course: Course,
+    law: Law,
+    level_chances: Floats,
+    part_chances: Floats,
+    uniforms: Floats,
+    levels: Choices,
+    parts: Choices,
 ) -> None:
     """A history to start from, out of the mixture filter's chances."""
     weights = np.empty(LEVELS)

@@ -16,15 +16,19 @@ def simulate_fixes(model: AdaptiveModel, values: Floats, rng: np.random.Generato
     """The true positions, and the fixes."""
     course, (law,) = model.course(exact=False), model.laws(values[None], exact=False)
     knots = len(model.knots)
-    path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))[model.fix_knots]
-    shares, along, across = model.errors.copying(model.table)
-    chances = law.mixing[course.group, :, 1] * shares
-    parts = (chances.cumsum(axis=1) < rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)).sum(axis=1)
+    path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))[
+        model.fix_knots
+    ]
+    table, _, along, across = model.parts
+    chances = law.mixing[course.group, :, 1] * table[..., 6] / (along * across)
+    parts = (chances.cumsum(axis=1) < rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)).sum(
+        axis=1
+    )
     along, across = (each[np.arange(len(path)), parts] for each in (along, across))
     normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
     direction = np.array(model.errors.stated.direction)
     fixes = _observe(course, law, path, parts.astype(np.int8), normals, direction, along, across)
-    return (path, fixes) if course.planar else (path.real + 0j, fixes.real + 0j)
+    return (path, fixes) if course.planar else (path.real.astype(complex), fixes.real.astype(complex))
 
 
 @compiled
@@ -41,14 +45,20 @@ def _walk(course: Course, law: Law, uniforms: Floats, normals: Points) -> Points
 
 @compiled
 def _observe(
-    course: Course, law: Law, path: Points, parts: Choices, normals: Points, direction: Points, along: Floats, across: Floats
+    course: Course,
+    law: Law,
+    path: Points,
+    parts: Choices,
+    normals: Points,
+    direction: Points,
+    along: Floats,
+    across: Floats,
 ) -> Points:
-    """`along` and `across` are each fix's 1 − φ."""
     fixes, previous = np.empty_like(path), path[0]
     for i in range(len(path)):
         R = part_of(course.parts, i, parts[i], law.mixing[course.group[i], parts[i], 0])[1]
         jump = (path[i] + apply(root(R), normals[i]) - previous) / direction[i]
-        fixes[i] = previous + direction[i] * complex(along[i] * jump.real, across[i] * jump.imag)
+        fixes[i] = previous + direction[i] * complex(jump.real / along[i], jump.imag / across[i])
         if course.group[i] == COPYING:
             previous = fixes[i]
     return fixes

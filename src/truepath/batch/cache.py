@@ -13,6 +13,7 @@ import numpy as np
 
 from truepath.batch.job import Job, Result, run_job
 from truepath.batch.spool import Spool
+from truepath.sensors.argos import read_table
 
 
 def save_job(job: Job, folder: Path) -> str:
@@ -41,6 +42,8 @@ def _digest(job: Job) -> str:
     # These shape the output, but no animal's result.
     settings = replace(job.settings, at=None, export=(), blank_beyond=None)
     state = hashlib.sha256(repr((animal.id, list(animal.coordinates), shapes, settings, job.scales)).encode())
+    if settings.calibration:
+        arrays.append(read_table(settings.calibration))
     for array in arrays:
         state.update(b"" if array is None else np.asarray(array).tobytes())
     return state.hexdigest()[:20]

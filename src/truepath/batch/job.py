@@ -57,7 +57,7 @@ class Result:
 def method_of(settings: Settings) -> Method:
     if settings.bayes:
         return sampler_for(settings.model, Plan(seed=settings.seed))
-    return method_for(settings.model)
+    return method_for(settings.model, copying=settings.copying, calibration=settings.calibration)
 
 
 def run_job(job: Job, folder: Path) -> Result:

@@ -46,7 +46,7 @@ class Plan:
 
     @property
     def inputs(self) -> list[Path]:
-        return [*self.reading.files, *([Path(self.settings.at).expanduser()] if self.settings.at else [])]
+        return [*self.reading.files, *(Path(name).expanduser() for name in self.settings.files())]
 
     def jobs(self) -> list[Job]:
         """A job for each animal, in the order of the fixes. A run that is too large is refused here."""

@@ -17,6 +17,8 @@ class Settings:
 
     model: str = DEFAULT_MODEL
     bayes: bool = False
+    copying: float | None = None
+    calibration: str | Path | None = None
     step: str | float | None = None
     at: str | Path | None = None
     gap: str | float | None = None
@@ -39,6 +41,10 @@ class Settings:
             raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
         if "movehmm" in self.export and (self.step is None or not self.draws):
             raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
+
+    def files(self) -> list[str | Path]:
+        """The inputs that these settings name."""
+        return [name for name in (self.at, self.calibration) if name]
 
     def tables(self) -> list[str]:
         names = ["positions", "parameters", "animals", "fixes"]

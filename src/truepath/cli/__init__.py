@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from truepath.cli.calibrate import calibrate
 from truepath.cli.example import example
 from truepath.cli.fit import fit
 from truepath.cli.read import read
@@ -48,6 +49,7 @@ def main() -> None:
     """
 
 
+main.add_command(calibrate)
 main.add_command(example)
 main.add_command(fit)
 main.add_command(read)

@@ -18,9 +18,13 @@ from truepath.errors import InputError
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to write the coefficients.",
 )
-@click.option("--from-scratch", is_flag=True, help="Ignore the shipped table. This needs a dozen animals or so.")
+@click.option(
+    "--from-scratch", is_flag=True, help="Ignore the shipped table. This needs a dozen animals or so."
+)
 @reading_options
-def calibrate(files: tuple[Path, ...], out: Path, from_scratch: bool, reading_options: dict[str, Any]) -> None:
+def calibrate(
+    files: tuple[Path, ...], out: Path, from_scratch: bool, reading_options: dict[str, Any]
+) -> None:
     """Learn Argos errors from animals that also carried GPS.
 
     Give each animal's Argos and GPS fixes under one id, in one file or several. It takes about ten seconds
@@ -35,7 +39,9 @@ def calibrate(files: tuple[Path, ...], out: Path, from_scratch: bool, reading_op
     from truepath.writing.files import atomic_write
 
     if out.suffix.lower() != ".toml":
-        raise InputError(f"The table is written as TOML, so that it replaces no data. Name it {out.stem}.toml.")
+        raise InputError(
+            f"The table is written as TOML, so that it replaces no data. Name it {out.stem}.toml."
+        )
     with atomic_write(out) as scratch:
         table = calibrating.calibrate(list(files), from_scratch, click.echo, **reading_options)
         scratch.write_text(table_text(table), encoding="utf-8")

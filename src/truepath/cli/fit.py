@@ -28,13 +28,20 @@ SOME_FITTED, NONE_FITTED = 3, 4
     metavar="NAME",
     default=Settings.model,
     show_default=True,
-    help="How the animal moves: ctcrw, irw, brownian, or crw for evenly spaced fixes.",
+    help="How the animal moves: adaptive, ctcrw, irw, brownian, or crw for evenly spaced fixes.",
 )
 @click.option(
     "--bayes",
     is_flag=True,
     help="Sample the posterior, so that regions and intervals allow for unsure parameters. Slower.",
 )
+@click.option(
+    "--copying",
+    metavar="SHARE",
+    type=click.FloatRange(0, 1),
+    help="Share of Argos fixes that copy the one before: 0 for least squares.  [default: from each track]",
+)
+@click.option("--calibration", metavar="TABLE.toml", help="Argos errors from `truepath calibrate`.")
 @click.option(
     "--step",
     metavar="DURATION",

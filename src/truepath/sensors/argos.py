@@ -13,9 +13,10 @@ few terms. Tails are heavy, so each fix is one of four parts, which shift both.
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from truepath.arrays import Flags, Floats, Points
 from truepath.errors import InputError
@@ -24,14 +25,24 @@ from truepath.sensors.quality import CLASS_B, CLASSES, NO_CLASS, Quality
 
 PARTS = 4
 FORMAT = 1
-_TERMS = "logit copying along the major and minor axes, then log SD in km along each"
+_TERMS = "logit copying on the major and minor axes, then log SD in km on each"
 SECTIONS = {
     "ellipse": (
         f"Fixes with an ellipse: {_TERMS}.",
-        ("constant", "class_a", "class_0", "class_b", "interval", "major", "minor", "last_major", "last_minor"),
+        (
+            "constant",
+            "class_a",
+            "class_0",
+            "class_b",
+            "interval",
+            "major",
+            "minor",
+            "last_major",
+            "last_minor",
+        ),
     ),
     "class": (
-        f"Fixes with a class alone, whose major axis runs east: {_TERMS}.",
+        f"A class alone (major is east): {_TERMS}.",
         ("constant", "class_3", "class_1", "class_a", "class_0", "class_b", "interval", "after_b"),
     ),
     "parts": (
@@ -50,14 +61,24 @@ class Uncopied(NamedTuple):
     position: Points
     major: Floats
     minor: Floats
-    weight: Floats  # the part's share, times the Jacobian from the fix to this measurement
+    share: Floats
+    along: Floats  # 1 / (1 − φ) along the major axis
+    across: Floats
     trust: Floats  # its precision as a share of the usual part's, at most 1
 
 
-def terms_of(stated: Measurements, quality: Quality) -> tuple[Floats, Floats]:
-    """For successive Argos fixes: a column for each row of the first two sections, and how surely class B."""
+class Copies(NamedTuple):
+    """What the model needs to know of each fix, and of the one before it."""
 
-    def last(values: np.ndarray) -> np.ndarray:  # type: ignore[type-arg]
+    previous: Points
+    terms: Floats  # a column for each row of the first two sections
+    is_b: Floats  # how surely the fix is of class B
+
+
+def copies_of(stated: Measurements, quality: Quality) -> Copies:
+    """For successive Argos fixes."""
+
+    def last(values: NDArray[Any]) -> NDArray[Any]:
         return np.concatenate([values[:1], values[:-1]])
 
     # Where a file gives no classes, a large ellipse is most likely a class B fix.
@@ -79,17 +100,19 @@ def terms_of(stated: Measurements, quality: Quality) -> tuple[Floats, Floats]:
     }
     applies: dict[str, Flags] = {"ellipse": quality.has_ellipse, "class": ~quality.has_ellipse}
     columns = [terms[term] * applies[section] for section, term in ROWS if section in applies]
-    return np.array(columns).T, is_b
+    return Copies(last(stated.position), np.array(columns).T, is_b)
 
 
-def uncopy(stated: Measurements, previous: Points, terms: Floats, is_b: Floats, table: Floats) -> Uncopied:
+def uncopy(stated: Measurements, copies: Copies, table: Floats) -> Uncopied:
+    previous, terms, is_b = copies
     copy_major, copy_minor, sd_major, sd_minor = (terms @ table[: terms.shape[1]]).T[..., None]
     copying, width, share, width_b, share_b = table[terms.shape[1] :]
     widths = np.exp(width + is_b[:, None] * width_b)
     shares = np.exp(share + is_b[:, None] * share_b)
     shares /= shares.sum(axis=1, keepdims=True)
     along, across = (
-        1 / (1 - _MOST_COPYING / (1 + np.exp(-logit) * np.exp(-copying))) for logit in (copy_major, copy_minor)
+        1 / (1 - _MOST_COPYING / (1 + np.exp(-logit) * np.exp(-copying)))
+        for logit in (copy_major, copy_minor)
     )
     jump = ((stated.position - previous) / stated.direction)[:, None]
     usual = np.exp((shares * np.log(widths)).sum(axis=1, keepdims=True))
@@ -97,9 +120,22 @@ def uncopy(stated: Measurements, previous: Points, terms: Floats, is_b: Floats, 
         previous[:, None] + stated.direction[:, None] * (jump.real * along + 1j * jump.imag * across),
         1e3 * np.exp(sd_major) * widths * along,
         1e3 * np.exp(sd_minor) * widths * across,
-        shares * along * across,
+        shares,
+        along,
+        across,
         np.minimum(1.5 * usual / widths, 1.0) ** 2,
     )
+
+
+class ArgosSettings(NamedTuple):
+    table: Floats
+    copying: float | None  # the share of fixes that follow the table, unless it is to be estimated
+
+
+def argos_settings(copying: float | None = None, calibration: str | Path | None = None) -> ArgosSettings:
+    if copying is not None and not 0 <= copying <= 1:
+        raise InputError(f"copying is a share of the fixes, from 0 to 1, and {copying} is not.")
+    return ArgosSettings(shipped_table() if calibration is None else read_table(calibration), copying)
 
 
 @cache
@@ -111,7 +147,7 @@ def read_table(path: str | Path) -> Floats:
     """The coefficients, as an array of `ROWS` by four."""
     remedy = "Give a table that `truepath calibrate` wrote."
     try:
-        found = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        found = tomllib.loads(Path(path).expanduser().read_text(encoding="utf-8-sig"))
         table = np.array([found[section][term] for section, term in ROWS], dtype=float)
     except KeyError as error:
         raise InputError(f"{path} has no entry {error}. {remedy}") from None

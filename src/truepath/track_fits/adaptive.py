@@ -13,34 +13,27 @@ from truepath.adaptive.parameters import Column
 from truepath.adaptive.readable import readable
 from truepath.adaptive.simulation import simulate_fixes
 from truepath.arrays import Floats, Points
+from truepath.defaults import ADAPTIVE
 from truepath.inference.state_space import Forecasts
+from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located, TrackFit, unit_of
 
-NAME = "adaptive"
-
 _CHAINS, _EFFORT = 6, Effort(burn_in=3, kept=4, spacing=2)
-SPREAD=1.
 _DRAWS_FOR_INTERVALS = 200
-_DISTRUSTED = 0.05
 
 
 class AdaptiveFit(TrackFit):
-    """`table` replaces the Argos coefficients, and `copying` the share of Argos fixes that follow them."""
+    model_name = ADAPTIVE
 
-    model_name = NAME
-
-    def __init__(self, track: Track, table: Floats | None = None, copying: float | None = None) -> None:
-        self.track, self.model = track, AdaptiveModel.of(track, table, copying)
+    def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
+        self.track, self.model = track, AdaptiveModel.of(track, argos)
         self.estimated = estimate(self.model)
         self.values = self.estimated.values
-        self.ensemble = self._ensemble()
-
-    def _ensemble(self) -> Ensemble:
-        return Ensemble(self.model, self.values+SPREAD*(self.plausible_values(_CHAINS)-self.values), _EFFORT, 0.0 if self.track.clock.calendar else None)
+        self.ensemble = Ensemble(self.model, self.plausible_values(_CHAINS), _EFFORT)
 
     def plausible_values(self, count: int) -> Floats:
-        """Rows of parameters that reflect their uncertainty, in mirrored pairs. They are the same on every call."""
+        """Rows of parameters that reflect their uncertainty, in mirrored pairs, the same on every call."""
         normals = np.random.default_rng(0).standard_normal((count // 2, len(Column)))
         return self.estimated.plausible(np.concatenate([normals, -normals]))
 
@@ -58,11 +51,20 @@ class AdaptiveFit(TrackFit):
         return rows
 
     def locate(self, time: Floats) -> Located:
+        # The tables ask for the fixes' own times more than once.
+        rows = np.searchsorted(self.track.time, time).clip(max=len(self.model) - 1)
+        if 2 * len(time) > len(self.model) and np.array_equal(self.track.time[rows], time):
+            position, covariance, region = self._at_fixes
+            return Located(position[rows], covariance[:, rows], region[:, rows])
         return Located(*self.ensemble.locate(time))
+
+    @cached_property
+    def _at_fixes(self) -> Located:
+        return Located(*self.ensemble.locate(self.track.time))
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         paths = self.ensemble.draw(time, count, rng)
-        return paths if self.track.axes == 2 else paths.real + 0j
+        return np.asarray(paths if self.track.axes == 2 else paths.real, complex)
 
     def forecasts(self) -> Forecasts:
         residuals, densities = self.ensemble.forecasts(self.values)
@@ -70,7 +72,7 @@ class AdaptiveFit(TrackFit):
         return Forecasts(residuals, densities - self.track.axes / 2 * math.log(2 * math.pi))
 
     def simulate(self, rng: np.random.Generator) -> Points:
-        return simulate_fixes(self.model, self.values, rng)
+        return simulate_fixes(self.model, self.values, rng)[1]
 
     def weights(self) -> Floats:
         return self.ensemble.trust()

@@ -43,7 +43,9 @@ class Tracks(NamedTuple):
 
     def _names(self) -> list[str]:
         return [
-            str(name) for name in (*self.patterns, self.settings.at, self.reading.get("deployments")) if name
+            str(name)
+            for name in (*self.patterns, *self.settings.files(), self.reading.get("deployments"))
+            if name
         ]
 
 

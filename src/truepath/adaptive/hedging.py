@@ -1,0 +1,56 @@
+"""Allowances for what the model leaves out. Each was set by comparing predictions with GPS.
+
+The model moves at random, so it takes a return to the same spot as proof of rest. Real animals come home.
+Where fixes are poor or few, a whole trip can hide among them. So a share of the posterior goes to
+*restless* histories, in which the animal is never slower than its average, and on Argos tracks the
+activity is allowed to change faster than the fixes alone would suggest.
+"""
+
+import numpy as np
+
+from truepath.adaptive.histories import Effort, History, continue_chain
+from truepath.adaptive.model import AdaptiveModel
+from truepath.adaptive.parameters import Column
+from truepath.arrays import Floats
+
+_FASTER_SWITCHING = 5.0
+_RESTLESS_CHAINS, _RESTLESS_EFFORT = 2, Effort(burn_in=1, kept=2, spacing=1)
+# The slowest restless level is the one nearest to this multiple of the mean step.
+_RESTLESS_STEP = 1.6
+# The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
+_LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.3, 2.0
+_RESTLESS_WIDENING = 1.2
+# Metres of Argos error that last for days, and so do not average out.
+_LASTING_ERROR = 150.0
+
+
+def quickened(model: AdaptiveModel, values: Floats) -> Floats:
+    values = values.copy()
+    values[..., Column.SWITCHING] += np.log(_FASTER_SWITCHING) * model.argos_share
+    return values
+
+
+def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.random.Generator) -> list[History]:
+    """Go on from the last histories of a few chains, with the slow levels forbidden."""
+    found = []
+    for history in lasts[:_RESTLESS_CHAINS]:
+        (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
+        floor = np.abs(np.log(sizes / (_RESTLESS_STEP * sizes[history.levels].mean()))).argmin()
+        allowed = sizes >= sizes[floor]
+        switches = law.switches * allowed
+        law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)
+        levels = np.where(allowed[history.levels], history.levels, floor).astype(np.int8)
+        found += continue_chain(model, law, history._replace(levels=levels), _RESTLESS_EFFORT, rng)
+    return found
+
+
+def hedge(model: AdaptiveModel, restless: list[History], mixtures: Floats) -> Floats:
+    """Widen smoothed histories in place, the restless ones being the last, and give their weights."""
+    own = mixtures.shape[1] - len(restless)
+    step = model.ladder(restless[0].values).step[restless[0].levels].min()
+    blind = (mixtures[:, own:, 2] + mixtures[:, own:, 4]).mean(axis=1) / (2 * step**2)
+    share = _LEAST_SHARE + (_MOST_SHARE - _LEAST_SHARE) * blind / (blind + _HALF_BLIND)
+    mixtures[:, own:, 2:] *= _RESTLESS_WIDENING
+    mixtures[..., 2::2] += _LASTING_ERROR**2 * model.argos_share
+    counts = [own, len(restless)]
+    return np.repeat(np.column_stack([1 - share, share]) / counts, counts, axis=1)
