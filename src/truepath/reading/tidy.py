@@ -118,7 +118,7 @@ def _animal_changes(ids: pd.Series) -> Flags | np.bool_ | None:
     ids_seen = heads.to_pylist()
     if len(heads) == len(text) > 1 or any(map(cells.is_missing, ids_seen)):
         return None  # The ids may be row numbers, or blanks.
-    return changes if ids_seen == sorted(plain_ids(cells.labels(heads).values)) else None
+    return changes if ids_seen == sorted(plain_ids(cells.labels(pa.array(ids_seen)).values)) else None
 
 
 def _in_order(ticks: Any, values: list[Any], new_animal: Flags | np.bool_) -> bool:
