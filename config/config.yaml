@@ -254,3 +254,5 @@ tracks:
   compare: null # true scores every model's forecasts
   export: [] # any of gpkg, geojson, parquet and movehmm
   blank_beyond: null # movehmm gets no position further than this from a fix
+  report: null # false writes no report.html
+  tiles: null # map tiles for the report, as https://HOST/{z}/{x}/{y}.png; that server learns the places

@@ -30,6 +30,8 @@ properties:
       intervals: {enum: [auto, wald, profile]}
       checks: {type: boolean}
       compare: {type: boolean}
+      report: {type: boolean}
+      tiles: {type: string}
       export: {type: [string, array], items: {type: string}}
       copying: {type: number, minimum: 0, maximum: 1}
       calibration: {type: string}

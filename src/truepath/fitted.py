@@ -25,6 +25,7 @@ from truepath.tables.asked import Asked
 from truepath.tables.draws import check_draws, draw_parts
 from truepath.tables.parameters import parameter_table
 from truepath.tables.positions import position_columns
+from truepath.tables.sketch import Sketch
 from truepath.tables.times import check_size, count_ticks, times_for
 from truepath.track import animals_of
 from truepath.track_fits.base import Intervals, TrackFit
@@ -71,7 +72,7 @@ class Fit:
     @cached_property
     def animals(self) -> pd.DataFrame:
         """A row for each animal, fitted or not: its metrics, and what needs attention in `message`."""
-        scales = self._scales()
+        scales = self._usual_scales
         rows = [each.summary(measure(each.fit, scales) if each.fit else None) for each in self.outcomes]
         return pd.DataFrame(rows)
 
@@ -143,10 +144,19 @@ class Fit:
         """The `checks` of one animal, by default the first."""
         from truepath.figures.checks import checks
 
-        name = next(iter(self.tracks)) if animal is None else animal
-        if name not in self.tracks:
-            raise InputError(f"No fitted animal has the id {name!r}. `fit.animals` lists them.")
-        return checks(assemble([(name, check_columns(self.tracks[name], seed))]))
+        fit = self._fit_of(animal)
+        return checks(assemble([(fit.track.id, check_columns(fit, seed))]))
+
+    def sketch(self, animal: str) -> Sketch:
+        """One animal's path, regions, speed and fixes, thinned for drawing."""
+        fit = self._fit_of(animal)
+        return Sketch.of(fit, measure(fit, self._usual_scales).along)
+
+    def report(self, path: str | Path, tiles: str | None = None) -> None:
+        """Write one web page on every animal. It uses no network, unless given the address of map `tiles`."""
+        from truepath.report.library import report_fit
+
+        report_fit(self, Path(path).expanduser(), tiles)
 
     def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
         """The profile log-likelihood on a grid, and the exact ends of the 95% interval."""
@@ -176,6 +186,16 @@ class Fit:
     ) -> None:
         """Write `predict` as .parquet, .gpkg (by default every layer) or .geojson (by default points)."""
         write_positions(self.predict(step, at), Path(path), layer)
+
+    def _fit_of(self, animal: str | None) -> TrackFit:
+        name = next(iter(self.tracks)) if animal is None else str(animal)
+        if name not in self.tracks:
+            raise InputError(f"No fitted animal has the id {name!r}. `fit.animals` lists them.")
+        return self.tracks[name]
+
+    @cached_property
+    def _usual_scales(self) -> Scales:
+        return self._scales()
 
     def _scales(self, resolution: Duration | None = None, window: Duration | None = None) -> Scales:
         return Scales.of(list(animals_of(self.fixes)), resolution, window, self.gap)

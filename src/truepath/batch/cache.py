@@ -40,7 +40,7 @@ def _digest(job: Job) -> str:
     arrays = [animal.stamps, *animal.coordinates.values(), *(animal.quality or ()), job.asked]
     shapes = [None if array is None else (array.dtype.str, len(array)) for array in arrays]
     # These shape the output, but no animal's result.
-    settings = replace(job.settings, at=None, export=(), blank_beyond=None)
+    settings = replace(job.settings, at=None, export=(), blank_beyond=None, tiles=None)
     state = hashlib.sha256(repr((animal.id, list(animal.coordinates), shapes, settings, job.scales)).encode())
     if settings.calibration:
         arrays.append(read_table(settings.calibration))

@@ -26,6 +26,7 @@ from truepath.tables.draws import draw_parts
 from truepath.tables.fates import fate_columns
 from truepath.tables.parameters import parameter_table
 from truepath.tables.positions import position_columns
+from truepath.tables.sketch import Sketch
 from truepath.tables.times import times_for
 from truepath.track import Animal
 from truepath.track_fits.base import TrackFit
@@ -89,9 +90,12 @@ def _tabulate(fit: TrackFit, movement: Movement, job: Job, folder: Path, result:
         result.spools["draws"] = Spool.of(parts, folder / "draws")
     if movement.windows:
         result.tables["windows"] = assemble([(fit.track.id, movement.windows)])
+    checks = check_columns(fit, settings.seed) if settings.checks or settings.report else {}
+    if settings.report:
+        result.spools["sketch"] = Spool.of([vars(Sketch.of(fit, movement.along)), checks], folder / "sketch")
     if settings.checks:
         result.tables["residuals"] = assemble([(fit.track.id, residual_columns(fit))])
-        result.tables["checks"] = assemble([(fit.track.id, check_columns(fit, settings.seed))])
+        result.tables["checks"] = assemble([(fit.track.id, checks)])
     if settings.compare:
         result.tables["comparison"] = comparison_table(job.animal, gap=settings.gap)
 

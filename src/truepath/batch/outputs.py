@@ -61,6 +61,10 @@ class Outputs:
         if not self.fitted:
             return
         self._export(folder)
+        if settings.report:
+            from truepath.report.run import report_run
+
+            report_run(self, folder / "report.html")
         if settings.checks:
             from truepath.figures.checks import save_checks
 

@@ -2,23 +2,20 @@
 
 import hashlib
 import json
-import platform
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from truepath.batch.plan import Plan
+from truepath.versions import versions
 
 RECORD = "run.json"
 FORMAT = 1
 
-_PACKAGES = ("truepath", "numba", "numpy", "pandas", "pyproj", "scipy")
-
 
 def provenance(plan: Plan) -> dict[str, Any]:
     return {
-        "versions": {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
+        "versions": versions(),
         "settings": asdict(plan.settings),
         "reading": dict(plan.reading_options),
         "inputs": {path.as_posix(): checksum(path) for path in plan.inputs if path.is_file()},

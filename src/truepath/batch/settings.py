@@ -7,6 +7,7 @@ from typing import Literal
 from truepath.defaults import DEFAULT_MODEL
 from truepath.errors import InputError
 from truepath.export import LAYERS
+from truepath.tiles import origin_of
 
 EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")
 
@@ -31,6 +32,8 @@ class Settings:
     compare: bool = False
     export: tuple[str, ...] = ()
     blank_beyond: str | float | None = None
+    report: bool = True
+    tiles: str | None = None
 
     def __post_init__(self) -> None:
         if self.step is not None and self.at is not None:
@@ -41,6 +44,8 @@ class Settings:
             raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
         if "movehmm" in self.export and (self.step is None or not self.draws):
             raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
+        if self.tiles is not None:
+            origin_of(self.tiles)
 
     def files(self) -> list[str | Path]:
         """The inputs that these settings name."""
@@ -67,4 +72,5 @@ class Settings:
             "movehmm": ["movehmm.csv"],
         }
         names = [f"{table}.csv" for table in self.tables()] + ["checks.pdf"] * self.checks
+        names += ["report.html"] * self.report
         return names + [name for kind in EXPORTS if kind in self.export for name in exported[kind]]

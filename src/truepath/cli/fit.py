@@ -92,6 +92,12 @@ SOME_FITTED, NONE_FITTED = 3, 4
     metavar="DURATION",
     help="In the movehmm export, leave out positions further than this from a fix.  [default: two steps]",
 )
+@click.option("--report/--no-report", default=Settings.report, help="Write report.html.  [default: yes]")
+@click.option(
+    "--tiles",
+    metavar="URL",
+    help="Draw the report's maps on this server's tiles, which tells it where the animals are.",
+)
 @click.option(
     "--seed",
     metavar="N",

@@ -7,7 +7,8 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from truepath.figures.style import BAND, ESTIMATE, FIXES, INK, house_style, legend_below
+from truepath.figures.colours import INK
+from truepath.figures.style import BAND, ESTIMATE, FIXES, house_style, legend_below
 from truepath.writing.files import atomic_write
 
 _PANELS = {

@@ -14,15 +14,8 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from truepath.figures.colours import FOREST, GOLD, GRID, INK, PAPER, RED, SAGE
 from truepath.writing.files import atomic_write
-
-PAPER = "#f5f4ee"
-GRID = "#dad9ca"
-INK = "#16241d"
-FOREST = "#275139"
-SAGE = "#93a87f"
-GOLD = "#cda23f"
-RED = "#b5534e"
 
 Role = dict[str, Any]
 TRUTH: Role = {"color": INK, "linestyle": (0, (1, 1.2)), "linewidth": 1.5, "zorder": 4}

@@ -12,7 +12,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from truepath.figures.style import FOREST, GOLD, INK, PAPER, RED, SAGE, TRUTH
+from truepath.figures.colours import FOREST, GOLD, INK, PAPER, RED, SAGE
+from truepath.figures.style import TRUTH
 
 IDEAL = {"coverage": 0.95, "bias": 0, "relative_bias": 0, "ratio_to_linear": 1}
 SHARES = ("coverage", "relative_bias", "relative_rmse", "failed", "boundary", "separated")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.ndimage import gaussian_filter
 
 from truepath.arrays import Floats
-from truepath.figures import style
+from truepath.figures import colours
 from truepath.figures.style import BASELINE, ESTIMATE, FIXES_LINE, TRUTH, house_style, legend_below
 from truepath.metrics.geometry import step_lengths, turning_angles
 from truepath.simulation import Trajectory
@@ -45,7 +45,12 @@ def profile(
     curves = [("All fixes", profile, "o", ESTIMATE)]
     if thinned_profile is not None:
         curves.append(
-            ("Thinned fixes", thinned_profile, "s", ESTIMATE | {"color": style.SAGE, "linestyle": "dashdot"})
+            (
+                "Thinned fixes",
+                thinned_profile,
+                "s",
+                ESTIMATE | {"color": colours.SAGE, "linestyle": "dashdot"},
+            )
         )
     for label, table, marker, role in curves:
         below_best = table["log_likelihood"] - table["log_likelihood"].max()
@@ -64,7 +69,9 @@ def joint(true_values: Mapping[str, float], chain: pd.DataFrame) -> Figure:
     """Posterior draws of σ and τ, the smallest regions that hold 50, 80 and 95% of them, and the truth."""
     axes = Figure(figsize=(6, 5)).subplots()
     dots = chain.iloc[:: max(len(chain) // MOST_DOTS, 1)]
-    axes.plot(dots["sigma"], dots["tau"], ".", color=style.SAGE, markersize=3, mew=0, label="Posterior draws")
+    axes.plot(
+        dots["sigma"], dots["tau"], ".", color=colours.SAGE, markersize=3, mew=0, label="Posterior draws"
+    )
     counts, *edges = np.histogram2d(chain["sigma"], chain["tau"], BINS)
     widths = [
         chain[name].std() / np.diff(edge)[0] for name, edge in zip(("sigma", "tau"), edges, strict=True)
@@ -73,12 +80,12 @@ def joint(true_values: Mapping[str, float], chain: pd.DataFrame) -> Figure:
     falling = np.sort(density, axis=None)[::-1]
     held = falling.cumsum() / falling.sum()
     levels = {falling[held.searchsorted(share)]: f"{share:.0%}" for share in (0.95, 0.8, 0.5)}
-    contours = axes.contour(*map(_centres, edges), density, list(levels), colors=style.FOREST, zorder=3)
+    contours = axes.contour(*map(_centres, edges), density, list(levels), colors=colours.FOREST, zorder=3)
     for label in axes.clabel(contours, fmt=levels, fontsize=8.5):
-        label.set_bbox({"facecolor": style.PAPER, "linewidth": 0, "pad": 1})
+        label.set_bbox({"facecolor": colours.PAPER, "linewidth": 0, "pad": 1})
     axes.plot([], [], label="Highest-density regions", **ESTIMATE)
     axes.plot(
-        true_values["sigma"], true_values["tau"], "X", color=style.INK, ms=9, zorder=5, label="True values"
+        true_values["sigma"], true_values["tau"], "X", color=colours.INK, ms=9, zorder=5, label="True values"
     )
     title = f"The joint posterior: correlation {chain['sigma'].corr(chain['tau']):.2f}".replace(" -", " −")
     axes.set(title=title, xlabel=SYMBOLS["sigma"], ylabel=SYMBOLS["tau"])

@@ -1,0 +1,17 @@
+"""The house colours, apart from matplotlib so that the report can share them."""
+
+PAPER = "#f5f4ee"
+GRID = "#dad9ca"
+INK = "#16241d"
+FOREST = "#275139"
+SAGE = "#93a87f"
+GOLD = "#cda23f"
+RED = "#b5534e"
+SEA = "#e8f0f1"
+LAND = "#d3c9a8"
+REGION = "#b9cdab"
+
+# For telling animals apart, in turn. Neighbours differ in lightness as well as hue.
+ANIMALS = (FOREST, "#c8791c", "#33689e", RED, "#7a5195", "#2a9d95", "#7d6a1e", "#d06c9f", INK, "#74a23c")
+
+BY_NAME = {name.lower(): value for name, value in list(globals().items()) if str(value).startswith("#")}

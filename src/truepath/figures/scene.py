@@ -1,0 +1,101 @@
+"""A sketch laid on a flat page. The report and the matplotlib figures both draw from this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.geography.sheets import RADIUS, Sheet
+from truepath.tables import Columns
+from truepath.tables.sketch import LOW_WEIGHT, Sketch
+from truepath.track_fits.base import CHI_SQUARED_95
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: Points, margin: float = 0.0) -> Self:
+        x, y = points.real, points.imag
+        margin = (margin + 0.06 * max(np.ptp(x), np.ptp(y))) or 1.0
+        return cls(x.min() - margin, x.max() + margin, y.min() - margin, y.max() + margin)
+
+
+@dataclass(frozen=True)
+class Scene:
+    sketch: Sketch
+    sheet: Sheet | None  # none for a planar track
+    path: Points
+    major: Points  # the 95% region's longer semi-axis, as a vector
+    minor: Floats
+    fixes: Points
+
+    @classmethod
+    def of(cls, sketch: Sketch, sheet: Sheet | None) -> Self:
+        path = sketch.path
+        north = sheet.north(sheet.nearby(path["lon"]), path["lat"]) if sheet else np.array(1j)
+        major = path["major_95"] * north * np.exp(-1j * np.radians(path["orientation"]))
+        minor = path["minor_95"] * np.abs(north)
+        return cls(sketch, sheet, _places(path, sheet), major, minor, _places(sketch.fixes, sheet))
+
+    @property
+    def doubted(self) -> Flags:
+        return np.asarray(self.sketch.fixes["weight"] < LOW_WEIGHT)
+
+    @property
+    def breaks(self) -> Integers:
+        """The points that start a new line: after a gap, or at the other edge of a map of the world."""
+        wraps = np.abs(np.diff(self.path.real)) > np.pi * RADIUS if self.sheet else False
+        return np.flatnonzero((np.diff(self.sketch.path["segment"]) != 0) | wraps) + 1
+
+    @property
+    def bands(self) -> Points:
+        """Half the width of the 95% interval across the page, and up it."""
+        longer, shorter = self.major, 1j * self.minor * np.exp(1j * np.angle(self.major))
+        shrink = np.sqrt(CHI_SQUARED_95[1] / CHI_SQUARED_95[len(self.sketch.axes)])
+        return np.asarray(
+            shrink * (np.hypot(longer.real, shorter.real) + 1j * np.hypot(longer.imag, shorter.imag))
+        )
+
+    @property
+    def view(self) -> Box:
+        """The whole path and the bulk of the fixes. A wild one does not shrink the rest to a dot."""
+        x, y = (np.quantile(values, [0.02, 0.98]) for values in (self.fixes.real, self.fixes.imag))
+        return Box.around(np.append(self.path, x + 1j * y), float(np.median(np.abs(self.major))))
+
+    def rulers(self) -> list["Ruler"]:
+        """How to read each coordinate against time: on the Earth, from where the path starts."""
+        unit, view = self.sketch.length_unit, self.view
+        size = 1.0
+        if self.sheet:
+            size = self.sheet.stretch(complex(np.median(self.path.real), np.median(self.path.imag)))
+            if max(view.right - view.left, view.top - view.bottom) > 5000 * size:
+                size, unit = 1000 * size, "km"
+        names = ("Easting", "Northing") if self.sheet else self.sketch.axes
+        zeros = (self.path[0].real, self.path[0].imag) if self.sheet else (0.0, 0.0)
+        suffix = "" if unit == "length" else f" ({unit})"
+        return [Ruler(name + suffix, zero, size) for name, zero in zip(names, zeros, strict=False)]
+
+
+class Ruler(NamedTuple):
+    label: str
+    zero: float
+    size: float  # of one unit, on the sheet
+
+
+def sheet_for(sketches: Sequence[Sketch], mercator: bool = False) -> Sheet | None:
+    if "lon" not in sketches[0].path:
+        return None
+    lon, lat = (np.concatenate([sketch.path[name] for sketch in sketches]) for name in ("lon", "lat"))
+    return Sheet.around(lon, lat, mercator)
+
+
+def _places(columns: Columns, sheet: Sheet | None) -> Points:
+    if sheet:
+        return sheet.project(sheet.nearby(columns["lon"]), columns["lat"])
+    return np.asarray(columns["x"] + 1j * columns.get("y", 0))

@@ -1,0 +1,81 @@
+"""Numbers as people read them: three figures, a handy unit, and the interval beside the estimate."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+# The label of each metric, and whether it is a length, a speed or neither.
+_METRICS = {
+    "distance": ("Distance travelled", "{length}"),
+    "speed": ("Mean speed", "{length}/{time}"),
+    "greatest_displacement": ("Farthest from the start", "{length}"),
+    "net_displacement": ("From start to end", "{length}"),
+    "step_mean": ("Mean step", "{length}"),
+    "step_sd": ("SD of steps", "{length}"),
+    "straightness": ("Straightness", ""),
+    "turning_concentration": ("Concentration of turns", ""),
+}
+BLANK = "–"
+
+
+class Quantity(NamedTuple):
+    name: str
+    value: str
+    interval: str
+    unit: str
+    raw: str = ""
+
+    def __str__(self) -> str:
+        return BLANK if self.value == BLANK else f"{self.value} ({self.interval}) {self.unit}".strip()
+
+
+def number(value: float, figures: int = 3) -> str:
+    if math.isnan(value):
+        return BLANK
+    if math.isinf(value) or value == 0 or not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{figures}g}".replace("inf", "∞")
+    return f"{value:,.{max(figures - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+
+
+def quantity(name: str, value: float, low: float, high: float, unit: str, raw: float = math.nan) -> Quantity:
+    """With as many figures as it takes to tell the ends of the interval apart, up to five."""
+    figures = next((count for count in (3, 4) if number(low, count) != number(high, count)), 5)
+    if not low < high:
+        return Quantity(name, number(value), "fixed" if low == high else BLANK, _spelt(unit), number(raw))
+    interval = f"{number(low, figures)} to {number(high, figures)}"
+    return Quantity(name, number(value, figures), interval, _spelt(unit), number(raw, figures))
+
+
+def metrics_of(row: Mapping[Any, Any], length: str, time: str) -> dict[str, Quantity]:
+    """From a fitted animal's row of the table of animals."""
+    found = {}
+    for name, (label, unit) in _METRICS.items():
+        values = [float(row[name + end]) for end in ("", "_low", "_high", "_raw")]
+        in_km = length == "m" and unit and (values[3] if math.isnan(values[0]) else values[0]) >= 1000
+        value, low, high, raw = (each / 1000 if in_km else each for each in values)
+        unit = unit.format(length="km" if in_km else length, time=time) if length != "length" else ""
+        found[name] = quantity(label, value, low, high, unit, raw)
+    return found
+
+
+def parameters_of(rows: pd.DataFrame) -> list[Quantity]:
+    columns = rows[["parameter", "estimate", "low", "high", "unit"]]
+    return [quantity(*row) for row in columns.itertuples(index=False)]
+
+
+def duration(length: float, unit: str = "h") -> str:
+    if unit != "h":
+        return f"{length:g} time {'unit' if length == 1 else 'units'}"
+    units = (("days", 24, 48), ("h", 1, 1), ("min", 1 / 60, 1 / 60), ("s", 1 / 3600, 0))
+    name, size = next((name, size) for name, size, least in units if length * (1 + 1e-9) >= least)
+    return f"{float(f'{length / size:.3g}'):,g} {name}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _spelt(unit: str) -> str:
+    return "" if unit == "1" else unit
