@@ -9,12 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Floats
 from truepath.models import MODELS
-
-# One vector register holds this many numbers, so the kernels work through all the levels at once.
-LEVELS = 8
 
 _HEIGHT = np.linspace(-1, 1, LEVELS)
 _APART = np.abs(np.subtract.outer(np.arange(LEVELS), np.arange(LEVELS)))

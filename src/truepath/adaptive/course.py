@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from truepath.adaptive.lanes import lanes_at
 from truepath.arrays import Floats, Integers
 from truepath.compiling import inlined
 from truepath.kalman.matrices import IDENTITY, ZERO, diagonal
@@ -43,6 +44,14 @@ def step_at(steps: Floats, row: int, level: int, leap: float) -> Step:
 
 
 @inlined
+def steps_at(steps: Floats, row: int, leap: float) -> Step:
+    """`step_at`, for all the levels at once."""
+    t, i = steps, row
+    q_pp = lanes_at(t, (i, 2)) + leap
+    return lanes_at(t, (i, 0)), lanes_at(t, (i, 1)), q_pp, lanes_at(t, (i, 3)), lanes_at(t, (i, 4))
+
+
+@inlined
 def part_of(parts: Floats, fix: int, part: int, factor: float) -> Fix:
     t, i, j, k = parts, fix, part, factor
     R = (k * t[i, j, 2], k * t[i, j, 3], k * t[i, j, 3], k * t[i, j, 4])
@@ -65,12 +74,10 @@ def density(square: float, determinant: float, planar: bool) -> float:
 def bell(square: float) -> float:
     """exp(−square / 2), to 0.1% while that exceeds 10⁻⁴. Unlike `exp`, it runs on vector registers."""
     y = square * (1 / 64)
-    root = 1 / (1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24)))))
-    root *= root
-    root *= root
-    root *= root
-    root *= root
-    return root * root
+    root = 1.0 / (1.0 + y * (1.0 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24)))))
+    for _ in range(5):
+        root = root * root
+    return root
 
 
 @inlined

@@ -1,22 +1,17 @@
 """An approximate likelihood: a Kalman filter that keeps one Gaussian for each level of activity.
 
 The exact filter would need a Gaussian for every history. This one merges, by their moments, all that
-end at the same level: the interacting multiple model filter of Blom and Bar-Shalom (1988). Loops over
-the levels are kept free of branches, so that each compiles to one pass of vector instructions.
+end at the same level: the interacting multiple model filter of Blom and Bar-Shalom (1988).
 """
 
 import math
 
-import numpy as np
-
-from truepath.adaptive.activity import LEVELS
-from truepath.adaptive.course import Course, Law, anywhere, density, part_of, step_at
+from truepath.adaptive.course import Course, Law, anywhere, density, part_of, steps_at
+from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, total
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
-from truepath.kalman.matrices import add, dot, outer, scale
-from truepath.kalman.state import STATE_SIZE, State, load, predict, store, update
-
-_WEIGHT = STATE_SIZE
+from truepath.kalman.matrices import Matrix, add, dot, outer, scale, symmetric
+from truepath.kalman.state import State, predict, update
 
 # After this many wild fixes in a row, it is the filter that is lost: the tag was carried, say, from the
 # laboratory to the field. It then goes back and allows a leap, at this cost in log-likelihood.
@@ -35,86 +30,79 @@ def filter_mixture(
     table, groups, fix_at, mixing = course.parts, course.group, course.fix_at, law.mixing
     steps, switches, planar, wild = law.steps, law.switches, course.planar, course.wild
     count, keep = table.shape[1], len(levels) > 0
-    work = np.zeros((32, LEVELS))
-    before, after = work[:16].T, work[16:].T
-    chances = np.zeros((count + 1, LEVELS))
-    for k in range(LEVELS):
-        store(before, k, anywhere(table, 0, course.far))
-        before[k, _WEIGHT] = law.share[k]
-    leaps[:] = 0.0
     patience = min(_LOST, max(len(groups) // 2, 2))
+    state, chance = _on_every_level(anywhere(table, 0, course.far)), lanes_at(law.share, ())
+    leaps[:] = 0.0
     i, lost, lost_since = 0, 0, 0
     while i < len(fix_at):
-        fix = fix_at[i]
+        fix, leap = fix_at[i], leaps[i - 1] if i > 0 else 0.0
         if i > 0:
-            row, leap = course.step_at[i - 1], leaps[i - 1]
-            for k in range(LEVELS):
-                store(before, k, predict(load(before, k), step_at(steps, row, k, leap)))
-        for k in range(LEVELS):
-            store(after, k, load(before, k))
-            after[k, _WEIGHT] = 1.0 if fix < 0 else wild if i > 0 else 1e-300
+            state = predict(state, steps_at(steps, course.step_at[i - 1], leap))
         if fix >= 0:
+            before, likelihood = state, every(wild if i > 0 else 1e-300)
             for j in range(count):
-                chance = mixing[groups[fix], j, 1] * table[fix, j, 6]
-                if chance == 0.0:
-                    chances[j] = 0.0
-                    continue
-                part = part_of(table, fix, j, mixing[groups[fix], j, 0])
-                for k in range(LEVELS):
-                    state, size, square = update(load(before, k), part)
-                    weight = chance * density(square, size, planar)
-                    _absorb(after, k, state, weight)
-                    chances[j, k] = weight * before[k, _WEIGHT]
-        total = 0.0
-        for k in range(LEVELS):
-            after[k, _WEIGHT] *= before[k, _WEIGHT]
-            total += after[k, _WEIGHT]
-        for k in range(LEVELS):
-            after[k, _WEIGHT] /= total
-        if keep:
-            for k in range(LEVELS):
-                levels[i, k] = after[k, _WEIGHT]
-
-        if fix >= 0:
-            leapt = i > 0 and leaps[i - 1] > 0.0
-            log_densities[fix] = math.log(total) - _LEAP_COST * leapt if i > 0 else 0.0
+                share = mixing[groups[fix], j, 1] * table[fix, j, 6]
+                weight = every(0.0)
+                if share > 0.0:
+                    seen, size, square = update(before, part_of(table, fix, j, mixing[groups[fix], j, 0]))
+                    weight = share * density(square, size, planar)
+                    state, likelihood = _merged(state, likelihood, seen, weight)
+                if keep:
+                    parts[fix, j] = total(chance * weight)
+            forecast = total(chance * likelihood)
+            chance = chance * likelihood * (1 / forecast)
+            log_densities[fix] = math.log(forecast) - _LEAP_COST * (leap > 0.0) if i > 0 else 0.0
             if keep:
-                for j in range(count):
-                    parts[fix, j] = chances[j].sum()
                 parts[fix, count] = wild if i > 0 else 0.0
-            lost = lost + 1 if i > 0 and 2 * wild > total and not leapt else 0
+
+            lost = lost + 1 if i > 0 and 2 * wild > forecast and leap == 0.0 else 0
             if lost == 1:
                 lost_since = i
             if lost == patience:
-                jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - load(after, 0)[0]
+                jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - _on_level(state, 0)[0]
                 i, lost, leaps[lost_since - 1] = lost_since, 0, dot(jump, jump) + 1e-300
                 continue
+        for k in range(LEVELS if keep else 0):
+            levels[i, k] = chance[k]
 
-        row = course.switch_at[i]
+        row, before, leaving, chance = course.switch_at[i], state, chance, every(1e-100)
         for k in range(LEVELS):
-            store(before, k, load(after, k))
-            before[k, _WEIGHT] = 1e-100
-        for j in range(LEVELS):
-            state, weight = load(after, j), after[j, _WEIGHT]
-            for k in range(LEVELS):
-                _absorb(before, k, state, weight * switches[row, j, k])
+            state, chance = _merged(
+                state, chance, _on_level(before, k), leaving[k] * lanes_at(switches, (row, k))
+            )
         i += 1
 
 
 @inlined
-def _absorb(mixtures: Floats, k: int, state: State, weight: float) -> None:
-    """Merge a weighted state into row k, keeping the mean and covariance of the two together."""
-    total = mixtures[k, _WEIGHT] + weight
-    new = weight / total
-    old = mixtures[k, _WEIGHT] / total
-    p, v, A, B, C = load(mixtures, k)
-    dp, dv = state[0] - p, state[1] - v
+def _merged(state: State, weight: Lanes, other: State, others_weight: Lanes) -> tuple[State, Lanes]:
+    """The Gaussian with the mean and covariance of two weighted ones together, and its weight."""
+    both = weight + others_weight
+    old, new = weight * (1.0 / both), others_weight * (1.0 / both)
+    p, v, A, B, C = state
+    dp, dv = other[0] - p, other[1] - v
     merged = (
         p + new * dp,
         v + new * dv,
-        add(scale(old, add(A, new, outer(dp, dp))), new, state[2]),
-        add(scale(old, add(B, new, outer(dp, dv))), new, state[3]),
-        add(scale(old, add(C, new, outer(dv, dv))), new, state[4]),
+        symmetric(add(scale(old, add(A, new, outer(dp, dp))), new, other[2])),
+        add(scale(old, add(B, new, outer(dp, dv))), new, other[3]),
+        symmetric(add(scale(old, add(C, new, outer(dv, dv))), new, other[4])),
     )
-    store(mixtures, k, merged)
-    mixtures[k, _WEIGHT] = total
+    return merged, both
+
+
+@inlined
+def _on_every_level(state: State) -> State:
+    p, v, A, B, C = state
+    one = every(1.0)
+    return one * p, one * v, scale(one, A), scale(one, B), scale(one, C)
+
+
+@inlined
+def _on_level(state: Lanes, k: int) -> State:
+    p, v, A, B, C = state
+    return complex(p.real[k], p.imag[k]), complex(v.real[k], v.imag[k]), _lane(A, k), _lane(B, k), _lane(C, k)
+
+
+@inlined
+def _lane(matrix: Lanes, k: int) -> Matrix:
+    return matrix[0][k], matrix[1][k], matrix[2][k], matrix[3][k]

@@ -8,8 +8,8 @@ law given all the rest, at a cost that does not depend on the track's length (Ge
 
 import numpy as np
 
-from truepath.adaptive.activity import LEVELS
-from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, pick, step_at
+from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, pick, step_at, steps_at
+from truepath.adaptive.lanes import LEVELS, every, lanes_at, least
 from truepath.arrays import Floats, Integers
 from truepath.compiling import compiled, inlined
 from truepath.kalman.matrices import (
@@ -63,9 +63,9 @@ def sweep(course: Course, law: Law, leaps: Floats, uniforms: Floats, levels: Cho
     steps, switches, planar, wild = law.steps, law.switches, course.planar, course.wild
     rows, switch_at = course.step_at, course.switch_at
     knots, count = len(fix_at), table.shape[1]
+    onward = switches.transpose(0, 2, 1).copy()
     later = np.empty((knots, STATE_SIZE))
-    work = np.zeros((9 + _MOST_PARTS, LEVELS))
-    chances = np.empty(count + 1)
+    chances = np.empty((count + 1, LEVELS))
     for turn in range(0, len(uniforms), 2):
         state = anywhere(table, len(groups) - 1, course.far)
         for i in range(knots - 1, -1, -1):
@@ -79,39 +79,32 @@ def sweep(course: Course, law: Law, leaps: Floats, uniforms: Floats, levels: Cho
             # No span ends at the first knot. A step from anywhere changes nothing, so any will do.
             span, fix, evidence = max(i - 1, 0), fix_at[i], _evidence(load(later, i))
             row, leap = rows[span], leaps[span]
-            for k in range(LEVELS):
-                p, A, work[5, k], work[6, k] = _meet(predict(state, step_at(steps, row, k, leap)), evidence)
-                work[0, k], work[1, k], work[2, k], work[3, k], work[4, k] = p.real, p.imag, A[0], A[1], A[3]
-            least = work[5, 0]
-            for k in range(LEVELS):
-                least = min(least, work[5, k])
-                arriving = switches[switch_at[span], levels[i - 2], k] if i > 1 else law.share[k]
-                work[7, k] = arriving * (switches[switch_at[i], k, levels[i]] if i < knots - 1 else 1.0)
-            for k in range(LEVELS):
-                work[7, k] *= density(work[5, k] - least, work[6, k], planar)
-                work[8, k] = wild
+            p, A, square, size = _meet(predict(state, steps_at(steps, row, leap)), evidence)
+            weights = density(square - least(square), size, planar)
+            if i > 1:
+                weights = weights * lanes_at(switches, (switch_at[span], levels[i - 2]))
+            else:
+                weights = weights * lanes_at(law.share, ())
+            if i < knots - 1:
+                weights = weights * lanes_at(onward, (switch_at[i], levels[i]))
+            likelihood = every(wild)
             for j in range(count if fix >= 0 else 0):
-                chance = mixing[groups[fix], j, 1] * table[fix, j, 6]
-                if chance > 0.0:
-                    part = part_of(table, fix, j, mixing[groups[fix], j, 0])
-                    for k in range(LEVELS):
-                        A = (work[2, k], work[3, k], work[3, k], work[4, k])
-                        _, size, square = update((complex(work[0, k], work[1, k]), 0j, A, ZERO, ZERO), part)
-                        work[9 + j, k] = weight = chance * density(square, size, planar)
-                        work[8, k] += weight
-                else:
-                    for k in range(LEVELS):
-                        work[9 + j, k] = 0.0
-            for k in range(LEVELS):
-                work[8, k] *= work[7, k]
-            k = pick(work[8], LEVELS, uniforms[turn, i])
+                share, weight = mixing[groups[fix], j, 1] * table[fix, j, 6], every(0.0)
+                if share > 0.0:
+                    _, size, square = update(
+                        (p, 0j, A, ZERO, ZERO), part_of(table, fix, j, mixing[groups[fix], j, 0])
+                    )
+                    weight = share * density(square, size, planar)
+                likelihood = likelihood + weight
+                for k in range(LEVELS):
+                    chances[j, k] = weight[k]
+            level = pick(weights * likelihood, LEVELS, uniforms[turn, i])
             if fix >= 0:
-                for j in range(count + 1):
-                    chances[j] = work[9 + j, k] if j < count else wild
-                parts[fix] = pick(chances, count + 1, uniforms[turn + 1, i])
+                chances[count, level] = wild
+                parts[fix] = pick(chances[:, level], count + 1, uniforms[turn + 1, i])
             if i > 0:
-                levels[span] = k
-                state = predict(state, step_at(steps, row, k, leap))
+                levels[span] = level
+                state = predict(state, step_at(steps, row, level, leap))
             state = _seen(state, table, groups, mixing, parts, fix)
 
 
@@ -138,7 +131,7 @@ def _meet(state: State, evidence: Evidence) -> tuple[complex, Matrix, float, flo
     p, v, A, B, C = state
     z, L, U, G, h = evidence
     N = add(IDENTITY, 1.0, times(C, G))
-    shrink = scale(1 / determinant(N), adjugate(N))
+    shrink = scale(1.0 / determinant(N), adjugate(N))
     slope = h - apply(G, v)
     pull = apply(transpose(shrink), slope)
     square = -dot(slope, apply(C, pull)) - dot(v, h + slope)
@@ -148,9 +141,14 @@ def _meet(state: State, evidence: Evidence) -> tuple[complex, Matrix, float, flo
     with_z = add(A, 1.0, times(B, transpose(L)))
     rest = add(U, 1.0, times(add(B, 1.0, times(L, C)), transpose(L)))
     S = symmetric(add(rest, 1.0, transpose(with_z)))
-    precision, surprise = inverse(S), z - p - apply(L, v)
+    size = max(determinant(S), 1e-300)
+    precision, surprise = scale(1.0 / size, adjugate(S)), z - p - apply(L, v)
     pull = apply(precision, surprise)
     # What is left of A is worked out as a product, which stays exact when the earlier fixes say little.
     kept = add(times(with_z, times(precision, rest)), -1.0, times(B, transpose(L)))
-    size = max(determinant(N) * determinant(S), 1e-300)
-    return p + apply(with_z, pull), symmetric(kept), square + dot(surprise, pull), size
+    return (
+        p + apply(with_z, pull),
+        symmetric(kept),
+        square + dot(surprise, pull),
+        size * max(determinant(N), 1e-300),
+    )

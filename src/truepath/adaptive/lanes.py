@@ -1,0 +1,159 @@
+"""A number for each level of activity, held in one vector register.
+
+numba is taught the arithmetic of this type, so the Kalman core's own `predict` and `update` take it in
+place of a float, and work through all the levels at the cost of one. Left to itself, the compiler finds
+that parallelism in some loops and loses it in others.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, overload, register_model, type_callable
+
+from truepath.compiling import inlined
+
+LEVELS = 8
+Lanes = Any
+
+_VECTOR = ir.VectorType(ir.DoubleType(), LEVELS)
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _widened(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if kind == _LANES:
+        return value
+    first = builder.insert_element(
+        _VECTOR(None), context.cast(builder, value, kind, types.float64), ir.IntType(32)(0)
+    )
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LEVELS)(None))
+
+
+def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
+    """Define a function of Lanes, or of Lanes and plain numbers, by the instruction that it emits."""
+
+    def typer(a: Any, b: Any = _LANES) -> Any:
+        return (
+            _LANES
+            if _LANES in (a, b)[:count] and all(k == _LANES or k in types.real_domain for k in (a, b))
+            else None
+        )
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(
+            builder, *(_widened(context, builder, *pair) for pair in zip(signature.args, values, strict=True))
+        )
+
+    type_callable(function)(lambda _: typer)
+    for kinds in (
+        [(_LANES,)] if count == 1 else [(_LANES, _LANES), (_LANES, types.Float), (types.Float, _LANES)]
+    ):
+        lower_builtin(function, *kinds)(lower)
+
+
+def _call(name: str, builder: Any, a: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LEVELS}f64"), [a]
+    )
+
+
+_teach(operator.add, 2, ir.IRBuilder.fadd)
+_teach(operator.sub, 2, ir.IRBuilder.fsub)
+_teach(operator.mul, 2, ir.IRBuilder.fmul)
+_teach(operator.truediv, 2, ir.IRBuilder.fdiv)
+_teach(max, 2, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+_teach(operator.neg, 1, ir.IRBuilder.fneg)
+_teach(math.sqrt, 1, partial(_call, "sqrt"))
+_teach(abs, 1, partial(_call, "fabs"))
+
+
+@type_callable(operator.getitem)
+def _type_lane(_: Any) -> Any:
+    return lambda lanes, k: types.float64 if lanes == _LANES and isinstance(k, types.Integer) else None
+
+
+lower_builtin(operator.getitem, _LANES, types.Integer)(
+    lambda _, builder, __, values: builder.extract_element(*values)
+)
+
+
+class _Point(NamedTuple):
+    """A complex number of Lanes."""
+
+    real: Lanes
+    imag: Lanes
+
+
+_POINT = types.NamedUniTuple(_LANES, 2, _Point)
+
+
+@overload(complex, strict=False)
+def _complex(real: Any, imag: Any) -> Any:
+    return (lambda real, imag: _Point(real, imag)) if real == imag == _LANES else None
+
+
+@overload(operator.add, strict=False)
+def _add(a: Any, b: Any) -> Any:
+    return (lambda a, b: _Point(a.real + b.real, a.imag + b.imag)) if _POINT in (a, b) else None
+
+
+@overload(operator.sub, strict=False)
+def _subtract(a: Any, b: Any) -> Any:
+    return (lambda a, b: _Point(a.real - b.real, a.imag - b.imag)) if _POINT in (a, b) else None
+
+
+@overload(operator.mul, strict=False)
+def _scale(k: Any, z: Any) -> Any:
+    wanted = z == _POINT or (k == _LANES and z == types.complex128)
+    return (lambda k, z: _Point(k * z.real, k * z.imag)) if wanted else None
+
+
+@intrinsic
+def lanes_at(_: Any, array: Any, index: Any) -> Any:
+    """`array[*index, :]`, for a C-ordered array whose last axis is the levels."""
+
+    def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        items = zip(index, cgutils.unpack_tuple(builder, values[1]), strict=True)
+        indices = [context.cast(builder, value, kind, types.intp) for kind, value in items] + [
+            cgutils.intp_t(0)
+        ]
+        table = context.make_array(array)(context, builder, values[0])
+        first = cgutils.get_item_pointer(context, builder, array, table, indices)
+        return builder.load(builder.bitcast(first, _VECTOR.as_pointer()), align=8, typ=_VECTOR)
+
+    return (_LANES(array, index), lower) if array.layout == "C" and array.ndim == len(index) + 1 else None
+
+
+@intrinsic
+def every(_: Any, number: Any) -> Any:
+    """The same number on every level."""
+    return _LANES(number), lambda context, builder, _, values: _widened(context, builder, number, values[0])
+
+
+@inlined
+def total(lanes: Lanes) -> float:
+    found = 0.0
+    for k in range(LEVELS):
+        found += lanes[k]
+    return found
+
+
+@inlined
+def least(lanes: Lanes) -> float:
+    found: float = lanes[0]
+    for k in range(1, LEVELS):
+        found = min(found, lanes[k])
+    return found
