@@ -8,7 +8,7 @@ from truepath.arrays import Floats, Integers
 from truepath.inference.surface import Surface
 from truepath.measurements import typical
 
-_MOST_STARTS = 6
+_MOST_STARTS, _MOST_RIVALS = 6, 24
 # A coarse grid misjudges a peak's height by up to this much, plus a little for each fix.
 _MARGIN, _MARGIN_PER_FIX = 3.0, 0.2
 
@@ -41,28 +41,23 @@ def rival_points(surface: Surface, point: Floats) -> Floats:
     if "sigma" not in surface.names:
         return point[None]
     sigma, rivals = surface.names.index("sigma"), [point[None]]
-    for axis in set(range(len(point))) - {sigma}:
-        usual = _axis(surface, surface.free[axis])
-        axes = list(point[:, None])
-        axes[axis] = np.unique([*usual, *np.linspace(surface.low[axis], surface.high[axis], 8)])
-        axes[sigma] = _axis(surface, surface.free[sigma])
-        plane = (
-            _grid(axes)
-            .reshape(*map(len, axes), -1)
-            .swapaxes(0, axis)
-            .reshape(len(axes[axis]), -1, len(point))
-        )
-        ridge = _crest(surface, plane)
-        nudges = np.outer(np.linspace(-0.6, 0.6, 5), np.arange(len(point)) == sigma)
-        rivals.append(_crest(surface, ridge[:, None] + nudges))
+    unit = np.eye(len(point))
+    sigmas = np.outer(_axis(surface, surface.free[sigma]) - point[sigma], unit[sigma])
+    nudges = np.outer(np.linspace(-0.6, 0.6, 5), unit[sigma])
+    for axis, column in enumerate(surface.free):
+        if axis != sigma:
+            values = np.union1d(_axis(surface, column), np.linspace(surface.low[axis], surface.high[axis], 8))
+            line = np.where(unit[axis], values[:, None], point)
+            rivals.append(_crest(surface, _crest(surface, line, sigmas), nudges))
     points = np.concatenate(rivals).clip(surface.low, surface.high)
     heights = surface(points)
-    return _best(surface, points, heights, np.arange(len(points)), 24)
+    return _best(surface, points, heights, np.arange(len(points)), _MOST_RIVALS)
 
 
-def _crest(surface: Surface, plane: Floats) -> Floats:
-    heights = surface(plane.reshape(-1, plane.shape[-1])).reshape(len(plane), -1)
-    return np.asarray(plane[np.arange(len(plane)), heights.argmax(axis=1)])
+def _crest(surface: Surface, points: Floats, moves: Floats) -> Floats:
+    """Each point, after the best of these moves."""
+    heights = surface((points[:, None] + moves).reshape(-1, points.shape[1]))
+    return np.asarray(points + moves[heights.reshape(len(points), -1).argmax(axis=1)])
 
 
 def _best(
