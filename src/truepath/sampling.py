@@ -1,19 +1,21 @@
 """`tp.sample`: from fixes to a Bayesian fit of every animal."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from truepath.bayes.chains import Plan
 from truepath.bayes.gaussian import check_sampler
 from truepath.bayes.priors import GivenPriors, checked_priors
 from truepath.clock import Duration
-from truepath.defaults import DEFAULT_MODEL
-from truepath.errors import InputError
-from truepath.fitting import Method, fit_all
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
+from truepath.fitting import Method, check_options, fit_all
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.reading import as_fixes
 from truepath.sampled import Sampled
+from truepath.sensors.argos import argos_settings
+from truepath.track_fits.adaptive_bayesian import BayesianAdaptiveFit
 from truepath.track_fits.bayesian import BayesianFit
 
 
@@ -21,9 +23,11 @@ def sample(
     source: Any,
     model: str = DEFAULT_MODEL,
     *,
-    method: str = "marginal",
+    method: str | None = None,
     priors: GivenPriors | None = None,
     start: Start | None = None,
+    copying: float | None = None,
+    calibration: str | Path | None = None,
     chains: int = Plan.chains,
     draws: int | None = None,
     burn_in: int | None = None,
@@ -33,14 +37,16 @@ def sample(
     gap: Duration | None = None,
     **reading: Any,
 ) -> Sampled:
-    """Sample each animal's posterior. `source`, `start`, `gap` and other keywords are as in `tp.fit`.
+    """Sample each animal's posterior. Keywords that are not described here are as in `tp.fit`.
 
     Sampling goes on until the chains agree and every parameter has `effective_draws`, or until each chain
-    has `max_draws`. With `draws`, each chain keeps exactly that many, after `burn_in` more. `method` is
-    "marginal", or "gibbs" for `crw`. `priors` maps parameters to laws such as `tp.Normal(0, 10)`.
+    has `max_draws`. With `draws`, each chain keeps exactly that many, after `burn_in` more.
+
+    For the Gaussian models, `method` is "marginal" (the default), or "gibbs" for `crw`, and `priors` maps
+    parameters to laws such as `tp.Normal(0, 10)`.
     """
     plan = Plan(chains, draws, burn_in, effective_draws, max_draws, seed)
-    fitter = sampler_for(model, plan, method, priors, start)
+    fitter = sampler_for(model, plan, method, priors, start, copying, calibration)
     fit = fit_all(as_fixes(source, **reading), fitter, gap)
     return Sampled(fit.fixes, fit.outcomes, gap)
 
@@ -48,15 +54,18 @@ def sample(
 def sampler_for(
     model: str,
     plan: Plan | None = None,
-    method: str = "marginal",
+    method: str | None = None,
     priors: GivenPriors | None = None,
     start: Start | None = None,
+    copying: float | None = None,
+    calibration: str | Path | None = None,
 ) -> Method:
     """Like `fitting.method_for`: a picklable function from a track to its Bayesian fit."""
-    if model not in MODELS:
-        raise InputError(f"There is no model {model!r}. Choose from {', '.join(MODELS)}.")
+    gaussian = {"method": method, "priors": priors, "start": start}
+    check_options(model, gaussian, {"copying": copying, "calibration": calibration})
+    plan, method = plan or Plan(), method or "marginal"
+    if model == ADAPTIVE:
+        return partial(BayesianAdaptiveFit, plan=plan, argos=argos_settings(copying, calibration))
     check_sampler(method, MODELS[model])
     laws = checked_priors(MODELS[model], priors)
-    return partial(
-        BayesianFit, model=MODELS[model], plan=plan or Plan(), method=method, priors=laws, start=start
-    )
+    return partial(BayesianFit, model=MODELS[model], plan=plan, method=method, priors=laws, start=start)

@@ -56,9 +56,10 @@ class Result:
 
 
 def method_of(settings: Settings) -> Method:
+    copying, calibration = settings.copying, settings.calibration
     if settings.bayes:
-        return sampler_for(settings.model, Plan(seed=settings.seed))
-    return method_for(settings.model, copying=settings.copying, calibration=settings.calibration)
+        return sampler_for(settings.model, Plan(seed=settings.seed), copying=copying, calibration=calibration)
+    return method_for(settings.model, copying=copying, calibration=calibration)
 
 
 def run_job(job: Job, folder: Path) -> Result:

@@ -34,6 +34,14 @@ def estimate_from(name: str, draws: Floats, unit: str) -> Estimate:
     return Estimate(name, middle, low, high, unit, float(draws.std()))
 
 
+def central_row(rows: Floats) -> Floats:
+    """The draw nearest the medians. On a curved ridge the medians themselves may lie off it."""
+    low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
+    return np.asarray(
+        rows[np.abs((rows - middle) / np.where(high > low, high - low, 1)).sum(axis=1).argmin()]
+    )
+
+
 class BayesianFit(GaussianFit):
     def __init__(
         self,
@@ -48,10 +56,7 @@ class BayesianFit(GaussianFit):
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = generator(plan.seed, track.id).spawn(1)
         self.chains = sample_parameters(self.space, rng, plan, method, priors)
-        # The draw nearest the medians. On a curved ridge the medians themselves may lie off it.
-        rows = self.rows
-        low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
-        self.values = rows[np.abs((rows - middle) / np.where(high > low, high - low, 1)).sum(axis=1).argmin()]
+        self.values = central_row(self.rows)
         self.log_likelihood = float(self.space.log_likelihood(self.values)[0])
 
     @property

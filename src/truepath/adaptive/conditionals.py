@@ -1,0 +1,100 @@
+"""Two exact likelihoods of the parameters, each given half of what is hidden.
+
+Given a history, the Kalman filter integrates the path out. Given a path, the levels are a hidden Markov
+chain and the fixes are independent, so the history can be summed out, or drawn afresh.
+
+Each kernel adds its log densities into `terms`, which cuts the track into equal blocks.
+"""
+
+import math
+
+import numpy as np
+
+from truepath.adaptive.activity import LEVELS
+from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, step_at
+from truepath.arrays import Floats, Points
+from truepath.compiling import compiled
+from truepath.kalman.matrices import adjugate, apply, dot
+from truepath.kalman.state import predict, update
+
+
+@compiled
+def fixes_given_history(
+    course: Course, law: Law, leaps: Floats, levels: Choices, parts: Choices, terms: Floats
+) -> None:
+    """The density of the fixes and of the history itself, less what no parameter changes."""
+    table, groups, fix_at, mixing = course.parts, course.group, course.fix_at, law.mixing
+    steps, switches, rows, switch_at = law.steps, law.switches, course.step_at, course.switch_at
+    state, blocks = anywhere(table, 0, course.far), len(terms) / len(fix_at)
+    for i in range(len(fix_at)):
+        fix, chance, square = fix_at[i], 1.0, 0.0
+        if i > 0:
+            level = levels[i - 1]
+            state = predict(state, step_at(steps, rows[i - 1], level, leaps[i - 1]))
+            chance = switches[switch_at[i - 1], levels[i - 2], level] if i > 1 else law.share[level]
+        if fix >= 0 and parts[fix] < table.shape[1]:
+            group, part = groups[fix], parts[fix]
+            state, size, square = update(state, part_of(table, fix, part, mixing[group, part, 0]))
+            chance *= mixing[group, part, 1] * density(0.0, size, course.planar)
+        terms[int(i * blocks)] += math.log(chance) - square / 2
+
+
+@compiled
+def path_density(
+    course: Course, law: Law, leaps: Floats, path: Points, terms: Floats, chances: Floats
+) -> None:
+    """The density of `path`, (knots, 2) positions and headings, with the levels summed out.
+
+    Also fills in `chances`: those of each span's level, given the path up to its end.
+    """
+    steps, switches, rows, switch_at = law.steps, law.switches, course.step_at, course.switch_at
+    work, planar, blocks = np.empty((3, LEVELS)), course.planar, len(terms) / len(leaps)
+    work[0] = law.share
+    for i in range(len(leaps)):
+        moved, heading, next_heading = path[i + 1, 0] - path[i, 0], path[i, 1], path[i + 1, 1]
+        row, leap = rows[i], leaps[i]
+        if steps[row, 4, 0] > 0.0:
+            for k in range(LEVELS):
+                drift, decay, q_pp, q_pv, q_vv = step_at(steps, row, k, leap)
+                per_turn, turn = 1 / q_vv, next_heading - decay * heading
+                rest = q_pp - q_pv * q_pv * per_turn
+                miss = moved - drift * heading - q_pv * per_turn * turn
+                work[1, k], work[2, k] = dot(turn, turn) * per_turn + dot(miss, miss) / rest, q_vv * rest
+        else:  # no time passes, so every level agrees
+            work[1], work[2] = 0.0, 1.0
+        least, total = work[1, 0], 0.0
+        for k in range(LEVELS):
+            least = min(least, work[1, k])
+        for k in range(LEVELS):
+            work[1, k] = work[0, k] * density(work[1, k] - least, work[2, k] * work[2, k], planar)
+        for k in range(LEVELS):
+            total += work[1, k]
+        terms[int(i * blocks)] += math.log(total) - least / 2
+        for k in range(LEVELS):
+            chances[i, k], work[0, k] = work[1, k] / total, 0.0
+        row = switch_at[i + 1]
+        for j in range(LEVELS):
+            chance = chances[i, j]
+            for k in range(LEVELS):
+                work[0, k] += chance * switches[row, j, k]
+
+
+@compiled
+def fixes_given_path(course: Course, mixing: Floats, places: Points, terms: Floats, chances: Floats) -> None:
+    """The density of the fixes, given the true `places`, with the parts summed out.
+
+    Also fills in `chances`: in proportion to those of each fix's parts, with wild last.
+    """
+    table, groups, count = course.parts, course.group, course.parts.shape[1]
+    blocks = len(terms) / len(places)
+    for fix in range(len(places)):
+        chances[fix, count] = total = course.wild
+        for j in range(count):
+            chance = mixing[groups[fix], j, 1] * table[fix, j, 6]
+            if chance > 0.0:
+                z, R, size = part_of(table, fix, j, mixing[groups[fix], j, 0])
+                miss = z - places[fix]
+                chance *= density(abs(dot(miss, apply(adjugate(R), miss))) / size, size, course.planar)
+            chances[fix, j] = chance
+            total += chance
+        terms[int(fix * blocks)] += math.log(total)

@@ -1,0 +1,52 @@
+"""The adaptive model on one track, with its parameters sampled from their exact posterior."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from truepath.adaptive.ensemble import Ensemble
+from truepath.adaptive.estimation import estimate
+from truepath.adaptive.exact import ExactSampler
+from truepath.adaptive.histories import Effort
+from truepath.adaptive.model import AdaptiveModel
+from truepath.adaptive.readable import readable
+from truepath.arrays import Floats
+from truepath.bayes.chains import Chains, Plan, run_until_good
+from truepath.sensors.argos import ArgosSettings
+from truepath.tables.draws import generator
+from truepath.track import Track
+from truepath.track_fits.adaptive import AdaptiveFit
+from truepath.track_fits.base import Estimate, Intervals, unit_of
+from truepath.track_fits.bayesian import central_row, estimate_from
+
+_BURN_IN, _CAP = 40, 300
+_ROWS, _EFFORT = 16, Effort(burn_in=20, kept=4, spacing=5)
+
+
+class BayesianAdaptiveFit(AdaptiveFit):
+    def __init__(self, track: Track, plan: Plan, argos: ArgosSettings | None = None) -> None:
+        self.track, self.model = track, AdaptiveModel.of(track, argos)
+        # A stream apart from the one that the same seed gives to paths.
+        (rng,) = generator(plan.seed, track.id).spawn(1)
+        # The fast method only says where the chains start.
+        self.estimated = estimate(self.model)
+        starts = self.estimated.plausible(rng.standard_normal((plan.chains, len(self.estimated.values))))
+        sampler = ExactSampler(self.model, self.estimated.values, starts, rng)
+        plan = plan if plan.burn_in is not None else replace(plan, burn_in=_BURN_IN)
+        self.chains: Chains = run_until_good(sampler, plan, _CAP)
+        self.rows = sampler.rows[:, plan.burn_in :].reshape(-1, starts.shape[1])
+        self.values = central_row(self.rows)
+        self.ensemble = Ensemble(self.model, self.plausible_values(_ROWS), _EFFORT)
+
+    def plausible_values(self, count: int) -> Floats:
+        """Draws at even steps through all the chains."""
+        return np.asarray(self.rows[((np.arange(count) + 0.5) * len(self.rows) / count).astype(int)])
+
+    def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
+        return [
+            estimate_from(parameter.name, draws, unit_of(parameter, self.track))
+            for parameter, draws in readable(self.model, self.rows).items()
+        ]
+
+    def notes(self) -> list[str]:
+        return [*super().notes(), *self.chains.notes()]
