@@ -88,6 +88,7 @@ def switching(model=DEFAULT_MODEL, seeds=20, errors=(20.0, 200.0, 500.0)):
                     "error": error,
                     "moving_over_rest": _ranks_above(found.speed[~rest], found.speed[rest]),
                     "travel_over_search": _ranks_above(found.persistence[travel], found.persistence[search]),
+                    "travel_over_rest": _ranks_above(found.persistence[travel], found.persistence[rest]),
                     "states_right": np.mean(called == animal["state"]),
                     "moving_speed_coverage": animal.true_speed.between(found.speed_low, found.speed_high)[
                         ~rest

@@ -1,5 +1,7 @@
 """The errors that a user can cause, and so can mend."""
 
+NO_PROFILE = "Profiles need a maximum-likelihood fit of crw, irw, ctcrw or brownian."
+
 
 class InputError(ValueError):
     """Something given to truepath cannot be used. The message names the cause and the remedy."""

@@ -14,7 +14,7 @@ from truepath.checks.notes import notes_on
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
 from truepath.clock import Duration, Stamps
-from truepath.errors import InputError
+from truepath.errors import NO_PROFILE, InputError
 from truepath.export.files import write_positions
 from truepath.export.gis import geodataframe
 from truepath.export.movehmm import Layout
@@ -29,6 +29,7 @@ from truepath.tables.sketch import Sketch
 from truepath.tables.times import check_size, count_ticks, times_for
 from truepath.track import animals_of
 from truepath.track_fits.base import Intervals, TrackFit
+from truepath.track_fits.gaussian import MaximumFit
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,6 +68,8 @@ class Fit:
 
     def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
         """`parameters`, with "wald" or "profile" intervals. "auto" takes Wald's where they can be trusted."""
+        if method == "profile" and not all(isinstance(fit, MaximumFit) for fit in self.tracks.values()):
+            raise InputError(NO_PROFILE)
         return parameter_table(self.tracks.values(), method)
 
     @cached_property

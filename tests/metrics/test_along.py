@@ -16,3 +16,9 @@ def test_nothing_reaches_across_a_gap():
     speed, turning = speed_and_turning(path[None], Grid(np.arange(12.0), np.arange(11) != 5))[0]
     np.testing.assert_allclose(speed, [1] * 6 + [5] * 6)
     np.testing.assert_allclose(turning, [0] * 6 + [2] * 6, atol=1e-12)
+
+
+def test_a_resting_animals_drift_is_not_persistence():
+    path = np.cumsum(np.repeat([100, 1 + 0j], 10))
+    turning = speed_and_turning(path[None], Grid(np.arange(20.0), np.ones(19, bool)))[0, 1]
+    np.testing.assert_allclose(1 - turning[[3, 16]], [1, 0], atol=0.02)

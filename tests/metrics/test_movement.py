@@ -29,8 +29,13 @@ def test_the_crw_design_is_measured_without_bias_where_the_fixes_and_the_mean_ar
 
 def test_speed_and_persistence_recover_a_switching_animals_states():
     found = benchmark.switching(seeds=2, errors=[100.0]).iloc[0]
-    assert min(found["moving_over_rest"], found["travel_over_search"]) > 0.93
+    assert found[["moving_over_rest", "travel_over_search", "travel_over_rest"]].min() > 0.93
     assert found["states_right"] > 0.85
+
+
+def test_draws_come_closest_to_the_distance_by_gps(shared):
+    names = ["green_turtle_205544", "harbour_seal_2016_3022", "pelican", "spotted_seal_2018_1002"]
+    assert benchmark.argos_errors(benchmark.argos(names=names))["mean_size"].idxmin() == "draws"
 
 
 @pytest.mark.parametrize("latitude", [-55, 80])

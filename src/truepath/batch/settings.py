@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from truepath.defaults import DEFAULT_MODEL
-from truepath.errors import InputError
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
+from truepath.errors import NO_PROFILE, InputError
 from truepath.export import LAYERS
 from truepath.tiles import origin_of
 
@@ -40,6 +40,8 @@ class Settings:
             raise InputError("Give either a step or a table of times, not both.")
         if self.bayes and self.intervals != "auto":
             raise InputError(f"A Bayesian fit has no {self.intervals} intervals. Ask for one or the other.")
+        if self.intervals == "profile" and self.model == ADAPTIVE:
+            raise InputError(NO_PROFILE)
         if unknown := [name for name in self.export if name not in EXPORTS]:
             raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
         if "movehmm" in self.export and (self.step is None or not self.draws):

@@ -1,7 +1,8 @@
 """Speed and persistence at each point of a path, which tell travel from search and rest.
 
 Speed is that of the steps on either side. Persistence is the mean cosine of the nearby turns: 1 on a
-straight course, and 0 where each step forgets the last, or doubles back.
+straight course, and 0 where each step forgets the last, or doubles back. The tiny steps of an animal at
+rest point wherever the model's prior sends them, so their direction is faded out.
 """
 
 from typing import NamedTuple, Self
@@ -18,6 +19,8 @@ from truepath.track import Track
 
 # The weights of the turns around a point. One turn alone is too noisy to say much.
 _NEARBY = (1.0, 2.0, 3.0, 2.0, 1.0)
+# A step's direction counts in full from this share of the path's mean step.
+_MOVING = 0.2
 
 COLUMNS = [f"{name}{end}" for name in ("speed", "persistence") for end in ("", "_low", "_high")]
 
@@ -62,12 +65,18 @@ def speed_and_turning(paths: Points, grid: Grid) -> Floats:
 def _sums(paths: Points, counted: Flags, weights: Floats) -> Floats:
     draws, size = paths.shape
     sums, bend = np.zeros((draws, 2, size)), np.zeros(size + 4)
+    lengths, headings, steps = np.empty(size), np.empty(size, np.complex128), max(counted.sum(), 1)
     for d in range(draws):
-        before = 0j
+        distance = 0.0
         for i in range(size - 1):
-            length, heading = polar(paths[d, i + 1] - paths[d, i] if counted[i] else 0j)
+            length, headings[i] = polar(paths[d, i + 1] - paths[d, i] if counted[i] else 0j)
+            lengths[i] = length
+            distance += length
             sums[d, 0, i] += length
             sums[d, 0, i + 1] += length
+        moving, before = _MOVING * distance / steps, 0j
+        for i in range(size - 1):
+            heading = headings[i] * (lengths[i] / moving if lengths[i] < moving else 1.0)
             bend[i + 2] = max(1.0 - (heading * before.conjugate()).real, 0.0)
             before = heading
         for k in range(5):

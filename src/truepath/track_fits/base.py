@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Floats, Points
-from truepath.errors import InputError
+from truepath.errors import NO_PROFILE, InputError
 from truepath.inference.state_space import Forecasts
 from truepath.models import Parameter
 from truepath.track import Track
@@ -69,7 +69,7 @@ class TrackFit(ABC):
 
     def profile(self, name: str, grid: Floats | None) -> tuple[Floats, Floats, float, float]:
         """Values, their profile log-likelihoods, and the ends of the 95% interval."""
-        raise InputError("Profiles need a maximum-likelihood fit of crw, irw, ctcrw or brownian.")
+        raise InputError(NO_PROFILE)
 
 
 def unit_of(parameter: Parameter, track: Track) -> str:
