@@ -27,11 +27,13 @@ _ROUNDS, _ITERATIONS = 3, 3
 _SD_FROM_SHIPPED, _SD_FROM_GUESS = 0.3, 1.0
 _GUESS = {
     "constant": (-3.0, -4.0, -1.0, -1.5),
-    "class_b": (5.0, 4.0, -0.5, -0.5),
+    "class_b": (5.0, 5.0, -1.5, -1.0),
     "major": (0.0, 0.0, 0.5, 0.0),
     "minor": (0.0, 1.0, 0.0, 0.5),
-    "copying": (1.0, -1.0, -2.0, 3.0),
+    "copying_major": (1.0, -1.0, -2.0, 3.0),
+    "copying_minor": (1.0, -2.0, -2.0, 0.0),
     "width": (0.0, 0.7, 1.4, 2.0),
+    "width_class_b": (0.0, 1.0, 1.0, 1.0),
     "share": (0.0, 0.0, -0.5, -2.0),
 }
 
@@ -76,13 +78,12 @@ def calibrate_on(
         _without_ellipses(t) for t in tracks if t.quality is not None and (t.quality.grade != NO_CLASS).any()
     ]
     table = start
-    stages = [(drawn, {"ellipse", "parts"}), (graded, {"class"} if drawn else {"class", "parts"})]
-    for chosen, sections in (stage for stage in stages if stage[0]):
-        free = np.repeat([section in sections for section, _ in argos.ROWS], argos.PARTS)
+    for kind, chosen in (("ellipse", drawn), ("class", graded)):
+        free = np.repeat([section.startswith(kind) for section, _ in argos.ROWS], argos.PARTS)
         prior = Prior(start.ravel(), sd * free)
-        for turn in range(_ROUNDS):
+        for turn in range(_ROUNDS if chosen else 0):
             table, height = _improve(chosen, table, prior)
-            tell(f"{' and '.join(sorted(sections))}, round {turn + 1} of {_ROUNDS}: fit {height:.4f}")
+            tell(f"Fixes with {kind} errors, round {turn + 1} of {_ROUNDS}: fit {height:.4f}")
     return table
 
 

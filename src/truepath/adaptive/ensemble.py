@@ -21,6 +21,7 @@ from truepath.arrays import Floats, Integers, Points
 _STRETCH, _MARGIN = 8000, 200  # fixes
 _TIMES_AT_ONCE = 30_000
 _VISIT_SPACING = 6  # knots
+_HISTORIES_FOR_VISITS = 8
 
 
 class Stretch(NamedTuple):
@@ -52,9 +53,8 @@ class Ensemble:
             for rows in np.array_split(asked, -(-len(asked) // _TIMES_AT_ONCE)):
                 mixtures = Given(part, time[rows]).smooth(stretch.histories + stretch.restless)
                 weights = hedge(self.model, stretch.restless, mixtures)
-                when = time[rows] / self.model.interval
                 centres[rows] = places.best_positions(
-                    mixtures, weights, when, self._phase(time[rows]), self._visits
+                    mixtures, weights, *self._when(time[rows]), self._visits
                 )
                 covariances[:, rows], ellipses[:, rows] = regions(mixtures, weights, centres[rows], planar)
         return centres, covariances, ellipses
@@ -100,15 +100,17 @@ class Ensemble:
         time = self.model.knots[:: min(_VISIT_SPACING, -(-len(self.model.knots) // 500))]
         found = np.empty((5, len(time)))
         for stretch, part, asked in self._share_out(time):
-            lasts = stretch.histories[self.effort.kept - 1 :: self.effort.kept]
-            found[:, asked] = places.visits_of(Given(part, time[asked]).smooth(lasts))
-        when, phase = time / self.model.interval, self._phase(time)
-        return np.array(
-            [*found, when, np.gradient(when).clip(max=20 * _VISIT_SPACING), phase.real, phase.imag]
-        )
+            lasts = stretch.histories[self.effort.kept - 1 :: self.effort.kept][:_HISTORIES_FOR_VISITS]
+            found[:, asked] = places.places_of(Given(part, time[asked]).smooth(lasts))
+        when, _, phase = self._when(time)
+        # The animal is not seen to dwell anywhere in a long silence.
+        return places.visit_table(found, when, np.gradient(when).clip(max=20 * _VISIT_SPACING), phase)
 
-    def _phase(self, time: Floats) -> Points:
-        return np.asarray(np.exp(2j * np.pi * time / 24) * self.model.in_hours)
+    def _when(self, time: Floats) -> tuple[Floats, Floats, Points]:
+        """Each time and the silence around it, in usual intervals, and its time of day."""
+        stated, interval = self.model.errors.stated, self.model.interval
+        silence = stated.intervals[np.searchsorted(stated.time, time).clip(1, len(stated) - 1) - 1]
+        return time / interval, silence / interval, np.exp(2j * np.pi * time / 24) * self.model.in_hours
 
     def _part(self, rows: slice) -> AdaptiveModel:
         return self.model if rows == slice(0, len(self.model)) else self.model.take(rows)

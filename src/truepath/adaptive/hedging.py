@@ -13,15 +13,15 @@ from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column
 from truepath.arrays import Floats
 
-_FASTER_SWITCHING = 5.0
-_RESTLESS_CHAINS, _RESTLESS_EFFORT = 2, Effort(burn_in=1, kept=2, spacing=1)
+_FASTER_SWITCHING = 4.0
+_RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
 # The slowest restless level is the one nearest to this multiple of the mean step.
 _RESTLESS_STEP = 1.6
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.3, 2.0
 _RESTLESS_WIDENING = 1.2
 # Metres of Argos error that last for days, and so do not average out.
-_LASTING_ERROR = 150.0
+_LASTING_ERROR = 200.0
 
 
 def quickened(model: AdaptiveModel, values: Floats) -> Floats:

@@ -121,20 +121,32 @@ def _scale(k: Any, z: Any) -> Any:
     return (lambda k, z: _Point(k * z.real, k * z.imag)) if wanted else None
 
 
+def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """Of `array[*index, :]`, for a C-ordered array whose last axis has a place for each lane."""
+    array, index = kinds[:2]
+    assert (array.layout, array.ndim) == ("C", len(index) + 1)
+    items = zip(index, cgutils.unpack_tuple(builder, values[1]), strict=True)
+    indices = [*(context.cast(builder, value, kind, types.intp) for kind, value in items), cgutils.intp_t(0)]
+    table = context.make_array(array)(context, builder, values[0])
+    return builder.bitcast(
+        cgutils.get_item_pointer(context, builder, array, table, indices), _VECTOR.as_pointer()
+    )
+
+
 @intrinsic
 def lanes_at(_: Any, array: Any, index: Any) -> Any:
-    """`array[*index, :]`, for a C-ordered array whose last axis is the levels."""
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature.args, values), align=8, typ=_VECTOR)
 
-    def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        items = zip(index, cgutils.unpack_tuple(builder, values[1]), strict=True)
-        indices = [context.cast(builder, value, kind, types.intp) for kind, value in items] + [
-            cgutils.intp_t(0)
-        ]
-        table = context.make_array(array)(context, builder, values[0])
-        first = cgutils.get_item_pointer(context, builder, array, table, indices)
-        return builder.load(builder.bitcast(first, _VECTOR.as_pointer()), align=8, typ=_VECTOR)
+    return _LANES(array, index), lower
 
-    return (_LANES(array, index), lower) if array.layout == "C" and array.ndim == len(index) + 1 else None
+
+@intrinsic
+def put_lanes(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature.args, values), align=8)
+
+    return types.none(array, index, lanes), lower
 
 
 @intrinsic

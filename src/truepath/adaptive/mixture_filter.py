@@ -7,7 +7,7 @@ end at the same level: the interacting multiple model filter of Blom and Bar-Sha
 import math
 
 from truepath.adaptive.course import Course, Law, anywhere, density, part_of, steps_at
-from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, total
+from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, total
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
 from truepath.kalman.matrices import Matrix, add, dot, outer, scale, symmetric
@@ -62,8 +62,8 @@ def filter_mixture(
                 jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - _on_level(state, 0)[0]
                 i, lost, leaps[lost_since - 1] = lost_since, 0, dot(jump, jump) + 1e-300
                 continue
-        for k in range(LEVELS if keep else 0):
-            levels[i, k] = chance[k]
+        if keep:
+            put_lanes(levels, (i,), chance)
 
         row, before, leaving, chance = course.switch_at[i], state, chance, every(1e-100)
         for k in range(LEVELS):

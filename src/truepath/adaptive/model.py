@@ -21,7 +21,7 @@ from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 
 # An interval is cut into spans of about the usual interval, but into no more than this many.
-_MOST_SPANS = 8
+_MOST_SPANS = 4
 # One fix in 10,000 is wild, and lands anywhere within some 30 of the fastest steps.
 _WILD_SHARE, _WILD_REACH = 1e-4, 30.0
 # While parameters are sought, spans within 4% of each other share one row of the table of steps.

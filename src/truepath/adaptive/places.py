@@ -1,9 +1,13 @@
 """The best position at each time, given that animals return to places they know.
 
 A visit is where the animal was at some other time. The more time it has spent on visits within a
-time's own uncertainty, the likelier it is to be at one of those places again: with n visits' worth,
+time's own uncertainty, the likelier it is to be at one of those places again: with n intervals' worth,
 the chance is n / (n + a constant), as in a Chinese restaurant process. A migrant, which has been nowhere
 twice, is left alone. Visits count for more when they are near in date and in time of day.
+
+The best position is then the geometric median, which has the least expected distance from the animal.
+Unlike the mean it stays on the rock where a seal most likely lies, and is not dragged out to sea by the
+chance that it left.
 """
 
 import math
@@ -11,119 +15,169 @@ import math
 import numpy as np
 
 from truepath.adaptive.course import bell
-from truepath.adaptive.regions import geometric_median, scatter
-from truepath.arrays import Floats, Points
-from truepath.compiling import compiled
-from truepath.kalman.matrices import ZERO, add, determinant, scale
-from truepath.kalman.state import update
+from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, total
+from truepath.adaptive.regions import scatter
+from truepath.arrays import Floats, Integers, Points
+from truepath.compiling import compiled, inlined
+from truepath.kalman.matrices import ZERO, Matrix, add, adjugate, apply, determinant, dot, scale, times
 
-# The rows of `visits`. Time and duration are in usual intervals; the last two are the time of day.
-X, Y, XX, XY, YY, TIME, DURATION, COS, SIN = range(9)
+# Visits and candidate positions are tables of these rows, in blocks that fill a vector register. Time and
+# duration are in usual intervals, and the last two are the time of day.
+_X, _Y, _XX, _XY, _YY, _TIME, _DURATION, _COS, _SIN = range(9)
+_SIZE, _WEIGHT = 2, 3
 
-_NEARBY = 512  # visits that each time looks at
-_GROUPS, _PICKS = 4, 6  # histories are pooled by the size of their uncertainty, and each pool picks visits
-_NEW_PLACE = 40.0  # the constant above, in intervals
-_SAME_STAY = 10.0  # intervals within which a visit rests on the same fixes, and so says little that is new
-_MEMORY, _LEAST_MEMORY = 200.0, 0.05  # a visit's pull halves over this many intervals, down to a floor
+_NEARBY_BLOCKS = 64  # of visits, that each time looks at
+_POOLS = 4  # of histories, by the size of their uncertainty
+_NEW_PLACE = 40.0  # the constant above
+_SAME_STAY, _SAME_SILENCE = 10.0, 2.0  # visits within so many intervals, or silences, say little that is new
+_MEMORY, _LEAST_MEMORY = 200.0, 0.05  # a visit's pull halves over so many intervals, down to a floor
 _DAILY = 0.8  # the depth of its daily cycle
 _SHARPEN = 0.5  # visits to one place share their information, so each is surer than it seems
+_ITERATIONS = 8
+
+
+def visit_table(places: Floats, time: Floats, duration: Floats, phase: Points) -> Floats:
+    table = np.array([*places[:2], *(_SHARPEN * places[2:]), time, duration, phase.real, phase.imag])
+    table = np.pad(table, [(0, 0), (0, -len(time) % LEVELS)], "edge")
+    table[_DURATION, len(time) :] = 0.0
+    return np.ascontiguousarray(table).reshape(len(table), -1, LEVELS)
 
 
 @compiled
-def visits_of(mixtures: Floats) -> Floats:
-    """Rows X to YY: where equally weighted histories put the animal, led by those that are surest."""
-    visits, weights = np.empty((5, len(mixtures))), np.ones(mixtures.shape[1])
+def places_of(mixtures: Floats) -> Floats:
+    """Rows x, y, xx, xy, yy: where equally weighted histories put the animal, led by the surest."""
+    count = mixtures.shape[1]
+    places, candidates = np.empty((5, len(mixtures))), np.zeros((4, -(-count // LEVELS), LEVELS))
     for i in range(len(mixtures)):
-        centre, moment, total = geometric_median(mixtures[i], weights), ZERO, 0.0
-        for j in range(len(weights)):
-            own = scatter(mixtures[i], j, centre)
+        mixture = mixtures[i]
+        for j in range(count):
+            _enter(candidates, mixture, j, 1.0)
+        centre, moment, weights = _geometric_median(candidates), ZERO, 0.0
+        for j in range(count):
+            own = scatter(mixture, j, centre)
             weight = 1 / math.sqrt(own[0] + own[3] + 1e-300)
-            moment, total = add(moment, weight, own), total + weight
-        visits[X, i], visits[Y, i] = centre.real, centre.imag
-        visits[XX, i], visits[XY, i], visits[YY, i] = moment[0] / total, moment[1] / total, moment[3] / total
-    return visits
+            moment, weights = add(moment, weight, own), weights + weight
+        places[_X, i], places[_Y, i] = centre.real, centre.imag
+        places[_XX, i], places[_XY, i], _, places[_YY, i] = scale(1 / weights, moment)
+    return places
 
 
 @compiled
-def best_positions(mixtures: Floats, weights: Floats, time: Floats, phase: Points, visits: Floats) -> Points:
-    count, size = mixtures.shape[1], min(_NEARBY, visits.shape[1])
-    centres, pull, near = np.empty(len(time), np.complex128), np.empty(size), np.empty(size)
-    both, shares = np.empty((count + _GROUPS * _PICKS, 5)), np.empty(count + _GROUPS * _PICKS)
-    pools, totals = np.empty(count, np.int64), np.empty(_GROUPS)
+def best_positions(
+    mixtures: Floats, weights: Floats, time: Floats, silence: Floats, phase: Points, visits: Floats
+) -> Points:
+    """`silence` is the interval between the fixes on either side of each time."""
+    count, blocks = mixtures.shape[1], min(_NEARBY_BLOCKS, visits.shape[1])
+    own_blocks, starts = -(-count // LEVELS), visits[_TIME, :, 0].copy()
+    candidates, found = np.zeros((4, own_blocks + blocks, LEVELS)), np.empty((4, blocks, LEVELS))
+    centres, pull, pools = (
+        np.empty(len(time), np.complex128),
+        np.empty((blocks, LEVELS)),
+        np.empty(count, np.int64),
+    )
     for i in range(len(time)):
-        mixture, middle = mixtures[i], np.searchsorted(visits[TIME], time[i])
-        first = max(min(middle - size // 2, visits.shape[1] - size), 0)
-        x, y, xx, xy, yy = (
-            visits[X, first:],
-            visits[Y, first:],
-            visits[XX, first:],
-            visits[XY, first:],
-            visits[YY, first:],
-        )
-        when, lasting, cos, sin = (
-            visits[TIME, first:],
-            visits[DURATION, first:],
-            visits[COS, first:],
-            visits[SIN, first:],
-        )
-        for n in range(size):
-            apart = abs(when[n] - time[i])
-            daily = 1 + _DAILY * (cos[n] * phase[i].real + sin[n] * phase[i].imag)
-            pull[n] = (
-                lasting[n]
-                * daily
-                * daily
-                * apart
-                / (apart + _SAME_STAY)
-                * (_LEAST_MEMORY + _MEMORY / (_MEMORY + apart))
-            )
+        mixture, shares = mixtures[i], weights[i]
+        first = max(min(np.searchsorted(starts, time[i]) - blocks // 2, len(starts) - blocks), 0)
+        for b in range(blocks):
+            put_lanes(pull, (b,), _pull(visits, first + b, time[i], silence[i], phase[i]))
+            for row in range(4):
+                put_lanes(candidates, (row, own_blocks + b), every(0.0))
         for j in range(count):
-            rank = 0
+            rank, size = 0, mixture[j, 2] + mixture[j, 4]
             for other in range(count):
-                rank += mixture[other, 2] + mixture[other, 4] < mixture[j, 2] + mixture[j, 4]
-            pools[j] = rank * _GROUPS // count
-            for column in range(5):
-                both[j, column] = mixture[j, column]
+                rank += mixture[other, 2] + mixture[other, 4] < size
+            pools[j] = rank * _POOLS // count
 
-        used = count
-        for pool in range(_GROUPS):
-            centre, spread, total = 0j, ZERO, 0.0
+        for pool in range(_POOLS):
+            share, centre, spread = _pooled(mixture, shares, pools, pool)
+            known = _match(visits, first, pull, centre, spread, found) if share > 0.0 else 0.0
             for j in range(count):
-                weight = weights[i, j] * (pools[j] == pool)
-                centre, total = centre + weight * complex(mixture[j, 0], mixture[j, 1]), total + weight
-            if total == 0.0:
-                continue
-            centre *= 1 / total
-            for j in range(count):
-                spread = add(spread, weights[i, j] * (pools[j] == pool) / total, scatter(mixture, j, centre))
-            area = math.sqrt(max(determinant(spread), 0.0))
-            for n in range(size):
-                a, b, c = (
-                    spread[0] + _SHARPEN * xx[n],
-                    spread[1] + _SHARPEN * xy[n],
-                    spread[3] + _SHARPEN * yy[n],
-                )
-                dx, dy, per = x[n] - centre.real, y[n] - centre.imag, 1 / max(a * c - b * b, 1e-300)
-                near[n] = (
-                    pull[n]
-                    * bell(abs(c * dx * dx - 2 * b * dx * dy + a * dy * dy) * per)
-                    * area
-                    * math.sqrt(per)
-                )
-            known = near.sum()
-            totals[pool] = _NEW_PLACE / (known + _NEW_PLACE)
-            # Evenly spaced picks along the running total stand for all the visits.
-            so_far, picks = 0.0, 0
-            for n in range(size if known > 1e-3 else 0):
-                so_far += near[n]
-                while so_far * _PICKS > (picks + 0.5) * known and picks < _PICKS:
-                    R = scale(_SHARPEN, (xx[n], xy[n], xy[n], yy[n]))
-                    place = (complex(x[n], y[n]), R, max(determinant(R), 1e-300))
-                    p, _, A, _, _ = update((centre, 0j, spread, ZERO, ZERO), place)[0]
-                    both[used, 0], both[used, 1], both[used, 2], both[used, 4] = p.real, p.imag, A[0], A[3]
-                    shares[used] = total * (1 - totals[pool]) / _PICKS
-                    used, picks = used + 1, picks + 1
-        for j in range(count):
-            shares[j] = weights[i, j] * totals[pools[j]]
-        centres[i] = geometric_median(both, shares[:used])
+                if pools[j] == pool:
+                    _enter(candidates, mixture, j, shares[j] * _NEW_PLACE / (known + _NEW_PLACE))
+            # A visit is one candidate, however many pools lead to it. Its rows are summed by weight.
+            for b in range(blocks if share > 0.0 else 0):
+                weight = lanes_at(found, (_WEIGHT, b)) * (share / (known + _NEW_PLACE))
+                for row in range(4):
+                    term = weight if row == _WEIGHT else weight * lanes_at(found, (row, b))
+                    put_lanes(
+                        candidates, (row, own_blocks + b), lanes_at(candidates, (row, own_blocks + b)) + term
+                    )
+        for b in range(own_blocks, own_blocks + blocks):
+            per = 1.0 / (lanes_at(candidates, (_WEIGHT, b)) + 1e-100)
+            for row in range(_WEIGHT):
+                put_lanes(candidates, (row, b), lanes_at(candidates, (row, b)) * per)
+        centres[i] = _geometric_median(candidates)
     return centres
+
+
+@inlined
+def _pull(visits: Floats, b: int, time: float, silence: float, phase: complex) -> Lanes:
+    apart = abs(lanes_at(visits, (_TIME, b)) - time)
+    daily = 1.0 + _DAILY * dot(complex(lanes_at(visits, (_COS, b)), lanes_at(visits, (_SIN, b))), phase)
+    new = apart * apart / (apart * apart + (_SAME_STAY + _SAME_SILENCE * silence) ** 2)
+    return (
+        lanes_at(visits, (_DURATION, b)) * daily * daily * new * (_LEAST_MEMORY + _MEMORY / (_MEMORY + apart))
+    )
+
+
+@inlined
+def _pooled(mixture: Floats, shares: Floats, pools: Integers, pool: int) -> tuple[float, complex, Matrix]:
+    """One pool's weight, mean and covariance."""
+    share, centre, spread = 0.0, 0j, ZERO
+    for j in range(len(pools)):
+        if pools[j] == pool:
+            share, centre = share + shares[j], centre + shares[j] * complex(mixture[j, 0], mixture[j, 1])
+    centre *= 1 / max(share, 1e-300)
+    for j in range(len(pools)):
+        if pools[j] == pool:
+            spread = add(spread, shares[j] / share, scatter(mixture, j, centre))
+    return share, centre, spread
+
+
+@inlined
+def _match(visits: Floats, first: int, pull: Floats, centre: complex, spread: Matrix, found: Floats) -> float:
+    """Fill `found` with each visit fused with a pool, weighted by their overlap. Gives the total weight."""
+    area, known = math.sqrt(max(determinant(spread), 0.0)), every(0.0)
+    for b in range(len(pull)):
+        xy = lanes_at(visits, (_XY, first + b))
+        R = (lanes_at(visits, (_XX, first + b)), xy, xy, lanes_at(visits, (_YY, first + b)))
+        offset = complex(lanes_at(visits, (_X, first + b)), lanes_at(visits, (_Y, first + b))) - centre
+        S = add(R, 1.0, spread)
+        per = 1.0 / max(determinant(S), 1e-100)
+        precision = scale(per, adjugate(S))
+        weight = (
+            lanes_at(pull, (b,)) * bell(abs(dot(offset, apply(precision, offset)))) * area * math.sqrt(per)
+        )
+        gain = times(spread, precision)
+        fused, left = centre + apply(gain, offset), times(gain, R)
+        put_lanes(found, (_X, b), fused.real)
+        put_lanes(found, (_Y, b), fused.imag)
+        put_lanes(found, (_SIZE, b), abs(left[0] + left[3]))
+        put_lanes(found, (_WEIGHT, b), weight)
+        known = known + weight
+    return total(known)
+
+
+@inlined
+def _enter(candidates: Floats, mixture: Floats, j: int, weight: float) -> None:
+    b, k = divmod(j, LEVELS)
+    candidates[_X, b, k], candidates[_Y, b, k] = mixture[j, 0], mixture[j, 1]
+    candidates[_SIZE, b, k], candidates[_WEIGHT, b, k] = mixture[j, 2] + mixture[j, 4], weight
+
+
+@inlined
+def _geometric_median(candidates: Floats) -> complex:
+    """Weiszfeld's iteration from the mean. A Gaussian pulls as if it lay a little beyond its own SD."""
+    centre = complex(candidates[_X, 0, 0], candidates[_Y, 0, 0])
+    for iteration in range(_ITERATIONS):
+        pull, weights = every(0.0) * 0j, every(0.0)
+        for b in range(candidates.shape[1]):
+            offset = complex(lanes_at(candidates, (_X, b)), lanes_at(candidates, (_Y, b))) - centre
+            weight = lanes_at(candidates, (_WEIGHT, b))
+            if iteration:
+                weight = weight / math.sqrt(
+                    dot(offset, offset) + 1.27 * lanes_at(candidates, (_SIZE, b)) + 1e-100
+                )
+            pull, weights = pull + weight * offset, weights + weight
+        centre += complex(total(pull.real), total(pull.imag)) * (1 / total(weights))
+    return centre

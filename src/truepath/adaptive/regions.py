@@ -1,9 +1,4 @@
-"""The centre and the 95% ellipse of a mixture of Gaussians.
-
-A mixture is an array of rows (x, y, xx, xy, yy) with a weight for each. The centre is the geometric
-median, which has the least expected distance from the animal. Unlike the mean, it stays on the rock
-where a seal most likely lies, and is not dragged out to sea by the chance that it left.
-"""
+"""The 95% ellipse of a mixture of Gaussians, given as rows (x, y, xx, xy, yy) with a weight for each."""
 
 import math
 
@@ -11,24 +6,7 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled, inlined
-from truepath.kalman.matrices import ZERO, Matrix, add, determinant, dot, inverse, outer, times
-
-_ITERATIONS = 8
-
-
-@inlined
-def geometric_median(mixture: Floats, weights: Floats) -> complex:
-    """Weiszfeld's iteration from the mean. A Gaussian pulls as if it lay a little beyond its own SD."""
-    centre = 0j
-    for iteration in range(_ITERATIONS):
-        pull, total = 0j, 0.0
-        for j in range(len(weights)):
-            offset = complex(mixture[j, 0], mixture[j, 1]) - centre
-            distance = math.sqrt(dot(offset, offset) + 1.27 * (mixture[j, 2] + mixture[j, 4]) + 1e-300)
-            weight = weights[j] / distance if iteration else weights[j]
-            pull, total = pull + weight * offset, total + weight
-        centre += pull * (1 / total)
-    return centre
+from truepath.kalman.matrices import ZERO, Matrix, add, determinant, inverse, outer, times
 
 
 @inlined

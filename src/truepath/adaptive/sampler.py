@@ -9,7 +9,7 @@ law given all the rest, at a cost that does not depend on the track's length (Ge
 import numpy as np
 
 from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, pick, step_at, steps_at
-from truepath.adaptive.lanes import LEVELS, every, lanes_at, least
+from truepath.adaptive.lanes import LEVELS, every, lanes_at, least, put_lanes
 from truepath.arrays import Floats, Integers
 from truepath.compiling import compiled, inlined
 from truepath.kalman.matrices import (
@@ -96,8 +96,7 @@ def sweep(course: Course, law: Law, leaps: Floats, uniforms: Floats, levels: Cho
                     )
                     weight = share * density(square, size, planar)
                 likelihood = likelihood + weight
-                for k in range(LEVELS):
-                    chances[j, k] = weight[k]
+                put_lanes(chances, (j,), weight)
             level = pick(weights * likelihood, LEVELS, uniforms[turn, i])
             if fix >= 0:
                 chances[count, level] = wild

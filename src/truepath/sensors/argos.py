@@ -25,30 +25,18 @@ from truepath.sensors.quality import CLASS_B, CLASSES, NO_CLASS, Quality
 
 PARTS = 4
 FORMAT = 1
+_SHARED_TERMS = ("constant", "class_a", "class_0", "class_b", "interval", "last_jump")
+_PART_ROWS = ("copying_major", "copying_minor", "width", "share", "width_class_b", "share_class_b")
 _TERMS = "logit copying on the major and minor axes, then log SD in km on each"
+_SHIFTS = "for each of the four parts, its shifts in those, and its log share of the fixes"
 SECTIONS = {
     "ellipse": (
         f"Fixes with an ellipse: {_TERMS}.",
-        (
-            "constant",
-            "class_a",
-            "class_0",
-            "class_b",
-            "interval",
-            "major",
-            "minor",
-            "last_major",
-            "last_minor",
-        ),
+        (*_SHARED_TERMS, "major", "minor", "last_major", "last_minor"),
     ),
-    "class": (
-        f"A class alone (major is east): {_TERMS}.",
-        ("constant", "class_3", "class_1", "class_a", "class_0", "class_b", "interval", "after_b"),
-    ),
-    "parts": (
-        "For each of the four parts: its shift in logit copying and in log SD, and its log share of fixes.",
-        ("copying", "width", "share", "width_class_b", "share_class_b"),
-    ),
+    "class": (f"A class alone (major is east): {_TERMS}.", (*_SHARED_TERMS, "class_3", "class_1", "after_b")),
+    "ellipse_parts": (f"Fixes with an ellipse: {_SHIFTS}.", _PART_ROWS),
+    "class_parts": (f"A class alone: {_SHIFTS}.", _PART_ROWS),
 }
 ROWS = [(section, term) for section, (_, terms) in SECTIONS.items() for term in terms]
 
@@ -92,6 +80,7 @@ def copies_of(stated: Measurements, quality: Quality) -> Copies:
         "class_b": is_b,
         "after_b": last(is_b),
         "interval": np.log(np.clip(stated.time - last(stated.time), 0.02, 48)),
+        "last_jump": np.log(0.3 + last(np.abs(stated.position - last(stated.position))) / 1000).clip(max=3),
         "major": np.log(stated.major / 2000),
         "minor": np.log(stated.minor / 200),
         # The previous ellipse, measured along the axes of this one.
@@ -106,13 +95,15 @@ def copies_of(stated: Measurements, quality: Quality) -> Copies:
 def uncopy(stated: Measurements, copies: Copies, table: Floats) -> Uncopied:
     previous, terms, is_b = copies
     copy_major, copy_minor, sd_major, sd_minor = (terms @ table[: terms.shape[1]]).T[..., None]
-    copying, width, share, width_b, share_b = table[terms.shape[1] :]
+    # The first term is the constant of the fixes that have an ellipse.
+    parts = table[terms.shape[1] :].reshape(2, len(_PART_ROWS), PARTS)[(terms[:, 0] == 0).astype(int)]
+    shift_major, shift_minor, width, share, width_b, share_b = parts.swapaxes(0, 1)
     widths = np.exp(width + is_b[:, None] * width_b)
     shares = np.exp(share + is_b[:, None] * share_b)
     shares /= shares.sum(axis=1, keepdims=True)
     along, across = (
-        1 / (1 - _MOST_COPYING / (1 + np.exp(-logit) * np.exp(-copying)))
-        for logit in (copy_major, copy_minor)
+        1 / (1 - _MOST_COPYING / (1 + np.exp(-logit)))
+        for logit in (copy_major + shift_major, copy_minor + shift_minor)
     )
     jump = ((stated.position - previous) / stated.direction)[:, None]
     usual = np.exp((shares * np.log(widths)).sum(axis=1, keepdims=True))

@@ -19,7 +19,7 @@ from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located, TrackFit, unit_of
 
-_CHAINS, _EFFORT = 8, Effort(burn_in=6, kept=4, spacing=2)
+_CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
 _DRAWS_FOR_INTERVALS = 200
 
 
