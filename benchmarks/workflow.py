@@ -24,6 +24,7 @@ CRW = {
     "observe": {"tau": 6},
     "fit": {"model": "crw"},
 }
+IRW = {"model": "irw", "parameters": {"sigma": 1}, "times": {"first": 1, "last": 60, "step": 1}}
 
 # Runs a command, then prints the most memory that it or any process under it held.
 PEAK = """
@@ -77,9 +78,11 @@ def cores():
 
 
 def memory():
-    for seeds in (1000, 100_000):
-        seconds, printed = run("studies", config=crw_study(seeds), wrapper=(sys.executable, "-c", PEAK))
-        print(f"{seeds:,} seeds: {float(printed.split()[-1]):.0f} MB in the largest process, {seconds:.0f} s")
+    # A quick cell, as what could grow is the number of rows and jobs.
+    quick = {"simulate": IRW, "observe": {"tau": 1}, "fit": {"model": "irw"}, "batch": 2000}
+    for seeds in (2000, 100_000):
+        _, printed = run("studies", config=crw_study(seeds, **quick), wrapper=(sys.executable, "-c", PEAK))
+        print(f"{seeds:,} seeds: {float(printed.split()[-1]):.0f} MB in the largest process")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 from snakemake.utils import update_config
@@ -67,3 +69,10 @@ def test_the_schema_knows_every_model_and_parameter():
     assert set(definitions["model"]["enum"]) == set(MODELS)
     shapes = {parameter.name for model in MODELS.values() for parameter in model.shape_parameters}
     assert set(definitions["parameters"]["properties"]) == {"sigma", *shapes}
+
+
+@pytest.mark.parametrize("page", ["tutorials.md", "studies.md", "studies/schedule.md"])
+def test_the_manuals_examples_are_valid(page):
+    text = (workflow_folder() / "docs" / page).read_text(encoding="utf-8")
+    (example,) = re.findall(r"```yaml\n(.*?)```", text, re.DOTALL)
+    assert with_changes(example) != with_changes("{}")
