@@ -8,10 +8,8 @@ Each kernel adds its log densities into `terms`, which cuts the track into equal
 
 import math
 
-import numpy as np
-
-from truepath.adaptive.activity import LEVELS
-from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, step_at
+from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, step_at, steps_at
+from truepath.adaptive.lanes import LEVELS, every, lanes_at, least, total
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled
 from truepath.kalman.matrices import adjugate, apply, dot
@@ -48,35 +46,24 @@ def path_density(
     Also fills in `chances`: those of each span's level, given the path up to its end.
     """
     steps, switches, rows, switch_at = law.steps, law.switches, course.step_at, course.switch_at
-    work, planar, blocks = np.empty((3, LEVELS)), course.planar, len(terms) / len(leaps)
-    work[0] = law.share
+    chance, blocks = lanes_at(law.share, ()), len(terms) / len(leaps)
     for i in range(len(leaps)):
-        moved, heading, next_heading = path[i + 1, 0] - path[i, 0], path[i, 1], path[i + 1, 1]
-        row, leap = rows[i], leaps[i]
-        if steps[row, 4, 0] > 0.0:
-            for k in range(LEVELS):
-                drift, decay, q_pp, q_pv, q_vv = step_at(steps, row, k, leap)
-                per_turn, turn = 1 / q_vv, next_heading - decay * heading
-                rest = q_pp - q_pv * q_pv * per_turn
-                miss = moved - drift * heading - q_pv * per_turn * turn
-                work[1, k], work[2, k] = dot(turn, turn) * per_turn + dot(miss, miss) / rest, q_vv * rest
-        else:  # no time passes, so every level agrees
-            work[1], work[2] = 0.0, 1.0
-        least, total = work[1, 0], 0.0
+        # Where no time passes, every level agrees.
+        if steps[rows[i], 4, 0] > 0.0:
+            drift, decay, q_pp, q_pv, q_vv = steps_at(steps, rows[i], leaps[i])
+            heading, per_turn = path[i, 1], 1.0 / q_vv
+            turn, rest = path[i + 1, 1] - decay * heading, q_pp - q_pv * q_pv * per_turn
+            miss = path[i + 1, 0] - path[i, 0] - drift * heading - q_pv * per_turn * turn
+            square, area = dot(turn, turn) * per_turn + dot(miss, miss) / rest, q_vv * rest
+            closest = least(square)
+            chance = chance * density(square - closest, area * area, course.planar)
+            forecast = total(chance)
+            chance = chance * (1 / forecast)
+            terms[int(i * blocks)] += math.log(forecast) - closest / 2
+        leaving, chance = chance, every(0.0)
         for k in range(LEVELS):
-            least = min(least, work[1, k])
-        for k in range(LEVELS):
-            work[1, k] = work[0, k] * density(work[1, k] - least, work[2, k] * work[2, k], planar)
-        for k in range(LEVELS):
-            total += work[1, k]
-        terms[int(i * blocks)] += math.log(total) - least / 2
-        for k in range(LEVELS):
-            chances[i, k], work[0, k] = work[1, k] / total, 0.0
-        row = switch_at[i + 1]
-        for j in range(LEVELS):
-            chance = chances[i, j]
-            for k in range(LEVELS):
-                work[0, k] += chance * switches[row, j, k]
+            chances[i, k] = leaving[k]
+            chance = chance + leaving[k] * lanes_at(switches, (switch_at[i + 1], k))
 
 
 @compiled
@@ -88,7 +75,7 @@ def fixes_given_path(course: Course, mixing: Floats, places: Points, terms: Floa
     table, groups, count = course.parts, course.group, course.parts.shape[1]
     blocks = len(terms) / len(places)
     for fix in range(len(places)):
-        chances[fix, count] = total = course.wild
+        chances[fix, count] = course.wild
         for j in range(count):
             chance = mixing[groups[fix], j, 1] * table[fix, j, 6]
             if chance > 0.0:
@@ -96,5 +83,4 @@ def fixes_given_path(course: Course, mixing: Floats, places: Points, terms: Floa
                 miss = z - places[fix]
                 chance *= density(abs(dot(miss, apply(adjugate(R), miss))) / size, size, course.planar)
             chances[fix, j] = chance
-            total += chance
-        terms[int(fix * blocks)] += math.log(total)
+        terms[int(fix * blocks)] += math.log(chances[fix].sum())

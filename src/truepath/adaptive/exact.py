@@ -20,9 +20,9 @@ import numpy as np
 
 from truepath import kalman
 from truepath.adaptive import conditionals, langevin
-from truepath.adaptive.activity import LEVELS
 from truepath.adaptive.course import Law
 from truepath.adaptive.histories import Effort, run_chain
+from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
 from truepath.adaptive.sampler import first_history, sweep
@@ -52,9 +52,11 @@ class ExactSampler:
         self._level_chances = np.ones((len(model.knots), LEVELS))
         self._part_chances = np.empty((len(model), self.course.parts.shape[1] + 1))
 
-        # Which tables each free parameter touches.
+        # Which quantities and tables the free parameters touch. A held one has no chain to diagnose.
         free = model.prior.free
-        law, *nudged = self._laws(np.vstack([best, best + np.eye(len(best))[free]]))
+        nudges = np.vstack([best, best + np.eye(len(best))[free]])
+        self._sampled = {each for each, values in readable(model, nudges).items() if np.ptp(values)}
+        law, *nudged = self._laws(nudges)
         steps, errors, widths = np.array(
             [
                 [(new.steps != law.steps).any() for new in nudged],
@@ -69,7 +71,7 @@ class ExactSampler:
         rows = np.stack([self.advance() for _ in range(count)], axis=1)
         self.rows = np.hstack([self.rows, rows])
         found = readable(self.model, rows.reshape(-1, rows.shape[2]))
-        return {parameter.name: draws.reshape(-1, count) for parameter, draws in found.items()}
+        return {each.name: draws.reshape(-1, count) for each, draws in found.items() if each in self._sampled}
 
     def advance(self) -> Floats:
         course, prior, rng, knots = self.course, self.model.prior, self.rng, len(self.model.knots)
