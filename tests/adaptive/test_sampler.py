@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from truepath.adaptive.sampler import sweep
 
-DRAWS = 12_000
+DRAWS, BATCHES = 20_000, 20
 # The kind of fix, hours and places.
 CASES = {
     "a sub-knot": ("round", [0, 1, 3], [0, 300 + 100j, 700 + 2500j]),
@@ -51,5 +51,7 @@ def test_the_sweep_visits_histories_as_often_as_they_are_probable(case):
     listed = [*np.repeat(all_levels, len(all_parts), 0).T, *np.tile(all_parts, (len(all_levels), 1)).T]
     for i, j in zip(*np.triu_indices(len(drawn)), strict=True):
         expected = joint(listed[i], listed[j], weights.ravel())
-        error = np.sqrt((expected * (1 - expected) + 1e-3) / DRAWS)
-        assert (np.abs(joint(drawn[i], drawn[j]) - expected) < 6 * error).all(), (i, j)
+        # Successive draws are alike, so the error comes from the spread of long batches.
+        found = np.array([joint(batch[i], batch[j]) for batch in np.split(drawn, BATCHES, axis=1)])
+        error = np.sqrt(found.var(axis=0) / BATCHES + (expected + 1e-3) / DRAWS)
+        assert (np.abs(found.mean(axis=0) - expected) < 4 * error).all(), (i, j)

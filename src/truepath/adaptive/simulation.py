@@ -54,11 +54,13 @@ def _observe(
     along: Floats,
     across: Floats,
 ) -> Points:
-    fixes, previous = np.empty_like(path), path[0]
+    fixes, previous, started = np.empty_like(path), path[0], False
     for i in range(len(path)):
         R = part_of(course.parts, i, parts[i], law.mixing[course.group[i], parts[i], 0])[1]
         jump = (path[i] + apply(root(R), normals[i]) - previous) / direction[i]
         fixes[i] = previous + direction[i] * complex(jump.real / along[i], jump.imag / across[i])
-        if course.group[i] == COPYING:
+        # The first Argos fix copies nothing, but is itself copied.
+        started |= course.group[i] == COPYING
+        if course.group[i] == COPYING or not started:
             previous = fixes[i]
     return fixes
