@@ -15,7 +15,7 @@ from truepath.arrays import Floats
 
 _FASTER_SWITCHING = 4.0
 _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
-# The slowest restless level is the one nearest to this multiple of the mean step.
+# The slowest restless level is that nearest to the root-mean-square step, up to this multiple of the mean.
 _RESTLESS_STEP = 1.6
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.3, 2.0
@@ -35,7 +35,8 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
     found = []
     for history in lasts[:_RESTLESS_CHAINS]:
         (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
-        floor = np.abs(np.log(sizes / (_RESTLESS_STEP * sizes[history.levels].mean()))).argmin()
+        taken = sizes[history.levels]
+        floor = np.abs(np.log(sizes / min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())))).argmin()
         allowed = sizes >= sizes[floor]
         switches = law.switches * allowed
         law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)

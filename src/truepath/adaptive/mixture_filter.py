@@ -11,7 +11,7 @@ from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, t
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
 from truepath.kalman.matrices import Matrix, add, dot, outer, scale, symmetric
-from truepath.kalman.state import State, predict, update
+from truepath.kalman.state import State, as_round, predict, update
 
 # After this many wild fixes in a row, it is the filter that is lost: the tag was carried, say, from the
 # laboratory to the field. It then goes back and allows a leap, at this cost in log-likelihood.
@@ -38,8 +38,13 @@ def filter_mixture(
         fix, leap = fix_at[i], leaps[i - 1] if i > 0 else 0.0
         if i > 0:
             state = predict(state, steps_at(steps, course.step_at[i - 1], leap))
+        if not planar:
+            # Merging widened only the one axis. The other must follow, for determinants to be its square.
+            state = _on_every_level(as_round(state))
         if fix >= 0:
-            before, likelihood = state, every(wild if i > 0 else 1e-300)
+            # With nothing to be wild against, the filter must take the fix as it comes.
+            stray = wild if i > 0 and leap == 0.0 else 1e-300
+            before, likelihood = state, every(stray)
             for j in range(count):
                 share = mixing[groups[fix], j, 1] * table[fix, j, 6]
                 weight = every(0.0)
@@ -53,9 +58,9 @@ def filter_mixture(
             chance = chance * likelihood * (1 / forecast)
             log_densities[fix] = math.log(forecast) - _LEAP_COST * (leap > 0.0) if i > 0 else 0.0
             if keep:
-                parts[fix, count] = wild if i > 0 else 0.0
+                parts[fix, count] = stray
 
-            lost = lost + 1 if i > 0 and 2 * wild > forecast and leap == 0.0 else 0
+            lost = lost + 1 if 2 * stray > forecast and i > 0 and leap == 0.0 else 0
             if lost == 1:
                 lost_since = i
             if lost == patience:
