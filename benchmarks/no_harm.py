@@ -40,10 +40,14 @@ def gaussian_trial(beta, tau, seed, fixes=1000):
 def with_independent_errors(fixes, truth, rng):
     fixes = fixes[fixes["time"].between(truth["time"].min(), truth["time"].max())].dropna(subset="semi_major")
     path = tp.fit(truth.assign(sensor="gps")).draw(1, at=pd.concat([fixes, truth])[["time"]])
-    along, across = fixes[["semi_major", "semi_minor"]].to_numpy().T * rng.normal(0, 0.5**0.5, (2, len(fixes)))
+    along, across = fixes[["semi_major", "semi_minor"]].to_numpy().T * rng.normal(
+        0, 0.5**0.5, (2, len(fixes))
+    )
     bearing = fixes["orientation"].to_numpy() + np.degrees(np.arctan2(across, along))
     start = path[: len(fixes)]
-    lon, lat, _ = WGS84.fwd(start["lon"].to_numpy(), start["lat"].to_numpy(), bearing, np.hypot(along, across))
+    lon, lat, _ = WGS84.fwd(
+        start["lon"].to_numpy(), start["lat"].to_numpy(), bearing, np.hypot(along, across)
+    )
     return fixes.assign(lon=lon, lat=lat), path[len(fixes) :]
 
 

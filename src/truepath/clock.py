@@ -48,6 +48,11 @@ class Clock:
             return elapsed
         return np.asarray(self.origin + np.rint(elapsed * 3.6e9).astype("timedelta64[us]"))
 
+    def describe(self, elapsed: float) -> str:
+        """For a sentence: "on 2024-03-17", or "at time 12.5"."""
+        stamp = self.stamps(np.array([elapsed]))[0]
+        return f"on {np.datetime_as_string(stamp, 'D')}" if self.calendar else f"at time {stamp:g}"
+
     def span(self, duration: Duration) -> float:
         """A duration such as "6h" or "2 days" in hours, or a plain number where time is numeric."""
         try:

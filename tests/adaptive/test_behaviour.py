@@ -123,7 +123,10 @@ def planar():
 
 
 def test_other_times_and_other_runs_change_nothing(planar):
-    fine, coarse = tp.fit(planar).predict(step=0.125), tp.fit(planar.sample(frac=1, random_state=0)).predict(step=24)
+    fine, coarse = (
+        tp.fit(planar).predict(step=0.125),
+        tp.fit(planar.sample(frac=1, random_state=0)).predict(step=24),
+    )
     columns = ["x", "y", "major_95"]
     np.testing.assert_allclose(coarse[["time"]].merge(fine)[columns], coarse[columns], rtol=1e-6, atol=1e-3)
 

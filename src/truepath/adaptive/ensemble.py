@@ -30,6 +30,10 @@ class Stretch(NamedTuple):
     histories: list[History]
     restless: list[History]
 
+    @property
+    def all(self) -> list[History]:
+        return self.histories + self.restless
+
 
 class Ensemble:
     def __init__(self, model: AdaptiveModel, values: Floats, effort: Effort) -> None:
@@ -51,7 +55,7 @@ class Ensemble:
         planar = self.model.errors.stated.axes == 2
         for stretch, part, asked in self._share_out(time):
             for rows in np.array_split(asked, -(-len(asked) // _TIMES_AT_ONCE)):
-                mixtures = Given(part, time[rows]).smooth(stretch.histories + stretch.restless)
+                mixtures = Given(part, time[rows]).smooth(stretch.all)
                 weights = hedge(self.model, stretch.restless, mixtures)
                 centres[rows] = places.best_positions(
                     mixtures, weights, *self._when(time[rows]), self._visits
@@ -61,7 +65,7 @@ class Ensemble:
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         paths, ends = np.empty((count, len(time)), complex), np.empty(count, complex)
-        choices = rng.integers(len(self.stretches[0].histories), size=count)
+        choices = rng.integers(len(self.stretches[0].all), size=count)
         starts, joined = [stretch.start for stretch in self.stretches], -np.inf
         for stretch, part, asked in self._share_out(time):
             # Each path is also drawn where the next stretch takes over, and is pinned there.
@@ -69,7 +73,7 @@ class Ensemble:
             given = Given(part, np.append(time[asked], [max(stretch.start, part.knots[0]), end]))
             for j, choice in enumerate(choices):
                 pin = (-2, ends[j]) if joined == stretch.start > -np.inf else None
-                path = given.draw(stretch.histories[choice], rng, pin)
+                path = given.draw(stretch.all[choice], rng, pin)
                 paths[j, asked], ends[j] = path[:-2], path[-1]
             joined = end
         return paths
@@ -83,6 +87,13 @@ class Ensemble:
                 [part.parts.trust[rows, each.parts[rows]] for each in stretch.histories], axis=0
             )
         return found
+
+    def leaps(self) -> list[float]:
+        """The times of the fixes that could be reached only by a leap."""
+        found = (each for each in self.stretches if len(each.histories[0].leaps[0]))
+        return [
+            float(t) for each in found for t in self._part(each.rows).knots[each.histories[0].leaps[0] + 1]
+        ]
 
     def forecasts(self, values: Floats) -> tuple[Points, Floats]:
         """Each fix's residual under one history, and its log density under the mixture filter."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Prior
-from truepath.arrays import Floats, Integers
+from truepath.arrays import Floats
 
 _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
@@ -37,9 +37,22 @@ def estimate(model: AdaptiveModel) -> Estimated:
     found = Estimated(model.prior.mean, np.empty((0, 0)))
     for stage, (size, iterations) in enumerate(_STAGES):
         if stage < 2 or len(model) > 2 * _STAGES[stage - 1][0]:
-            part = model if len(model) <= size else model.take(_stretches(len(model), size))
-            found = ascend(part.log_densities, model.prior, found.values, iterations)
+            found = ascend(_part(model, size).log_densities, model.prior, found.values, iterations)
     return found
+
+
+def tamed(model: AdaptiveModel, found: Estimated, normals: Floats) -> Floats:
+    """Plausible rows, each pulled in until the posterior has fallen no more than a normal law's would.
+
+    The ridges of this posterior bend, so the normal approximation's far draws fall off them.
+    """
+    part, values = _part(model, _STAGES[1][0]), found.plausible(normals)
+    rows = np.vstack([found.values, values])
+    heights = part.log_densities(rows).sum(axis=1) + model.prior.log_density(rows)
+    due = 0.5 * (normals[:, : found.spread.shape[1]] ** 2).sum(axis=1)
+    # Off a bent ridge the fall grows faster than the square of the distance.
+    pull = (due / np.maximum(heights[0] - heights[1:], due)) ** (1 / 3)
+    return np.asarray(found.values + pull[:, None] * (values - found.values))
 
 
 def ascend(
@@ -69,6 +82,9 @@ def ascend(
     return Estimated(values, axes.T @ np.linalg.cholesky(np.linalg.inv(information)))
 
 
-def _stretches(length: int, size: int) -> Integers:
-    firsts = np.linspace(0, length - size // _STRETCHES, _STRETCHES).astype(int)
-    return np.unique(firsts[:, None] + np.arange(size // _STRETCHES))
+def _part(model: AdaptiveModel, size: int) -> AdaptiveModel:
+    """Evenly spread stretches of the track, with this many fixes in all."""
+    if len(model) <= size:
+        return model
+    firsts = np.linspace(0, len(model) - size // _STRETCHES, _STRETCHES).astype(int)
+    return model.take(np.unique(firsts[:, None] + np.arange(size // _STRETCHES)))

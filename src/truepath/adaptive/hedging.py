@@ -16,10 +16,9 @@ from truepath.arrays import Floats
 _FASTER_SWITCHING = 4.0
 _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
 # The slowest restless level is that nearest to the root-mean-square step, up to this multiple of the mean.
-_RESTLESS_STEP = 1.6
+_RESTLESS_STEP = 2.0
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.3, 2.0
-_RESTLESS_WIDENING = 1.2
 # Metres of Argos error that last for days, and so do not average out.
 _LASTING_ERROR = 200.0
 
@@ -36,7 +35,9 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
     for history in lasts[:_RESTLESS_CHAINS]:
         (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
         taken = sizes[history.levels]
-        floor = np.abs(np.log(sizes / min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())))).argmin()
+        floor = np.abs(
+            np.log(sizes / min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())))
+        ).argmin()
         allowed = sizes >= sizes[floor]
         switches = law.switches * allowed
         law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)
@@ -51,7 +52,6 @@ def hedge(model: AdaptiveModel, restless: list[History], mixtures: Floats) -> Fl
     step = model.ladder(restless[0].values).step[restless[0].levels].min()
     blind = (mixtures[:, own:, 2] + mixtures[:, own:, 4]).mean(axis=1) / (2 * step**2)
     share = _LEAST_SHARE + (_MOST_SHARE - _LEAST_SHARE) * blind / (blind + _HALF_BLIND)
-    mixtures[:, own:, 2:] *= _RESTLESS_WIDENING
     mixtures[..., 2::2] += _LASTING_ERROR**2 * model.argos_share
     counts = [own, len(restless)]
     return np.repeat(np.column_stack([1 - share, share]) / counts, counts, axis=1)

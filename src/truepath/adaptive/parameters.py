@@ -41,7 +41,7 @@ _MEAN_AND_SD = {
     Column.DIRECTED_SLOPE: (1.0, 1.5),
     Column.FORGETTING: (-0.5, 1.5),
     Column.FORGETTING_SLOPE: (0.0, 1.0),
-    Column.TAU: (0.0, 2.0),
+    Column.TAU: (0.0, 1.2),
     Column.TAILS: (-0.7, 0.7),
     Column.ARGOS_SCALE: (0.15, 0.2),
     Column.COPYING: (3.0, 2.0),

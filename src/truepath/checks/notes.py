@@ -1,7 +1,5 @@
 """Plain sentences on what needs the user's attention about one animal."""
 
-import numpy as np
-
 from truepath.checks.stillness import still_from
 from truepath.sensors.quality import NO_CLASS, Sensor
 from truepath.track import Track
@@ -16,8 +14,7 @@ def notes_on(fit: TrackFit) -> list[str]:
     if (first := still_from(track)) == 0:
         notes.append("The tag never moves by more than its location error.")
     elif first is not None:
-        stamp = track.stamps[first]
-        when = f"on {np.datetime_as_string(stamp, 'D')}" if track.clock.calendar else f"at time {stamp:g}"
+        when = track.clock.describe(track.time[first])
         notes.append(
             f"The tag stopped moving {when} and never moved again: it may have been shed, or the animal may "
             "have died or settled in a nest or den. The figures include that time."

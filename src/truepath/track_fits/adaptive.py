@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from truepath.adaptive.ensemble import Ensemble
-from truepath.adaptive.estimation import estimate
+from truepath.adaptive.estimation import estimate, tamed
 from truepath.adaptive.histories import Effort
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column
@@ -17,7 +17,7 @@ from truepath.defaults import ADAPTIVE
 from truepath.inference.state_space import Forecasts
 from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
-from truepath.track_fits.base import Estimate, Intervals, Located, TrackFit, unit_of
+from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
 
 _CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
 _DRAWS_FOR_INTERVALS = 200
@@ -35,7 +35,7 @@ class AdaptiveFit(TrackFit):
     def plausible_values(self, count: int) -> Floats:
         """Rows of parameters that reflect their uncertainty, in mirrored pairs, the same on every call."""
         normals = np.random.default_rng(0).standard_normal((count // 2, len(Column)))
-        return self.estimated.plausible(np.concatenate([normals, -normals]))
+        return tamed(self.model, self.estimated, np.concatenate([normals, -normals]))
 
     @cached_property
     def log_likelihood(self) -> float:  # type: ignore[override]
@@ -76,3 +76,19 @@ class AdaptiveFit(TrackFit):
 
     def weights(self) -> Floats:
         return self.ensemble.trust()
+
+    def notes(self) -> list[str]:
+        found, notes = {each.parameter: each for each in self.estimates()}, []
+        if "tau" in found and self.model.tau_is_length:
+            tau, step = found["tau"], found["sigma_usual"].estimate * math.sqrt(self.model.interval)
+            notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
+        if "copying" in found and found["copying"].estimate < 0.5 and Column.COPYING in self.model.prior.free:
+            notes.append(
+                "Its Argos fixes do not copy one another, so they were taken as least-squares fixes."
+            )
+        if leaps := self.ensemble.leaps():
+            when = self.track.clock.describe(leaps[0])
+            notes.append(
+                f"The track leaps {when}, far faster than the animal ever moves. Was the tag carried?"
+            )
+        return notes

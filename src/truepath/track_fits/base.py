@@ -16,6 +16,10 @@ Intervals = Literal["auto", "wald", "profile"]
 # The 95% point of χ², by its degrees of freedom.
 CHI_SQUARED_95 = {1: 3.841458820694124, 2: 5.991464547107979}
 
+# An interval for tau whose ends differ by this factor leaves the split between error and movement open.
+LOOSE = 4
+INSEPARABLE = "Movement and error cannot be told apart in these fixes, so the size of each is uncertain."
+
 
 class Estimate(NamedTuple):
     parameter: str

@@ -12,11 +12,8 @@ from truepath.models import Model, Parameter
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import simulate
 from truepath.track import Track
-from truepath.track_fits.base import Estimate, Intervals, Located, TrackFit, unit_of
+from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
 
-# An interval for tau whose ends differ by this factor leaves the split between error and movement open.
-_LOOSE = 4
-_INSEPARABLE = "Movement and error cannot be told apart in these fixes, so the size of each is uncertain."
 # Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
 _WORST_TWENTIETH = 0.5
 _HEAVY_TAILS = (
@@ -68,7 +65,7 @@ class GaussianFit(TrackFit):
         notes = []
         if self.space.has_tau:
             *_, tau = self.estimates("wald")
-            notes += [_INSEPARABLE] if tau.high > _LOOSE * tau.low else []
+            notes += [INSEPARABLE] if tau.high > LOOSE * tau.low else []
         misses = np.abs(self.forecasts().residual) ** 2
         misses = np.sort(misses[np.isfinite(misses)])
         if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
