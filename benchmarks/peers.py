@@ -4,7 +4,7 @@
 
 Each peer does the same job in its own quickest way. celerite2's Matérn-3/2 process is the nearest
 that it has to `irw`: both axes share one factorisation, its length scale is held long, and L-BFGS-B
-starts from the true values. Against `ctcrw` it also fits the length scale. statsmodels is given its
+starts from the true sigma and tau. Against `ctcrw` it also fits the length scale. statsmodels is given its
 matrices ready-made and takes each axis as a model of two states. truepath's fits begin at a
 DataFrame, have no starting values, and end with the table of parameters and intervals.
 """
