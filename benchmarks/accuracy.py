@@ -11,12 +11,14 @@ import time
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 import truepath as tp
 from benchmarks.double_tagged import pairs, score, scorer
 from truepath.calibrating import calibrate_on, double_tagged
+from truepath.figures import style
 from truepath.sensors.argos import table_text
 
 GROUPS = ("argos", "classes", "gps")

@@ -93,6 +93,11 @@ class Given:
             backward.smooth_into(self.timeline, steps, _SETTINGS, self.states, self.states)
             states = self.states[self.rows]
             found[:, column, :2], found[:, column, 2:] = states[:, :2], states[:, 4:7]
+        # Where an error is a billionth of a step, rounding can leave a covariance that is not one.
+        xx, xy, yy = found[..., 2], found[..., 3], found[..., 4]
+        if not ((xx > 0) & (xx * yy > xy * xy)).all():
+            found[..., 2::2] = np.abs(found[..., 2::2]) + (0.01 * self.model.least_error) ** 2
+            xy *= xx * yy > xy * xy
         return found
 
     def draw(self, history: History, rng: np.random.Generator, pin: tuple[int, complex] | None) -> Points:
