@@ -256,3 +256,11 @@ tracks:
   blank_beyond: null # movehmm gets no position further than this from a fix
   report: null # false writes no report.html
   tiles: null # map tiles for the report, as https://HOST/{z}/{x}/{y}.png; that server learns the places
+
+# ---------------------------------------------------------------------------------------------------------------
+# `snakemake --cores all notebooks` writes results/notebooks/. See docs/report.md.
+#
+# Three notebooks teach the tutorials. These settings are for the fourth, which goes from a file to distance.
+notebooks:
+  file: null # by default, simulated seals
+  model: null

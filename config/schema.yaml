@@ -12,6 +12,13 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/study"}
+  notebooks:
+    type: object
+    additionalProperties: false
+    properties:
+      file: {type: string}
+      model: {type: string}
+
   tracks:
     type: object
     additionalProperties: false

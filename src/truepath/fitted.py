@@ -34,6 +34,8 @@ from truepath.track_fits.gaussian import MaximumFit
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from truepath.report.summary import Summary
+
 
 class Outcome(NamedTuple):
     id: str
@@ -75,7 +77,7 @@ class Fit:
     @cached_property
     def animals(self) -> pd.DataFrame:
         """A row for each animal, fitted or not: its metrics, and what needs attention in `message`."""
-        scales = self._usual_scales
+        scales = self.scales
         rows = [each.summary(measure(each.fit, scales) if each.fit else None) for each in self.outcomes]
         return pd.DataFrame(rows)
 
@@ -150,10 +152,15 @@ class Fit:
         fit = self._fit_of(animal)
         return checks(assemble([(fit.track.id, check_columns(fit, seed))]))
 
-    def sketch(self, animal: str) -> Sketch:
-        """One animal's path, regions, speed and fixes, thinned for drawing."""
+    def plot(self, animal: str | None = None) -> "Figure":
+        """A map of every animal, or one animal's page. Save either with `.savefig("name.pdf")`."""
+        from truepath.figures.animal import one_animal
+        from truepath.figures.maps import all_animals
+
+        if animal is None:
+            return all_animals([Sketch.of(fit) for fit in self.tracks.values()])
         fit = self._fit_of(animal)
-        return Sketch.of(fit, measure(fit, self._usual_scales).along)
+        return one_animal(Sketch.of(fit, measure(fit, self.scales).along))
 
     def report(self, path: str | Path, tiles: str | None = None) -> None:
         """Write one web page on every animal. It uses no network, unless given the address of map `tiles`."""
@@ -190,6 +197,18 @@ class Fit:
         """Write `predict` as .parquet, .gpkg (by default every layer) or .geojson (by default points)."""
         write_positions(self.predict(step, at), Path(path), layer)
 
+    def __repr__(self) -> str:
+        return self._summary.text()
+
+    def _repr_html_(self) -> str:
+        return self._summary.html()
+
+    @cached_property
+    def _summary(self) -> "Summary":
+        from truepath.report.summary import Summary
+
+        return Summary(self)
+
     def _fit_of(self, animal: str | None) -> TrackFit:
         name = next(iter(self.tracks)) if animal is None else str(animal)
         if name not in self.tracks:
@@ -197,7 +216,8 @@ class Fit:
         return self.tracks[name]
 
     @cached_property
-    def _usual_scales(self) -> Scales:
+    def scales(self) -> Scales:
+        """The default resolution of the metrics."""
         return self._scales()
 
     def _scales(self, resolution: Duration | None = None, window: Duration | None = None) -> Scales:

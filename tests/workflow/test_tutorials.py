@@ -100,3 +100,20 @@ def test_a_misspelt_key_stops_the_run_and_is_named(tmp_path, workflow):
     printed = workflow(tmp_path, config="tutorials: {crw: {observe: {tua: 3}}}", succeeds=False)
     assert "tutorials.crw.observe: there is no setting 'tua'" in printed
     assert not (tmp_path / "results").exists()
+
+
+def test_the_notebooks_run_on_the_cached_results_and_the_report_gathers_them(folder, workflow, summary):
+    printed = workflow(folder, "notebooks", config="notebooks: {model: ctcrw}")
+    assert set(re.findall(r"rule (\w+):", printed)) == {"example", "run_notebook", "notebooks"}
+    pages = {path.stem: path.read_text("utf-8") for path in (folder / "results/notebooks").glob("*.html")}
+    figures = {name: page.count("data:image/png") for name, page in pages.items()}
+    assert figures == {"crw": 2, "irregular": 3, "bayes": 2, "distance": 3}
+    assert f"misses it by {summary.loc[('crw', 'rmse_smoothed'), 'value']:.1f}" in pages["crw"]
+    assert "3 of 3 animals with the ctcrw model" in pages["distance"]
+
+    workflow(folder, "all", "notebooks", "--report", "gathered.html", config="notebooks: {model: ctcrw}")
+    gathered = (folder / "gathered.html").read_text("utf-8")
+    assert all(name in gathered for name in ("crw_track.png", "summary.csv", "distance.html"))
+    assert not any(
+        re.search(r'<(script|link)[^>]+(src|href)="http', page) for page in (*pages.values(), gathered)
+    )

@@ -85,7 +85,7 @@ rule summarise_study:
         code=code("summarise_study.py"),
     output:
         replicates="results/studies/{study}/replicates.csv",
-        summary="results/studies/{study}/summary.csv",
+        summary=report("results/studies/{study}/summary.csv", category="Studies", subcategory="{study}"),
         settings="results/studies/{study}/cells.json",
     params:
         cells=cells_with_files,
@@ -103,7 +103,8 @@ rule plot_study:
         summary=rules.summarise_study.output.summary,
         code=code("plot_study.py"),
     output:
-        multiext("results/studies/{study}/figures/{name}", ".png", ".pdf"),
+        report("results/studies/{study}/figures/{name}.png", category="Studies", subcategory="{study}"),
+        "results/studies/{study}/figures/{name}.pdf",
     params:
         settings=lambda wildcards: study_figures(wildcards.study)[wildcards.name],
     script:

@@ -23,6 +23,12 @@ def animal_fits(wildcards):
     return expand(rules.fit_animal.output.fit, animal=sorted(job.stem for job in jobs.glob("*.pickle")))
 
 
+def track_output(name):
+    """`snakemake --report` gathers the files that are short, however long the tracks."""
+    short = name in ("report.html", "animals.csv", "parameters.csv", "comparison.csv")
+    return report(f"{FOLDER}/{name}", category="Tracks") if short else f"{FOLDER}/{name}"
+
+
 checkpoint read_tracks:
     localrule: True
     input:
@@ -61,7 +67,7 @@ rule tracks:
         code=code("gather_tracks.py"),
     output:
         # Not run.json: Snakemake would delete it first, and with it the list of the last run's files.
-        [f"{FOLDER}/{name}" for name in TRACKS.settings.outputs()],
+        [track_output(name) for name in TRACKS.settings.outputs()],
     params:
         fits=f"{CACHE}/fits",
     script:

@@ -46,12 +46,16 @@ def tables(analysis, names=TABLES):
     return {name: TABLES[name][0].format(analysis=analysis) for name in made}
 
 
+def true_values(analysis):
+    return {**analysis["simulate"]["parameters"], "tau": analysis["observe"]["tau"]}
+
+
 def figure_settings(wildcards):
     """A figure of a path has a window of time; a figure of parameters marks their true values."""
     analysis = ANALYSES[wildcards.analysis]
     if "truth" in FIGURES[wildcards.figure]:
         return analysis["plot"][wildcards.figure]
-    return {"true_values": {**analysis["simulate"]["parameters"], "tau": analysis["observe"]["tau"]}}
+    return {"true_values": true_values(analysis)}
 
 
 rule simulate:
@@ -149,7 +153,8 @@ rule plot:
         unpack(lambda wildcards: tables(wildcards.analysis, FIGURES[wildcards.figure])),
         code=code("plot.py"),
     output:
-        multiext("results/tutorials/figures/{analysis}_{figure}", ".png", ".pdf"),
+        report("results/tutorials/figures/{analysis}_{figure}.png", category="Tutorials"),
+        "results/tutorials/figures/{analysis}_{figure}.pdf",
     params:
         settings=figure_settings,
     script:
@@ -161,7 +166,7 @@ rule summarise:
         tables=[path for analysis in ANALYSES for path in tables(analysis).values()],
         code=code("summarise.py"),
     output:
-        summary="results/tutorials/summary.csv",
+        summary=report("results/tutorials/summary.csv", category="Tutorials"),
     params:
         tables={analysis: tables(analysis) for analysis in ANALYSES},
         printed={analysis: ANALYSES[analysis].get("printed", {}) for analysis in ANALYSES},

@@ -15,6 +15,7 @@ def _lines(outputs: Outputs) -> Iterator[str]:
     animals, plan = outputs.animals, outputs.plan
     noun = "animal" if len(animals) == 1 else "animals"
     yield f"Fitted {len(outputs.fitted):,} of {len(animals):,} {noun} with the {plan.settings.model} model."
+    yield from _movement(outputs)
     noted = animals[animals["message"] != ""].sort_values("status", key=lambda s: s == "ok", kind="stable")
     # A message that many animals share is said once.
     groups = list(noted.groupby(["status", "message"], sort=False)["id"])
@@ -30,6 +31,16 @@ def _lines(outputs: Outputs) -> Iterator[str]:
         for reason, ids in plan.asked.unanswered(animals).items():
             whose = _names(list(ids.unique()))
             yield f"No position for {len(ids):,} of the times asked for: {reason} ({whose})."
+
+
+def _movement(outputs: Outputs) -> list[str]:
+    from truepath.report.summary import MOST_SHOWN, aligned, movement_table
+
+    if not (shown := outputs.fitted[:MOST_SHOWN]):
+        return []
+    lines = aligned(movement_table((each.summary for each in shown), *shown[0].units))
+    more = len(outputs.fitted) - len(shown)
+    return [*lines, f"  Ranges are 95% intervals.{f' animals.csv has {more:,} more animals.' * bool(more)}"]
 
 
 def _names(ids: list[str]) -> str:

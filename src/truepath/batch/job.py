@@ -45,6 +45,7 @@ class Result:
     fates: Columns = field(default_factory=dict)  # a row for each of its fixes
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # its rows of each short table, by name
     spools: dict[str, Spool] = field(default_factory=dict)  # and of each long one
+    units: tuple[str, str] = ("m", "h")  # of length and time
 
     @classmethod
     def of_failure(cls, animal: Animal, message: str) -> Self:
@@ -83,6 +84,7 @@ def _tabulate(fit: TrackFit, movement: Movement, job: Job, folder: Path, result:
     if job.asked is None and not len(stamps):
         note = "It has no positions, as no time of the grid falls on its track. Use a shorter step."
         result.summary["message"] = f"{note} {result.summary['message']}".strip()
+    result.units = fit.track.length_unit, fit.track.clock.unit
     result.fates = fate_columns(fit)
     result.tables["parameters"] = parameter_table([fit], settings.intervals)
     result.spools["positions"] = Spool.of(_position_parts(fit, movement.along, stamps), folder / "positions")

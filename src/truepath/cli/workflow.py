@@ -12,6 +12,7 @@ def workflow(arguments: tuple[str, ...], show_config: bool) -> None:
     \b
     truepath workflow --cores all                    reproduce the tutorials
     truepath workflow studies --cores all            run the simulation studies
+    truepath workflow notebooks --cores all          run and render the notebooks
     truepath workflow --show-config > mine.yaml      start a config of your own
     truepath workflow tracks --configfile mine.yaml  fit the files that it names
     """

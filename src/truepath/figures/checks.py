@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from truepath.figures.colours import INK
+from truepath.figures.picture import Picture
 from truepath.figures.style import BAND, ESTIMATE, FIXES, house_style, legend_below
 from truepath.writing.files import atomic_write
 
@@ -23,7 +24,7 @@ _OBSERVED = FIXES | {"markeredgecolor": INK, "mew": 0.4, "zorder": 4}
 @house_style
 def checks(table: pd.DataFrame) -> Figure:
     """From one animal's rows of `fit.checks()`."""
-    figure = Figure(figsize=(8, 6.4))
+    figure = Picture(figsize=(8, 6.4))
     panels = dict(zip(_PANELS, figure.subplots(2, 2).ravel(), strict=True))
     for name, (title, across, up) in _PANELS.items():
         rows, axes = table[table["check"] == name], panels[name]

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.clock import Stamps
 from truepath.geography.sheets import RADIUS, Sheet
 from truepath.tables import Columns
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
@@ -24,6 +25,25 @@ class Box(NamedTuple):
         x, y = points.real, points.imag
         margin = (margin + 0.06 * max(np.ptp(x), np.ptp(y))) or 1.0
         return cls(x.min() - margin, x.max() + margin, y.min() - margin, y.max() + margin)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.left + self.right, self.bottom + self.top) / 2
+
+    def shaped(self, shape: float) -> "Box":
+        """Grown until its height is this share of its width."""
+        half, middle = max(self.width, self.height / shape) / 2, self.middle
+        return Box(
+            middle.real - half, middle.real + half, middle.imag - half * shape, middle.imag + half * shape
+        )
 
 
 @dataclass(frozen=True)
@@ -54,6 +74,15 @@ class Scene:
         return np.flatnonzero((np.diff(self.sketch.path["segment"]) != 0) | wraps) + 1
 
     @property
+    def time(self) -> Stamps:
+        """The path's times, to go with `broken` values."""
+        time = self.sketch.path["time"]
+        return np.insert(time, self.breaks, time[self.breaks])
+
+    def broken(self, values: Floats) -> Floats:
+        return np.insert(values, self.breaks, np.nan)
+
+    @property
     def bands(self) -> Points:
         """Half the width of the 95% interval across the page, and up it."""
         longer, shorter = self.major, 1j * self.minor * np.exp(1j * np.angle(self.major))
@@ -74,12 +103,32 @@ class Scene:
         size = 1.0
         if self.sheet:
             size = self.sheet.stretch(complex(np.median(self.path.real), np.median(self.path.imag)))
-            if max(view.right - view.left, view.top - view.bottom) > 5000 * size:
+            if max(view.width, view.height) > 5000 * size:
                 size, unit = 1000 * size, "km"
         names = ("Easting", "Northing") if self.sheet else self.sketch.axes
         zeros = (self.path[0].real, self.path[0].imag) if self.sheet else (0.0, 0.0)
         suffix = "" if unit == "length" else f" ({unit})"
         return [Ruler(name + suffix, zero, size) for name, zero in zip(names, zeros, strict=False)]
+
+    def paces(self) -> list["Pace"]:
+        """Speed and persistence, unless the fixes are too sparse to tell them."""
+        speed = self.sketch.path["speed"]
+        if np.isnan(speed).all():
+            return []
+        label, size = "Speed", 1.0
+        if (self.sketch.length_unit, self.sketch.time_unit) == ("m", "h"):
+            label, size = ("Speed (km/h)", 1000.0) if np.nanmax(speed) > 2000 else ("Speed (m/h)", 1.0)
+        return [Pace("speed", label, size, None), Pace("persistence", "Persistence", 1.0, 1.03)]
+
+
+class Pace(NamedTuple):
+    column: str
+    label: str
+    size: float  # of one unit
+    most: float | None
+
+    def values(self, sketch: Sketch) -> list[Floats]:
+        return [sketch.path[self.column + end] / self.size for end in ("", "_low", "_high")]
 
 
 class Ruler(NamedTuple):
@@ -87,12 +136,21 @@ class Ruler(NamedTuple):
     zero: float
     size: float  # of one unit, on the sheet
 
+    def read(self, values: Floats) -> Floats:
+        return (values - self.zero) / self.size
+
 
 def sheet_for(sketches: Sequence[Sketch], mercator: bool = False) -> Sheet | None:
     if "lon" not in sketches[0].path:
         return None
     lon, lat = (np.concatenate([sketch.path[name] for sketch in sketches]) for name in ("lon", "lat"))
     return Sheet.around(lon, lat, mercator)
+
+
+def joined(lines: Sequence[Points]) -> Points:
+    """Several lines as one, with a NaN wherever the pen lifts."""
+    blank = np.array([complex(np.nan, np.nan)])
+    return np.concatenate([blank[:0], *(part for line in lines for part in (line, blank))])
 
 
 def _places(columns: Columns, sheet: Sheet | None) -> Points:

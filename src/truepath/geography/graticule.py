@@ -19,9 +19,9 @@ class Line(NamedTuple):
 
 
 def graticule(sheet: Sheet) -> list[Line]:
-    west, east, south, north = sheet.bounds(sheet.span * 4)
+    west, east, south, north = sheet.bounds(sheet.span * 3)
     south, north = max(south, -89), min(north, 89)
-    step = sheet.span / 3.5
+    step = sheet.span / 6
     across = step / max(math.cos(math.radians(sheet.lat)), 1e-3)
     # A parallel that circles the pole needs more points to look round.
     lons = np.linspace(west, east, _POINTS * (4 if east - west > 90 else 1))

@@ -16,7 +16,7 @@ from truepath.arrays import Floats, Points
 from truepath.geography.frames import WGS84
 
 RADIUS = WGS84.a  # the sphere of web tiles
-_WIDEST_STEREOGRAPHIC = 60
+_WIDEST_STEREOGRAPHIC = 80
 _LAST_MERCATOR_LATITUDE = 85.05
 
 
@@ -37,7 +37,7 @@ class Sheet:
         east, north = math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y)))
         if span > _WIDEST_STEREOGRAPHIC:
             return cls(round(_opposite_widest_gap(lon)), 0, 180, mercator=True)
-        span = 2.0 ** math.ceil(math.log2(max(span, 1e-3)))
+        span = min(2.0 ** math.ceil(math.log2(max(span, 1e-3))), _WIDEST_STEREOGRAPHIC)
         step = min(span / 2, 2)
         return cls(round(east / step) * step, round(north / step) * step, span, mercator)
 

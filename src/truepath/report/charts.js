@@ -18,17 +18,9 @@ function drawSeries(holder, data, pick) {
     const edge = (side) => path[name].map((value, at) => read(value + side * path[`${name}_band`][at]));
     return { label, line: edge(0), low: edge(-1), high: edge(1), dots: fixes[name].map(read) };
   });
-  if (path.speed.some(Number.isFinite)) {
-    const metric = (name, size) => {
-      const [line, low, high] = ["", "_low", "_high"].map((end) => path[name + end].map((value) => value / size));
-      return { line, low, high };
-    };
-    const inHours = data.calendar && data.unit === "m";
-    const inKm = inHours && highest(path.speed) > 2000;
-    panels.push(
-      { label: inHours ? `Speed (${inKm ? "km" : "m"}/h)` : "Speed", floor: 0, ...metric("speed", inKm ? 1000 : 1) },
-      { label: "Persistence", limits: [-0.03, 1.03], ...metric("persistence", 1) },
-    );
+  for (const { column, label, size, most } of data.paces) {
+    const [line, low, high] = ["", "_low", "_high"].map((end) => path[column + end].map((value) => value / size));
+    panels.push({ label, line, low, high, floor: 0, limits: most && [0, most] });
   }
 
   return panels.map((panel, order) => {

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from truepath.arrays import Points
-from truepath.figures.scene import Box, Scene, sheet_for
+from truepath.figures.scene import Box, Scene, joined, sheet_for
 from truepath.geography.graticule import graticule
 from truepath.geography.land import land_on
 from truepath.geography.sheets import RADIUS, Sheet
 from truepath.metrics.along import COLUMNS
-from truepath.report.packing import joined, pack, pack_times
+from truepath.report.packing import pack, pack_times
 from truepath.tables import Columns
 from truepath.tables.sketch import Sketch
 
@@ -31,23 +31,28 @@ class Atlas:
 
     def __init__(self, tiles: bool) -> None:
         self.tiles = tiles
-        self._numbers: dict[Sheet, int] = {}
+        self._paths: dict[Sheet, list[Points]] = {}
 
-    def number(self, sheet: Sheet | None) -> int | None:
-        return self._numbers.setdefault(sheet, len(self._numbers)) if sheet else None
+    def add(self, scenes: Sequence[Scene]) -> int | None:
+        """The number of these scenes' sheet, if they have one."""
+        if not (sheet := scenes[0].sheet):
+            return None
+        self._paths.setdefault(sheet, []).extend(scene.path for scene in scenes)
+        return list(self._paths).index(sheet)
 
     def sheets(self) -> list[Data]:
-        share = min(_SHORE_POINTS // max(len(self._numbers), 1), _MOST_SHORE_POINTS)
+        share = min(_SHORE_POINTS // max(len(self._paths), 1), _MOST_SHORE_POINTS)
         # The first is the overview's, or the only animal's.
-        return [self._data(sheet, share if n else _MOST_SHORE_POINTS) for sheet, n in self._numbers.items()]
+        return [self._data(sheet, share if n else _MOST_SHORE_POINTS) for n, sheet in enumerate(self._paths)]
 
     def _data(self, sheet: Sheet, points: int) -> Data:
-        land, lines = land_on(sheet, points), graticule(sheet)
+        land = land_on(sheet, np.concatenate(self._paths[sheet]), points)
+        lines = graticule(sheet)
         step = np.radians(sheet.span) * RADIUS / 2000
         return {
             "name": sheet.name,
             "radius": RADIUS,
-            "land": _places(joined(land.rings), min(step, land.tolerance / 8)),
+            "land": _places(joined(land.rings), land.tolerance / 4),
             "tolerance": land.tolerance,
             "graticule": _places(joined([line.points for line in lines]), step),
             "labels": [[line.label, line.meridian] for line in lines],
@@ -59,9 +64,9 @@ def overview(sketches: Sequence[Sketch], atlas: Atlas) -> Data:
     share = max(_OVERVIEW_POINTS // len(sketches), _FEWEST_POINTS)
     scenes = [Scene.of(sketch.thinned(share), sheet) for sketch in sketches]
     view = Box.around(np.concatenate([scene.path for scene in scenes]))
-    step = (view.right - view.left + view.top - view.bottom) / 100_000
+    step = (view.width + view.height) / 100_000
     return {
-        "sheet": atlas.number(sheet),
+        "sheet": atlas.add(scenes),
         "view": view,
         "unit": sketches[0].length_unit,
         "paths": [_places(joined(np.split(scene.path, scene.breaks)), step) for scene in scenes],
@@ -73,11 +78,12 @@ def animal(sketch: Sketch, checks: Columns, atlas: Atlas) -> Data:
     path, bands = sketch.path, scene.bands
     step = float(np.quantile(np.abs(scene.major), 0.1)) / 32
     return {
-        "sheet": atlas.number(scene.sheet),
+        "sheet": atlas.add([scene]),
         "view": scene.view,
         "unit": sketch.length_unit,
         "calendar": sketch.time_unit == "h",
         "rulers": [ruler._asdict() for ruler in scene.rulers()],
+        "paces": [pace._asdict() for pace in scene.paces()],
         "breaks": scene.breaks.tolist(),
         "path": {
             "time": pack_times(path["time"]),
@@ -101,5 +107,5 @@ def animal(sketch: Sketch, checks: Columns, atlas: Atlas) -> Data:
     }
 
 
-def _places(points: Points | Any, step: float) -> Data:
+def _places(points: Points, step: float) -> Data:
     return {"x": pack(points.real, step), "y": pack(points.imag, step)}

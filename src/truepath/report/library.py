@@ -9,6 +9,7 @@ import pandas as pd
 
 from truepath.checks.summaries import check_columns
 from truepath.errors import InputError
+from truepath.metrics.movement import measure
 from truepath.report.page import Contents, write_report
 from truepath.tables import Columns
 from truepath.tables.sketch import Sketch
@@ -37,5 +38,5 @@ def report_fit(fit: "Fit", path: Path, tiles: str | None) -> None:
 
 
 def _drawn(fit: "Fit") -> Iterator[tuple[Sketch, Columns]]:
-    for name, own in fit.tracks.items():
-        yield fit.sketch(name), check_columns(own)
+    for own in fit.tracks.values():
+        yield Sketch.of(own, measure(own, fit.scales).along), check_columns(own)

@@ -53,7 +53,7 @@ async function newMap(figure, { sheet: number, view, unit }) {
     return shown;
   }
   if (sheet) {
-    const shore = OPTIONS.tiles ? "" : ` The shore may be off by ${length(sheet.tolerance, "m")}.`;
+    const shore = OPTIONS.tiles ? "" : ` Near the path, the shore may be off by ${length(sheet.tolerance, "m")}.`;
     figure.querySelector(".source").textContent = `${sheet.name} map, with the scale of its middle.${shore}`;
   }
   return { plot, sheet, show };

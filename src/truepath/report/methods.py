@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from truepath.defaults import ADAPTIVE
-from truepath.readable import counted
+from truepath.report.numbers import counted
 
 MEANINGS = {
     "argos_scale": "Size of the Argos errors, where 1 is usual",

@@ -11,8 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.arrays import Floats
-
 Packed = dict[str, str]
 
 
@@ -32,9 +30,3 @@ def pack(values: NDArray[Any], step: float | None = None) -> Packed:
 def pack_times(stamps: NDArray[Any]) -> Packed:
     """Dates become milliseconds since 1970, as in JavaScript."""
     return pack(stamps.astype("M8[ms]").view(np.int64) if stamps.dtype.kind == "M" else stamps, step=0)
-
-
-def joined(lines: list[Any]) -> Floats:
-    """Several lines as one, with a NaN wherever the pen lifts."""
-    blank = np.array([complex(np.nan, np.nan)])
-    return np.concatenate([blank[:0], *(part for line in lines for part in (line, blank))])

@@ -28,7 +28,7 @@ async function drawAnimal() {
   const has = {
     mapped: data.rulers.length > 1,
     doubted: data.fixes.weight.some((weight) => weight < OPTIONS.lowWeight),
-    speed: data.path.speed.some(Number.isFinite),
+    speed: data.paces.length > 0,
   };
   for (const [name, shown] of Object.entries(has)) {
     for (const element of track.querySelectorAll(`.if-${name}`)) element.hidden = !shown;

@@ -10,10 +10,10 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from truepath import readable
 from truepath.figures import colours
-from truepath.report import drawings
+from truepath.report import drawings, numbers
 from truepath.report.methods import MEANINGS, methods, references
+from truepath.report.summary import by_message
 from truepath.tables import Columns
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
 from truepath.tiles import origin_of
@@ -41,7 +41,7 @@ def write_report(contents: Contents, path: str | Path) -> None:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(counted=readable.counted, commas="{:,}".format)
+    environment.filters.update(counted=numbers.counted, commas="{:,}".format)
     page = environment.get_template("page.html").stream(
         _values(contents),
         colours=colours.BY_NAME,
@@ -63,18 +63,20 @@ def _values(contents: Contents) -> dict[str, Any]:
     overview = drawings.overview(sketches, atlas) if len(drawn) > 1 and len(sketches[0].axes) > 1 else None
     rows = {row["id"]: row for row in table.to_dict("records")}
     parameters = dict(list(contents.parameters.groupby("id", sort=False)))
+    metrics = numbers.metrics_of(fitted, sketches[0].length_unit, sketches[0].time_unit)
     for number, (sketch, checks) in enumerate(drawn):
-        rows[sketch.id] |= _about(sketch, rows[sketch.id]) | {
+        rows[sketch.id] |= _about(sketch) | {
             "number": number,
-            "parameters": readable.parameters_of(parameters[sketch.id]),
+            "metrics": metrics[number],
+            "parameters": numbers.parameters_of(parameters[sketch.id]),
             "drawing": drawings.animal(sketch, checks, atlas),
         }
-    resolution = readable.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
+    resolution = numbers.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
     paragraph = methods(fitted, facts, resolution, any(each.path["segment"][-1] > 1 for each in sketches))
     return {
         "animals": list(rows.values()),
         "fitted": [rows[sketch.id] for sketch in sketches],
-        "attention": _attention(list(rows.values())),
+        "attention": by_message(list(rows.values())),
         "left_out": contents.left_out,
         "overview": overview,
         "sheets": atlas.sheets(),
@@ -90,13 +92,13 @@ def _values(contents: Contents) -> dict[str, Any]:
     }
 
 
-def _about(sketch: Sketch, row: Mapping[Any, Any]) -> dict[str, Any]:
+def _about(sketch: Sketch) -> dict[str, Any]:
     first, last = sketch.path["time"][[0, -1]]
     if sketch.time_unit == "h":
         period = " to ".join(dict.fromkeys(np.datetime_as_string([first, last], "D")))
-        length = readable.duration((last - first) / np.timedelta64(1, "h"))
+        length = numbers.duration((last - first) / np.timedelta64(1, "h"))
     else:
-        period, length = f"time {first:g} to {last:g}", readable.number(last - first)
+        period, length = f"time {first:g} to {last:g}", numbers.number(last - first)
     reach, unit = float(np.median(sketch.path["major_95"])), sketch.length_unit.replace("length", "")
     if unit and reach >= 1000:
         reach, unit = reach / 1000, "km"
@@ -104,18 +106,8 @@ def _about(sketch: Sketch, row: Mapping[Any, Any]) -> dict[str, Any]:
         "sketch": sketch,
         "period": period,
         "length": length,
-        "reach": f"{readable.number(reach, 2)} {unit}".strip(),
-        "metrics": readable.metrics_of(row, sketch.length_unit, sketch.time_unit),
+        "reach": f"{numbers.number(reach, 2)} {unit}".strip(),
     }
-
-
-def _attention(animals: list[dict[Any, Any]]) -> list[list[dict[Any, Any]]]:
-    """The animals that share a message, those that were not fitted first."""
-    alike: dict[tuple[bool, str], list[dict[Any, Any]]] = {}
-    for animal in animals:
-        if animal["message"]:
-            alike.setdefault((animal["status"] == "ok", animal["message"]), []).append(animal)
-    return [alike[key] for key in sorted(alike, key=lambda key: key[0])]
 
 
 def _bokeh() -> list[Path]:

@@ -14,7 +14,7 @@ from truepath.errors import InputError
 from truepath.studies.design import Settings, batches, cells
 
 # In these sections whatever looks like a number is one, apart from the few settings that hold free text.
-NUMERIC_SECTIONS = ("tutorials", "studies", "tracks")
+NUMERIC_SECTIONS = ("tutorials", "studies", "tracks", "notebooks")
 FREE_TEXT = ("animal", "at", "file", "files", "read", "title", "titles")
 
 

@@ -21,8 +21,16 @@ DRAWING = ("truepath.figures", "truepath.report")
 
 def manifest(script: Path, folder: Path) -> str:
     """The path of the script's manifest in `folder`, which is rewritten only if a source has changed."""
-    path = folder / f"{script.stem}.txt"
-    text = "".join(map(_checksum_line, sources_of(script))).encode()
+    return _listing(sources_of(script), folder / f"{script.stem}.txt")
+
+
+def library_manifest(folder: Path) -> str:
+    """The same for every module."""
+    return _listing(sorted(map(str, PACKAGE.rglob("*.py"))), folder / "truepath.txt")
+
+
+def _listing(sources: list[str], path: Path) -> str:
+    text = "".join(map(_checksum_line, sources)).encode()
     if not path.is_file() or path.read_bytes() != text:
         with atomic_write(path) as scratch:
             scratch.write_bytes(text)

@@ -1,12 +1,11 @@
 """Numbers as people read them: three figures, a handy unit, and the interval beside the estimate."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
-# The label of each metric, and whether it is a length, a speed or neither.
+# The label of each metric, and the form of its unit.
 _METRICS = {
     "distance": ("Distance travelled", "{length}"),
     "speed": ("Mean speed", "{length}/{time}"),
@@ -48,15 +47,15 @@ def quantity(name: str, value: float, low: float, high: float, unit: str, raw: f
     return Quantity(name, number(value, figures), interval, _spelt(unit), number(raw, figures))
 
 
-def metrics_of(row: Mapping[Any, Any], length: str, time: str) -> dict[str, Quantity]:
-    """From a fitted animal's row of the table of animals."""
-    found = {}
+def metrics_of(animals: pd.DataFrame, length: str, time: str) -> list[dict[str, Quantity]]:
+    """For each fitted row of the table of animals. All share one unit, so that they are easy to compare."""
+    found: list[dict[str, Quantity]] = [{} for _ in range(len(animals))]
     for name, (label, unit) in _METRICS.items():
-        values = [float(row[name + end]) for end in ("", "_low", "_high", "_raw")]
-        in_km = length == "m" and unit and (values[3] if math.isnan(values[0]) else values[0]) >= 1000
-        value, low, high, raw = (each / 1000 if in_km else each for each in values)
+        values = animals[[name + end for end in ("", "_low", "_high", "_raw")]].to_numpy(float)
+        in_km = length == "m" and unit and animals[name].fillna(animals[f"{name}_raw"]).max() >= 1000
         unit = unit.format(length="km" if in_km else length, time=time) if length != "length" else ""
-        found[name] = quantity(label, value, low, high, unit, raw)
+        for own, (value, low, high, raw) in zip(found, values / (1000 if in_km else 1), strict=True):
+            own[name] = quantity(label, value, low, high, unit, raw)
     return found
 
 
