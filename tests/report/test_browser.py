@@ -93,7 +93,9 @@ def test_dragging_across_a_chart_picks_out_those_times_on_the_map(report):
     assert page.evaluate("views.animal.slice(1, 5).map((view) => view.model.x_range.span / 3.6e6)") == (
         pytest.approx([47 * 100 / 948] * 4, rel=0.1)
     )
-    assert page.evaluate("views.animal[0].model.renderers.at(-3).glyph.line_alpha.value") < 1
+    assert 0.25 in page.evaluate(
+        "views.animal[0].model.renderers.map((each) => each.glyph.line_alpha?.value)"
+    )
     chart.dblclick()
     assert page.evaluate("views.animal[4].model.x_range.span / 3.6e6") == 47
 

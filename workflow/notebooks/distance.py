@@ -70,7 +70,9 @@ fit.plot_checks(animal)
 
 # %%
 metrics = fit.metrics()
-metrics.set_index("id")[["distance", "distance_low", "distance_high", "distance_raw"]].round().convert_dtypes()
+metrics.set_index("id")[
+    ["distance", "distance_low", "distance_high", "distance_raw"]
+].round().convert_dtypes()
 
 # %% [markdown]
 # Like a coastline, a path is longer the more finely it is measured. So a distance means little without its
