@@ -3,13 +3,13 @@
 import pytest
 
 from benchmarks.extremes import trial
-from truepath.models import MODELS
+from truepath.fitting import MODEL_NAMES
 
 # Tracks with rival summits, or on which rounding is hard to keep in check.
 HARD = [178, 205, 239, 379, 761, 1023, 1031, 1062, 20202, 20474, 20475, 20767, 20850]
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", MODEL_NAMES)
 def test_extreme_tracks_fit(model):
     trials = [trial(seed, model, most_fixes=300) for seed in range(12)]
     assert [each for each in trials if each.verdict != "ok"] == []

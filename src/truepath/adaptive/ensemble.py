@@ -89,7 +89,7 @@ class Ensemble:
         return found
 
     def leaps(self) -> list[float]:
-        """The times of the fixes that could be reached only by a leap."""
+        """Times at which the fixes could be followed only by a leap."""
         found = (each for each in self.stretches if len(each.histories[0].leaps[0]))
         return [
             float(t) for each in found for t in self._part(each.rows).knots[each.histories[0].leaps[0] + 1]

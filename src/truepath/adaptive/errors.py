@@ -60,7 +60,8 @@ class Errors:
 
     def parts(self, table: Floats) -> Parts:
         stated, copying = self.stated, self.group == COPYING
-        major, minor = (np.hypot(sd, _LEAST_ARGOS_ERROR * copying) for sd in (stated.major, stated.minor))
+        floor = _LEAST_ARGOS_ERROR * ~stated.scaled if self.copies else 0.0
+        major, minor = (np.hypot(sd, floor) for sd in (stated.major, stated.minor))
         first, shape = self._copying_parts, (len(stated), self._copying_parts + len(_WIDTHS))
         parts = Parts(np.ones((*shape, 7)), np.zeros((shape[0], shape[1] + 1)), *np.ones((2, *shape)))
         parts.table[:, first:, :6] = error_table(stated.position, major, minor, stated.direction).T[:, None]

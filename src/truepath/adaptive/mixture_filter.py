@@ -33,7 +33,7 @@ def filter_mixture(
     patience = min(_LOST, max(len(groups) // 2, 2))
     state, chance = _on_every_level(anywhere(table, 0, course.far)), lanes_at(law.share, ())
     leaps[:] = 0.0
-    i, lost, lost_since = 0, 0, 0
+    i, lost, lost_since, last_fix, last_found = 0, 0, 0, 0, 0
     while i < len(fix_at):
         fix, leap = fix_at[i], leaps[i - 1] if i > 0 else 0.0
         if i > 0:
@@ -62,10 +62,12 @@ def filter_mixture(
 
             lost = lost + 1 if 2 * stray > forecast and i > 0 and leap == 0.0 else 0
             if lost == 1:
-                lost_since = i
+                lost_since, last_found = i, last_fix
+            last_fix = i
             if lost == patience:
                 jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - _on_level(state, 0)[0]
-                i, lost, leaps[lost_since - 1] = lost_since, 0, dot(jump, jump) + 1e-300
+                leaps[last_found:lost_since] = dot(jump, jump) / (lost_since - last_found) + 1e-300
+                i, lost, last_fix = last_found + 1, 0, last_found
                 continue
         if keep:
             put_lanes(levels, (i,), chance)

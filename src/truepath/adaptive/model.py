@@ -147,8 +147,10 @@ class AdaptiveModel:
         )
         filter_mixture(course, law, *found)
         # One or two fixes before a first leap are not a place where the animal was, but wild fixes.
-        if found.leaps.any() and (span := found.leaps.astype(bool).argmax()) < self.fix_knots[2]:
-            found.leaps[span], found.parts[: course.fix_at[span + 1]] = 0.0, np.eye(found.parts.shape[1])[-1]
+        leapt = found.leaps[self.fix_knots[1:3] - 1] > 0
+        if leapt.any():
+            stray = leapt.argmax() + 1
+            found.leaps[: self.fix_knots[stray]], found.parts[:stray] = 0.0, np.eye(found.parts.shape[1])[-1]
         return found
 
     @cached_property

@@ -89,6 +89,6 @@ class AdaptiveFit(TrackFit):
         if leaps := self.ensemble.leaps():
             when = self.track.clock.describe(leaps[0])
             notes.append(
-                f"The track leaps {when}, far faster than the animal ever moves. Was the tag carried?"
+                f"The track leaps {when}, faster than it moves at any other time. Was the tag carried?"
             )
         return notes
