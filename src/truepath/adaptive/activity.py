@@ -14,6 +14,9 @@ from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Floats
 from truepath.models import MODELS
 
+# Every level stays within reach of every other, so that one sudden flight is not taken for wild fixes.
+_LEAST_SHARE, _LEAST_FLOW = 1e-3, 1e-3
+
 _HEIGHT = np.linspace(-1, 1, LEVELS)
 _APART = np.abs(np.subtract.outer(np.arange(LEVELS), np.arange(LEVELS)))
 
@@ -39,9 +42,9 @@ class Ladder(NamedTuple):
         speed = step * np.sqrt(logistic(odds) / (drift**2 + variance))
 
         share = np.exp(value[Column.TILT] * x + value[Column.BULGE] * x * x)
-        share /= share.sum(axis=-1, keepdims=True)
+        share = _LEAST_SHARE + (1 - LEVELS * _LEAST_SHARE) * share / share.sum(axis=-1, keepdims=True)
         root = np.sqrt(share)
-        flow = logistic(value[Column.SKIPPING])[..., None] ** (_APART - 1.0) * (_APART > 0)
+        flow = (logistic(value[Column.SKIPPING])[..., None] ** (_APART - 1.0) + _LEAST_FLOW) * (_APART > 0)
         leaving = (flow @ root[..., None])[..., 0] / root
         flow -= leaving[..., None] * np.eye(LEVELS)
         flow *= (np.exp(value[Column.SWITCHING]) / (share * leaving).sum(axis=-1, keepdims=True))[..., None]

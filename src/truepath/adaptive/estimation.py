@@ -11,17 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from truepath.adaptive.model import AdaptiveModel
-from truepath.adaptive.parameters import Prior
+from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats
+from truepath.inference.maximum import maximise
+from truepath.inference.state_space import StateSpace
+from truepath.models import MODELS
 
 _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
 _LARGEST_SCORE = 30.0
 _LONGEST_STEP = 1.5
-_ENOUGH_GAIN = 0.5
+# Multiples of the step and of the last move, which keeps up speed along a ridge. Then, if need be, short ones.
+_TRIALS = ([(0.5, 0.0), (1.2, 0.0), (1.0, 0.7), (2.5, 0.5)], [(0.05, 0.0), (0.2, 0.0)])
+_ENOUGH_GAIN = 0.7
 # Fixes to look at, and the most iterations on them. Far from the summit a few fixes point the way.
-_STAGES = ((500, 6), (2500, 3), (20_000, 2))
+_STAGES = ((500, 6), (2500, 5), (20_000, 2))
 _STRETCHES = 10
+_WORST_GPS_ERROR = 100.0
 
 
 class Estimated(NamedTuple):
@@ -34,7 +40,7 @@ class Estimated(NamedTuple):
 
 
 def estimate(model: AdaptiveModel) -> Estimated:
-    found = Estimated(model.prior.mean, np.empty((0, 0)))
+    found = Estimated(_first_guess(_part(model, _STAGES[0][0])), np.empty((0, 0)))
     for stage, (size, iterations) in enumerate(_STAGES):
         if stage < 2 or len(model) > 2 * _STAGES[stage - 1][0]:
             found = ascend(_part(model, size).log_densities, model.prior, found.values, iterations)
@@ -61,7 +67,7 @@ def ascend(
     """`log_densities` maps rows of values to a row of log densities, one for each observation."""
     free, axes = prior.free, np.eye(len(values))[prior.free]
     precision, densities = prior.sd[free] ** -2, log_densities(values[None])[0]
-    information = np.diag(precision)
+    information, last_move = np.diag(precision), np.zeros(len(values))
     for _ in range(iterations):
         scores = (log_densities(values + _NUDGE * axes) - densities) / _NUDGE
         scores = scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE)
@@ -70,16 +76,34 @@ def ascend(
         step = np.linalg.solve(information, gradient)
         step /= max(1.0, np.abs(step).max(initial=0.0) / _LONGEST_STEP)
         height, gain = densities.sum() + prior.log_density(values), 0.0
-        for lengths in ([0.6, 1.5], [0.05, 0.2]):
-            trials = values + np.outer(lengths, step @ axes)
+        for lengths in _TRIALS:
+            trials = values + np.array(lengths) @ [step @ axes, last_move]
             found = log_densities(trials)
             gains = found.sum(axis=1) + prior.log_density(trials) - height
             if gains.max() > 0:
+                last_move = trials[gains.argmax()] - values
                 values, densities, gain = trials[gains.argmax()], found[gains.argmax()], gains.max()
                 break
         if gain < _ENOUGH_GAIN:
             break
     return Estimated(values, axes.T @ np.linalg.cholesky(np.linalg.inv(information)))
+
+
+def _first_guess(model: AdaptiveModel) -> Floats:
+    """The prior's centre, unless the plain `ctcrw` does better. It is a corner of this model, and hard to climb to."""
+    if not model.errors.stated.scaled.all():
+        return model.prior.mean
+    beta, sigma, tau = maximise(StateSpace(MODELS["ctcrw"], model.errors.stated)).values
+    # Where GPS fixes scatter more widely than GPS errs, it is the animal that moves about its home.
+    if model.is_gps and tau * np.median(model.errors.stated.minor) > _WORST_GPS_ERROR:
+        return model.prior.mean
+    plain, rate = model.prior.mean.copy(), np.array(beta * model.interval).clip(1e-4, 30)
+    drift, _, variance, _, _ = MODELS["ctcrw"].steps([model.interval], beta)[:, 0]
+    plain[: Column.FAST + 1] = np.log(sigma) + 0.5 * np.log(variance + drift**2 / (2 * beta))
+    plain[[Column.DIRECTED, Column.DIRECTED_SLOPE, Column.FORGETTING]] = 4.0, 0.0, np.log(rate)
+    plain[Column.TAU] = max(np.log(tau), plain[Column.TAU] - 1)
+    guesses = np.array([model.prior.mean, plain])
+    return np.asarray(guesses[model.log_densities(guesses).sum(axis=1).argmax()])
 
 
 def _part(model: AdaptiveModel, size: int) -> AdaptiveModel:

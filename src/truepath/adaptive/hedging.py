@@ -18,7 +18,7 @@ _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
 # The slowest restless level is that nearest to the root-mean-square step, up to this multiple of the mean.
 _RESTLESS_STEP = 2.0
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
-_LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.3, 2.0
+_LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.38, 2.5
 # Metres of Argos error that last for days, and so do not average out.
 _LASTING_ERROR = 200.0
 

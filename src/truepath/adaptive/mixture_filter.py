@@ -15,7 +15,7 @@ from truepath.kalman.state import State, as_round, predict, update
 
 # After this many wild fixes in a row, it is the filter that is lost: the tag was carried, say, from the
 # laboratory to the field. It then goes back and allows a leap, at this cost in log-likelihood.
-_LOST, _LEAP_COST = 6, 12.0
+_LOST, _LEAP_COST = 6, 25.0
 
 
 @compiled
@@ -66,7 +66,7 @@ def filter_mixture(
             last_fix = i
             if lost == patience:
                 jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - _on_level(state, 0)[0]
-                leaps[last_found:lost_since] = dot(jump, jump) / (lost_since - last_found) + 1e-300
+                leaps[last_found:lost_since] = 0.25 * dot(jump, jump) / (lost_since - last_found) + 1e-300
                 i, lost, last_fix = last_found + 1, 0, last_found
                 continue
         if keep:

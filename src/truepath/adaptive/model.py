@@ -44,6 +44,7 @@ class AdaptiveModel:
     least_error: float
     least_tau: float
     tau_is_length: bool
+    is_gps: bool
     in_hours: bool
 
     @classmethod
@@ -53,10 +54,8 @@ class AdaptiveModel:
         errors = Errors.of(track, stated)
         # Above the median, so that fixes which come in pairs do not set the pace.
         interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
-        satellite = (
-            track.quality is not None and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any()
-        )
-        prior = Prior.of(stated, interval, tau_is_length, bool(satellite))
+        is_gps = bool(track.quality and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any())
+        prior = Prior.of(stated, interval, tau_is_length, is_gps)
         if not (errors.group == SCALED).any():
             prior = prior.holding(Column.TAU, Column.TAILS)
         if not (errors.group == COPYING).any():
@@ -65,7 +64,15 @@ class AdaptiveModel:
             prior = prior.holding(Column.COPYING, at=math.log((copying + 1e-300) / (1 - copying + 1e-300)))
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
         return cls(
-            errors, table, prior, interval, stated.least_error, least_tau, tau_is_length, track.clock.calendar
+            errors,
+            table,
+            prior,
+            interval,
+            stated.least_error,
+            least_tau,
+            tau_is_length,
+            is_gps,
+            track.clock.calendar,
         )
 
     def __len__(self) -> int:

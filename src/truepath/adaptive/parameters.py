@@ -37,7 +37,7 @@ _MEAN_AND_SD = {
     Column.BULGE: (-1.0, 1.0),
     Column.SWITCHING: (-0.7, 1.5),
     Column.SKIPPING: (-1.5, 1.0),
-    Column.DIRECTED: (0.0, 2.0),
+    Column.DIRECTED: (1.0, 3.5),
     Column.DIRECTED_SLOPE: (1.0, 1.5),
     Column.FORGETTING: (-0.5, 1.5),
     Column.FORGETTING_SLOPE: (0.0, 1.0),
