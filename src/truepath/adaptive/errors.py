@@ -103,7 +103,9 @@ class Errors:
 
 
 def _taken(copies: argos.Copies, rows: Integers | slice) -> argos.Copies:
-    return argos.Copies(copies.previous[rows], copies.terms[rows], copies.is_b[rows])
+    return argos.Copies(
+        copies.previous[rows], copies.terms[rows], copies.is_b[rows], copies.has_ellipse[rows]
+    )
 
 
 def _may_copy(track: Track) -> Flags:

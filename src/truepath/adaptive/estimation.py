@@ -21,11 +21,12 @@ _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
 _LARGEST_SCORE = 30.0
 _LONGEST_STEP = 1.5
-# Multiples of the step and of the last move, which keeps up speed along a ridge. Then, if need be, short ones.
+# Multiples of the step and of the last move, which keeps up speed along a ridge. Then short ones.
 _TRIALS = ([(0.5, 0.0), (1.2, 0.0), (1.0, 0.7), (2.5, 0.5)], [(0.05, 0.0), (0.2, 0.0)])
 _ENOUGH_GAIN = 0.7
-# Fixes to look at, and the most iterations on them. Far from the summit a few fixes point the way.
-_STAGES = ((500, 6), (2500, 5), (20_000, 2))
+# Fixes to look at, and the most iterations on them. Far from the summit a few fixes point the way. More
+# iterations predict no better, since the very summit gives rest too much credit (see hedging.py).
+_STAGES = ((500, 4), (2500, 2), (20_000, 2))
 _STRETCHES = 10
 _WORST_GPS_ERROR = 100.0
 
@@ -90,7 +91,7 @@ def ascend(
 
 
 def _first_guess(model: AdaptiveModel) -> Floats:
-    """The prior's centre, unless the plain `ctcrw` does better. It is a corner of this model, and hard to climb to."""
+    """The prior's centre, unless the plain `ctcrw` does better: a corner of this model, hard to climb to."""
     if not model.errors.stated.scaled.all():
         return model.prior.mean
     beta, sigma, tau = maximise(StateSpace(MODELS["ctcrw"], model.errors.stated)).values

@@ -17,6 +17,8 @@ _FASTER_SWITCHING = 4.0
 _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
 # The slowest restless level is that nearest to the root-mean-square step, up to this multiple of the mean.
 _RESTLESS_STEP = 2.0
+# Argos fixes with a class alone hide some trips from the estimate of that average too.
+_HIDDEN_PACE = 1.5
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.38, 2.5
 # Metres of Argos error that last for days, and so do not average out.
@@ -35,9 +37,10 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
     for history in lasts[:_RESTLESS_CHAINS]:
         (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
         taken = sizes[history.levels]
-        floor = np.abs(
-            np.log(sizes / min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())))
-        ).argmin()
+        pace = (
+            min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())) * _HIDDEN_PACE**model.class_share
+        )
+        floor = np.abs(np.log(sizes / pace)).argmin()
         allowed = sizes >= sizes[floor]
         switches = law.switches * allowed
         law = law._replace(switches=switches / switches.sum(axis=2, keepdims=True), share=law.share * allowed)

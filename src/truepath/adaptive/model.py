@@ -86,6 +86,12 @@ class AdaptiveModel:
         return float((self.errors.group == COPYING).mean())
 
     @cached_property
+    def class_share(self) -> float:
+        """Of the fixes, those from Argos that have no ellipse."""
+        copies = self.errors.copies
+        return float((~copies.has_ellipse & (self.errors.group == COPYING)).mean()) if copies else 0.0
+
+    @cached_property
     def fix_knots(self) -> Integers:
         spans = np.clip(np.floor(self.errors.stated.intervals / self.interval + 0.501), 1, _MOST_SPANS)
         return np.append(0, spans.cumsum()).astype(np.int64)

@@ -61,6 +61,7 @@ class Copies(NamedTuple):
     previous: Points
     terms: Floats  # a column for each row of the first two sections
     is_b: Floats  # how surely the fix is of class B
+    has_ellipse: Flags
 
 
 def copies_of(stated: Measurements, quality: Quality) -> Copies:
@@ -89,14 +90,13 @@ def copies_of(stated: Measurements, quality: Quality) -> Copies:
     }
     applies: dict[str, Flags] = {"ellipse": quality.has_ellipse, "class": ~quality.has_ellipse}
     columns = [terms[term] * applies[section] for section, term in ROWS if section in applies]
-    return Copies(last(stated.position), np.array(columns).T, is_b)
+    return Copies(last(stated.position), np.array(columns).T, is_b, quality.has_ellipse)
 
 
 def uncopy(stated: Measurements, copies: Copies, table: Floats) -> Uncopied:
-    previous, terms, is_b = copies
+    previous, terms, is_b, has_ellipse = copies
     copy_major, copy_minor, sd_major, sd_minor = (terms @ table[: terms.shape[1]]).T[..., None]
-    # The first term is the constant of the fixes that have an ellipse.
-    parts = table[terms.shape[1] :].reshape(2, len(_PART_ROWS), PARTS)[(terms[:, 0] == 0).astype(int)]
+    parts = table[terms.shape[1] :].reshape(2, len(_PART_ROWS), PARTS)[np.where(has_ellipse, 0, 1)]
     shift_major, shift_minor, width, share, width_b, share_b = parts.swapaxes(0, 1)
     widths = np.exp(width + is_b[:, None] * width_b)
     shares = np.exp(share + is_b[:, None] * share_b)
