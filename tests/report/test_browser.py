@@ -41,6 +41,22 @@ def metres_a_pixel(page):
     return float(number.replace(",", "")) * {"m": 1, "km": 1000}[unit] / bar.bounding_box()["width"]
 
 
+def drag(page, element, start, end):
+    """On a busy machine a slow drag is taken for a long press, so it is repeated until a range has moved."""
+    starts = "views.animal.map((view) => view.model.x_range.start)"
+    before = page.evaluate(starts)
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    for _ in range(8):
+        page.mouse.move(box["x"] + start, box["y"] + 80)
+        page.mouse.down()
+        page.mouse.move(box["x"] + end, box["y"] + 80, steps=3)
+        page.mouse.up()
+        page.wait_for_timeout(700)
+        if page.evaluate(starts) != before:
+            return
+
+
 def straight_track(lon, lat, bearing, metres, hours):
     count = len(hours)
     along = np.linspace(0, metres, count) + np.random.default_rng(0).normal(0, metres / 2000, count)
@@ -67,13 +83,7 @@ def test_the_map_zooms_pans_and_goes_back(report):
     page = report(gps_track())
     chart = page.locator(MAP)
     scale, middle = metres_a_pixel(page), pixels_of(chart, FOREST).mean(axis=0)
-    chart.hover()
-    x, y = (chart.bounding_box()[axis] + 300 for axis in "xy")
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + 120, y, steps=5)
-    page.mouse.up()
-    page.wait_for_timeout(700)
+    drag(page, chart, 300, 420)
     assert pixels_of(chart, FOREST).mean(axis=0)[0] > middle[0] + 30
     page.get_by_label("Zoom in").click()
     assert metres_a_pixel(page) == pytest.approx(scale / 2, rel=0.01)
@@ -84,12 +94,7 @@ def test_the_map_zooms_pans_and_goes_back(report):
 def test_dragging_across_a_chart_picks_out_those_times_on_the_map(report):
     page = report(gps_track())
     chart = page.locator(".series > div").first
-    chart.hover(position={"x": 500, "y": 60})
-    page.mouse.down()
-    for x in (550, 600):
-        chart.hover(position={"x": x, "y": 60})
-    page.mouse.up()
-    page.wait_for_timeout(500)
+    drag(page, chart, 500, 600)
     assert page.evaluate("views.animal.slice(1, 5).map((view) => view.model.x_range.span / 3.6e6)") == (
         pytest.approx([47 * 100 / 948] * 4, rel=0.1)
     )

@@ -8,8 +8,8 @@ SAGE = "#93a87f"
 GOLD = "#cda23f"
 RED = "#b5534e"
 SEA = "#e8f0f1"
-LAND = "#d3c9a8"
-REGION = "#b9cdab"
+LAND = "#cab57e"  # drawn at 35%, over the regions
+REGION = "#b0cba4"
 
 # For telling animals apart, in turn. Neighbours differ in lightness as well as hue.
 ANIMALS = (FOREST, "#c8791c", "#33689e", RED, "#7a5195", "#2a9d95", "#7d6a1e", "#d06c9f", INK, "#74a23c")

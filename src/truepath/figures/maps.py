@@ -77,7 +77,7 @@ def draw_ground(axes: Axes, scenes: Sequence[Scene], view: Box) -> None:
     tracks = np.concatenate([scene.path for scene in scenes])
     if rings := land_on(sheet, tracks).rings:
         land = Path.make_compound_path(*(Path(np.column_stack(plane(ring))) for ring in rings))
-        axes.add_artist(PathPatch(land, facecolor=LAND, alpha=0.6, linewidth=0, zorder=1.5))
+        axes.add_artist(PathPatch(land, facecolor=LAND, alpha=0.35, linewidth=0, zorder=1.5))
     lines = graticule(sheet)
     axes.plot(*plane(joined([line.points for line in lines])), color=INK, alpha=0.15, linewidth=0.4, zorder=2)
     meridians, parallels = ([line for line in lines if line.meridian == kind] for kind in (True, False))

@@ -95,7 +95,8 @@ class Scene:
     def view(self) -> Box:
         """The whole path and the bulk of the fixes. A wild one does not shrink the rest to a dot."""
         x, y = (np.quantile(values, [0.02, 0.98]) for values in (self.fixes.real, self.fixes.imag))
-        return Box.around(np.append(self.path, x + 1j * y), float(np.median(np.abs(self.major))))
+        margin = max(float(np.median(np.abs(self.major))), 1.0 if self.sheet else 0.0)
+        return Box.around(np.append(self.path, x + 1j * y), margin)
 
     def rulers(self) -> list["Ruler"]:
         """How to read each coordinate against time: on the Earth, from where the path starts."""

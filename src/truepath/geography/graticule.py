@@ -20,8 +20,8 @@ class Line(NamedTuple):
 
 def graticule(sheet: Sheet) -> list[Line]:
     west, east, south, north = sheet.bounds(sheet.span * 3)
-    south, north = max(south, -89), min(north, 89)
     step = sheet.span / 6
+    south, north = max(south, min(step, 1) - 90), min(north, 90 - min(step, 1))
     across = step / max(math.cos(math.radians(sheet.lat)), 1e-3)
     # A parallel that circles the pole needs more points to look round.
     lons = np.linspace(west, east, _POINTS * (4 if east - west > 90 else 1))

@@ -76,7 +76,8 @@ const CHECKS = {
 };
 
 function drawChecks(holder, checks) {
-  const cells = Object.entries(checks).map(([name, rows]) => [name, rows, add(holder, "div")]);
+  const known = Object.entries(checks).filter(([, rows]) => rows.observed.some(Number.isFinite));
+  const cells = known.map(([name, rows]) => [name, rows, add(holder, "div")]);
   return cells.map(([name, { at, observed, expected, low, high }, cell]) => {
     const [title, x_axis_label, y_axis_label] = CHECKS[name];
     const logarithmic = name === "steps" && [...observed, ...low].every((value) => value > 0);

@@ -75,7 +75,7 @@ function drawScale(bar, sheet, { x, y, pixel }, unit) {
 // Land is see-through and lies over the regions, so that neither hides the other.
 function drawEarth(plot, sheet) {
   if (!sheet) return;
-  if (!OPTIONS.tiles) mark(plot, "patch", sheet.land, { fill_color: colour("land"), fill_alpha: 0.6, line_color: null });
+  if (!OPTIONS.tiles) mark(plot, "patch", sheet.land, { fill_color: colour("land"), fill_alpha: 0.35, line_color: null });
   mark(plot, "line", sheet.graticule, { line_color: colour("ink"), line_alpha: 0.1 });
 }
 
