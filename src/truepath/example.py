@@ -33,7 +33,7 @@ _CLASSES = pd.DataFrame(
 
 def example_fixes(seed: int = 0) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
-    seals = [_reported(_swim(bearing, rng), rng).assign(id=name) for name, bearing in _BEARINGS.items()]
+    seals = [as_argos(_swim(bearing, rng), rng).assign(id=name) for name, bearing in _BEARINGS.items()]
     return pd.concat(seals, ignore_index=True)[["id", *seals[0].columns[:-1]]]
 
 
@@ -48,7 +48,8 @@ def _swim(bearing: float, rng: np.random.Generator) -> Trajectory:
     return thin(path, rng, duty_cycle={"awake": 4, "asleep": 3}, fixes=15 * _DAYS)
 
 
-def _reported(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
+def as_argos(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
+    """The fixes that Argos would give of a path, which is in metres from home and hours from release."""
     count = len(path.times)
     kind = _CLASSES.iloc[rng.choice(len(_CLASSES), count, p=_CLASSES["share"])]
     minor, major = np.sort(kind[["major", "minor"]].to_numpy().T * rng.lognormal(0, 0.6, (2, count)), axis=0)

@@ -1,0 +1,48 @@
+"""Made-up animals of any number and length, for timing. They follow none of truepath's models.
+
+Each rests, forages and travels by turns, on a heading that drifts, and is drawn slowly back home.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.signal import lfilter
+
+from truepath.example import as_argos
+from truepath.geography.frames import WGS84
+from truepath.simulation import Trajectory
+
+SPEEDS = np.array([0.01, 0.2, 1.0])
+
+
+def roam(hours, top_speed, rng):
+    """Metres from home at each time."""
+    count = len(hours)
+    bouts = (rng.random(count) < 0.04).cumsum()
+    speed = top_speed * rng.choice(SPEEDS, bouts[-1] + 1)[bouts] * rng.gamma(4, 1 / 4, count)
+    steps = speed * np.diff(hours, prepend=0) * np.exp(1j * rng.normal(0, 0.5, count).cumsum())
+    return lfilter([1], [1, -0.998], steps)
+
+
+def argos(count, rng):
+    """A seal, heard in bursts about 45 minutes apart, with error ellipses."""
+    hours = (0.02 + rng.gamma(0.7, 1, count)).cumsum()
+    return as_argos(Trajectory(hours, roam(hours, 4000, rng)), rng)
+
+
+def gps(count, rng):
+    """A deer, whose collar tries every ten minutes, is a little late, and fails one time in ten."""
+    seconds = 600 * rng.geometric(0.9, count).cumsum() + rng.integers(30, size=count)
+    hdop = (0.7 + rng.gamma(2, 0.5, count)).round(1)
+    fixes = roam(seconds / 3600, 2000, rng) + 5 * hdop * ([1, 1j] @ rng.standard_t(4, (2, count)))
+    home = np.full(count, 11.0), np.full(count, 46.0)
+    lon, lat, _ = WGS84.fwd(*home, 90 - np.degrees(np.angle(fixes)), np.abs(fixes))
+    time = pd.Timestamp("2005-03-01", tz="UTC") + pd.to_timedelta(seconds, unit="s")
+    return pd.DataFrame({"time": time, "lon": lon.round(6), "lat": lat.round(6), "hdop": hdop})
+
+
+TAGS = {"argos": argos, "gps": gps}
+
+
+def herd(tag, animals, fixes):
+    rng = np.random.default_rng([animals, fixes])
+    return pd.concat([TAGS[tag](fixes, rng).assign(id=f"{tag} {n}") for n in range(animals)], ignore_index=True)
