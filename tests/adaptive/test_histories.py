@@ -51,7 +51,7 @@ def test_smoothing(case):
 
 def test_draws_have_the_right_mean_and_covariance_across_time(case):
     (given, history, mean, covariance), rng, count = case, np.random.default_rng(2), 800
-    paths = np.array([given.draw(history, rng, None) for _ in range(count)])
+    paths = np.array(list(given.draw([history] * count, rng)))
     offsets = np.stack([paths.real, paths.imag], axis=2)[..., : mean.shape[1]] - mean
     white = np.linalg.solve(np.linalg.cholesky(covariance), offsets.reshape(count, -1).T)
     assert np.abs(white.mean(axis=1)).max() < 4 / np.sqrt(count)

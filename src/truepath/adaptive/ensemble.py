@@ -71,9 +71,8 @@ class Ensemble:
             # Each path is also drawn where the next stretch takes over, and is pinned there.
             end = min((start for start in starts if start > stretch.start), default=part.knots[-1])
             given = Given(part, np.append(time[asked], [max(stretch.start, part.knots[0]), end]))
-            for j, choice in enumerate(choices):
-                pin = (-2, ends[j]) if joined == stretch.start > -np.inf else None
-                path = given.draw(stretch.all[choice], rng, pin)
+            pins = (-2, ends) if joined == stretch.start > -np.inf else None
+            for j, path in enumerate(given.draw([stretch.all[choice] for choice in choices], rng, pins)):
                 paths[j, asked], ends[j] = path[:-2], path[-1]
             joined = end
         return paths

@@ -100,17 +100,19 @@ class Given:
             xy *= xx * yy > xy * xy
         return found
 
-    def draw(self, history: History, rng: np.random.Generator, pin: tuple[int, complex] | None) -> Points:
-        """One path. `pin` gives the position at one of the times, to join the path to the stretch before."""
-        (steps,) = self._load([history])
-        if pin is not None:
-            row, least = self.rows[pin[0]], self.model.least_error**2
-            self.timeline.fixes[:, row] = pin[1].real, pin[1].imag, least, 0.0, least, least**2
-            self.timeline.kind[row] = kalman.FIXED
-        paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
-        forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
-        kalman.draw_paths(self.timeline, steps, _SETTINGS, self.states, paths)
-        return np.asarray(paths[0, self.rows, 0])
+    def draw(
+        self, histories: list[History], rng: np.random.Generator, pins: tuple[int, Points] | None = None
+    ) -> Iterator[Points]:
+        """A path for each. `pins` give their positions at one of the times, to join the stretch before."""
+        for j, steps in enumerate(self._load(histories)):
+            if pins is not None:
+                row, pin, least = self.rows[pins[0]], pins[1][j], self.model.least_error**2
+                self.timeline.fixes[:, row] = pin.real, pin.imag, least, 0.0, least, least**2
+                self.timeline.kind[row] = kalman.FIXED
+            paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
+            forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
+            kalman.draw_paths(self.timeline, steps, _SETTINGS, self.states, paths)
+            yield paths[0, self.rows, 0]
 
     def residuals(self, history: History) -> Points:
         """Each fix's whitened innovation. Given a history from the posterior, these are standard normal."""
@@ -124,11 +126,11 @@ class Given:
         model, table = self.model, self.model.parts.table
         count, values = table.shape[1], np.array([history.values for history in histories])
         ladder, mixings = model.ladder(values), model.errors.mixing(values, model.least_tau)
-        firsts = np.arange(len(model)) * count
+        firsts, groups = np.arange(len(model)) * count, model.errors.group * count
         for j, history in enumerate(histories):
             parts = np.minimum(history.parts, count - 1)
             fixes = table.reshape(-1, 7).take(firsts + parts, axis=0).T
-            factor = mixings[j, model.errors.group, parts, 0]
+            factor = mixings[j, ..., 0].take(groups + parts)
             fixes[2:6] *= factor
             fixes[5] *= factor
             self.timeline.fixes[:, self.fix_rows] = fixes[:6]

@@ -10,8 +10,19 @@ from truepath.adaptive.course import Course, Law, anywhere, density, part_of, st
 from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, total
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
-from truepath.kalman.matrices import Matrix, add, dot, outer, scale, symmetric
-from truepath.kalman.state import State, as_round, predict, update
+from truepath.kalman.matrices import (
+    Matrix,
+    add,
+    apply,
+    determinant,
+    dot,
+    outer,
+    scale,
+    symmetric,
+    times,
+    transpose,
+)
+from truepath.kalman.state import State, as_round, predict, update, whitener
 
 # After this many wild fixes in a row, it is the filter that is lost: the tag was carried, say, from the
 # laboratory to the field. It then goes back and allows a leap, at this cost in log-likelihood.
@@ -54,6 +65,7 @@ def filter_mixture(
                     state, likelihood = _merged(state, likelihood, seen, weight)
                 if keep:
                     parts[fix, j] = total(chance * weight)
+            state = _with_position(before, state[0], state[2])
             forecast = total(chance * likelihood)
             chance = chance * likelihood * (1 / forecast)
             log_densities[fix] = math.log(forecast) - _LEAP_COST * (leap > 0.0) if i > 0 else 0.0
@@ -72,12 +84,44 @@ def filter_mixture(
         if keep:
             put_lanes(levels, (i,), chance)
 
-        row, before, leaving, chance = course.switch_at[i], state, chance, every(1e-100)
-        for k in range(LEVELS):
-            state, chance = _merged(
-                state, chance, _on_level(before, k), leaving[k] * lanes_at(switches, (row, k))
-            )
+        state, chance = _switched(state, chance, switches, course.switch_at[i])
         i += 1
+
+
+@inlined
+def _with_position(state: State, position: complex, spread: Matrix) -> State:
+    """The state after news of its position alone, which velocity follows by regression.
+
+    All the parts of a fix share this regression, so the compiler drops the velocity from each one's update.
+    """
+    p, v, A, B, C = state
+    U, W = whitener(A, max(determinant(A), 1e-15 * A[0] * A[3]))
+    link = times(U, B)
+    slope = times(transpose(times(W, link)), U)
+    rest, shared = add(C, -1.0, times(transpose(link), times(W, link))), times(spread, transpose(slope))
+    rest = (max(rest[0], 0.0), rest[1], rest[1], max(rest[3], 0.0))
+    own = symmetric(add(rest, 1.0, times(slope, shared)))
+    return position, v + apply(slope, position - p), spread, shared, own
+
+
+@inlined
+def _switched(state: State, chance: Lanes, switches: Floats, row: int) -> tuple[State, Lanes]:
+    """The mean and covariance of all that arrives at each level, and its chance."""
+    none = every(0.0)
+    arriving, p, v = every(1e-100), none * 0j, none * 0j
+    for k in range(LEVELS):
+        weight, origin = chance[k] * lanes_at(switches, (row, k)), _on_level(state, k)
+        arriving, p, v = arriving + weight, p + weight * (origin[0] - state[0]), v + weight * origin[1]
+    per = 1.0 / arriving
+    p, v = state[0] + per * p, per * v
+    A = B = C = (none, none, none, none)
+    for k in range(LEVELS):
+        weight, origin = chance[k] * lanes_at(switches, (row, k)) * per, _on_level(state, k)
+        dp, dv = origin[0] - p, origin[1] - v
+        A = symmetric(add(A, weight, add(origin[2], 1.0, outer(dp, dp))))
+        B = add(B, weight, add(origin[3], 1.0, outer(dp, dv)))
+        C = symmetric(add(C, weight, add(origin[4], 1.0, outer(dv, dv))))
+    return (p, v, A, B, C), arriving
 
 
 @inlined

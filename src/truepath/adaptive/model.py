@@ -26,6 +26,8 @@ _MOST_SPANS = 4
 _WILD_SHARE, _WILD_REACH = 1e-4, 30.0
 # While parameters are sought, spans within 4% of each other share one row of the table of steps.
 _STEP_BIN, _SWITCH_BIN = 0.04, 0.25
+# Otherwise only those that differ by the clock's rounding do.
+_ROUNDING = 1e-9
 
 
 class Filtered(NamedTuple):
@@ -110,6 +112,10 @@ class AdaptiveModel:
         return self.errors.parts(self.table)
 
     def course(self, exact: bool) -> Course:
+        return self._course._replace(step_at=self._step_table(exact)[1])
+
+    @cached_property
+    def _course(self) -> Course:
         fix_at = np.full(len(self.knots), -1)
         fix_at[self.fix_knots] = np.arange(len(self))
         stated, reach = self.errors.stated, _WILD_REACH * math.exp(self.prior.mean[Column.FAST])
@@ -120,13 +126,12 @@ class AdaptiveModel:
             else 0,
         )
         far = 1e3 * (reach + float(np.ptp(stated.table[:2])))
-        step_at = np.arange(len(self.spans)) if exact else self._step_bins[1]
         wild = _WILD_SHARE / reach**stated.axes
         return Course(
             self.parts.table,
             self.errors.group,
             fix_at,
-            step_at,
+            self._distinct_spans[1],
             self._switch_bins[1],
             wild,
             far**2,
@@ -139,13 +144,13 @@ class AdaptiveModel:
     def laws(self, values: Floats, exact: bool) -> Iterator[Law]:
         """For each row of values, the tables that `course(exact)` refers to."""
         ladder = self.ladder(values)
-        steps = ladder.steps(self.spans if exact else self._step_bins[0])
+        steps = ladder.steps(self._step_table(exact)[0])
         mixing = self.errors.mixing(values, self.least_tau)
         return map(Law, steps, ladder.switches(self._switch_bins[0]), ladder.share, mixing)
 
     def log_densities(self, values: Floats) -> Floats:
         """(rows of values, fixes): each fix's approximate log density given those before it, less its 2π."""
-        course, nothing = self._binned_course, np.empty((0, 0))
+        course, nothing = self.course(exact=False), np.empty((0, 0))
         found, leaps = np.empty((len(values), len(self))), np.empty(len(self.spans))
         for law, row in zip(self.laws(values, exact=False), found, strict=True):
             filter_mixture(course, law, row, leaps, nothing, nothing)
@@ -166,9 +171,12 @@ class AdaptiveModel:
             found.leaps[: self.fix_knots[stray]], found.parts[:stray] = 0.0, np.eye(found.parts.shape[1])[-1]
         return found
 
+    def _step_table(self, exact: bool) -> tuple[Floats, Integers]:
+        return self._distinct_spans if exact else self._step_bins
+
     @cached_property
-    def _binned_course(self) -> Course:
-        return self.course(exact=False)
+    def _distinct_spans(self) -> tuple[Floats, Integers]:
+        return _binned(self.spans, _ROUNDING)
 
     @cached_property
     def _step_bins(self) -> tuple[Floats, Integers]:

@@ -1,5 +1,7 @@
 """Profile likelihood: the best log-likelihood with one parameter held at each of many values."""
 
+from functools import cache
+
 import numpy as np
 
 from truepath.arrays import Floats
@@ -45,6 +47,7 @@ class Profile:
     def _end(self, side: int, drop: float) -> float:
         from scipy.optimize import brentq
 
+        @cache
         def excess(distance: float) -> float:
             value = float(from_link(self.parameter, np.asarray(self.centre + side * distance)))
             fall = max(self.maximum.log_likelihood - self(value), 0.0) if distance else 0.0

@@ -42,6 +42,10 @@ class AdaptiveFit(TrackFit):
         return float(np.nansum(self.forecasts().log_density))
 
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
+        return self._estimates
+
+    @cached_property
+    def _estimates(self) -> list[Estimate]:
         found = readable(self.model, np.vstack([self.values, self.plausible_values(_DRAWS_FOR_INTERVALS)]))
         rows = []
         for parameter, values in found.items():
