@@ -7,7 +7,7 @@ import pytest
 
 from truepath import limits
 from truepath.errors import InputError
-from truepath.reading import read, read_rows
+from truepath.reading import read, read_rows, sources
 
 
 def portal_files(tag):
@@ -98,3 +98,11 @@ def test_the_row_limit_covers_all_files_together(monkeypatch):
     monkeypatch.setattr(limits, "MAX_INPUT_ROWS", 3)
     with pytest.raises(InputError, match="4 rows"):
         read([pd.DataFrame({"time": [1, 2], "x": 1})] * 2)
+
+
+def test_a_large_packed_file_is_measured_and_then_read_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "_KEPT_UNMEASURED", 1 << 24)
+    text = b"0123456789" * 2_000_000
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(text, 1))
+    (document,) = sources.documents([tmp_path / "a.csv.gz"])
+    assert document.read().tobytes() == text

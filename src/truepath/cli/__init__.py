@@ -29,6 +29,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(str(error)) from error
+        except MemoryError as error:
+            raise _Refusal("Memory ran out. Close other programs, or split the study by animal.") from error
         except BrokenPipeError:
             raise  # click ends quietly when, say, `head` stops listening.
         except OSError as error:

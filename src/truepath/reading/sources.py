@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import re
+import shutil
 import zipfile
 import zlib
 from collections import Counter, defaultdict
@@ -27,6 +28,8 @@ _OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+# Past this many bytes a file is measured before it is kept, so that refusing it takes little memory.
+_KEPT_UNMEASURED = 1 << 28
 _ZIP = b"PK\x03\x04"
 _ZIP_DEPTH = 2  # Portals send a zip of one zip for each tag.
 # Wildlife Computers repeats a tag's fixes, rounded and at other times, in its files of dives and the like.
@@ -57,8 +60,11 @@ class Document:
             unpacked = io.BytesIO()
             with opener(io.BytesIO(data)) as stream:
                 while chunk := stream.read(1 << 24):
-                    check_size(unpacked.tell() + len(chunk), self.name)
-                    unpacked.write(chunk)
+                    check_size(stream.tell(), self.name)
+                    if stream.tell() <= _KEPT_UNMEASURED:
+                        unpacked.write(chunk)
+                stream.seek(unpacked.tell())
+                shutil.copyfileobj(stream, unpacked)
             return unpacked.getbuffer()
 
 
