@@ -10,6 +10,7 @@ from scipy.signal import lfilter
 from truepath.example import as_argos
 from truepath.geography.frames import WGS84
 from truepath.simulation import Trajectory
+from truepath.writing.tables import write_csv
 
 SPEEDS = np.array([0.01, 0.2, 1.0])
 
@@ -31,7 +32,7 @@ def argos(count, rng):
 
 def gps(count, rng):
     """A deer, whose collar tries every ten minutes, is a little late, and fails one time in ten."""
-    seconds = 600 * rng.geometric(0.9, count).cumsum() + rng.integers(30, size=count)
+    seconds = 600 * rng.geometric(0.9, count).cumsum() + rng.integers(5, size=count)
     hdop = (0.7 + rng.gamma(2, 0.5, count)).round(1)
     fixes = roam(seconds / 3600, 2000, rng) + 5 * hdop * ([1, 1j] @ rng.standard_t(4, (2, count)))
     home = np.full(count, 11.0), np.full(count, 46.0)
@@ -45,4 +46,13 @@ TAGS = {"argos": argos, "gps": gps}
 
 def herd(tag, animals, fixes):
     rng = np.random.default_rng([animals, fixes])
-    return pd.concat([TAGS[tag](fixes, rng).assign(id=f"{tag} {n}") for n in range(animals)], ignore_index=True)
+    return pd.concat(
+        [TAGS[tag](fixes, rng).assign(id=f"{tag} {n}") for n in range(animals)], ignore_index=True
+    )
+
+
+def herd_file(tag, animals, fixes, folder):
+    path = folder / f"{tag} {animals}x{fixes}.csv"
+    if not path.exists():
+        write_csv(herd(tag, animals, fixes), path)
+    return path

@@ -90,6 +90,12 @@ def fit(fixes, name):
     return tp.fit(fixes, model=name).parameters
 
 
+def short_fits(name, rounds):
+    """Milliseconds for each of 20 tracks of 100 fixes."""
+    jobs = [partial(fit, track(name, 100, seed), name) for seed in range(20)]
+    return 1e3 * np.array(seconds(*jobs, rounds=rounds))
+
+
 def contests(size):
     """The job, the peer, how many times faster we mean to be, our call and theirs."""
     fixes = track("ctcrw", size)
@@ -131,8 +137,7 @@ def main(fixes, rounds):
     print("\n| `tp.fit(...).parameters`, 20 tracks of 100 fixes | median (ms) | slowest (ms) | target (ms) |")
     print("| --- " * 4 + "|")
     for name in MODELS:
-        jobs = [partial(fit, track(name, 100, seed), name) for seed in range(20)]
-        taken = 1e3 * np.array(seconds(*jobs, rounds=rounds))
+        taken = short_fits(name, rounds)
         print(f"| {name} | {np.median(taken):.1f} | {taken.max():.1f} | 3 |")
 
 

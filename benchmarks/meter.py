@@ -1,0 +1,55 @@
+"""The time on the clock and the peak memory of a job, with all the processes that it starts."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
+from typing import Any, NamedTuple
+
+import psutil
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+    answer: Any
+
+
+def cost(job, here=True):
+    """Unless the work is done `here`, this process's own memory is left out."""
+    ended = Event()
+    with ThreadPoolExecutor() as threads:
+        peak = threads.submit(_peak, ended, here)
+        began = time.perf_counter()
+        try:
+            answer = job()
+            seconds = time.perf_counter() - began
+        finally:
+            ended.set()
+    return Cost(seconds, peak.result() / 1e9, answer)
+
+
+def truepath(*arguments, **environment):
+    """The cost of a command, which answers with what it said on standard error."""
+    command = [sys.executable, "-c", "from truepath.cli import main; main()", *map(str, arguments)]
+
+    def run():
+        done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stdout + done.stderr)
+        return done.stderr
+
+    return cost(run, here=False)
+
+
+def _peak(ended, here):
+    own, peak, last = psutil.Process(), 0, False
+    while not last:
+        last = ended.wait(0.2)
+        with suppress(psutil.NoSuchProcess):
+            processes = [own] * here + own.children(recursive=True)
+            peak = max(peak, sum(each.memory_info().rss for each in processes))
+    return peak
