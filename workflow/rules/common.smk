@@ -4,10 +4,13 @@ from filelock import FileLock, Timeout
 from snakemake.exceptions import WorkflowError
 
 from truepath.errors import InputError
+from truepath.workflow import quote_interpreter
 from truepath.workflow.configuration import checked
 from truepath.workflow.sources import manifest
 
 HOME = Path(workflow.basedir)
+
+quote_interpreter()
 
 try:
     settings = checked(config, HOME / "config" / "schema.yaml")

@@ -18,6 +18,18 @@ def workflow_folder() -> Path:
     return shipped if shipped.is_dir() else package.parents[2]
 
 
+def quote_interpreter() -> None:
+    """Snakemake gives the shell Python's path unquoted, which fails in a home such as C:/Users/Jane Doe."""
+    if " " not in sys.executable:
+        return
+    from snakemake.script import PythonScript
+
+    run = PythonScript._execute_cmd
+    PythonScript._execute_cmd = lambda script, command, **named: run(
+        script, command.replace("{py_exec}", "{py_exec:q}"), **named
+    )
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """End a script with one message, and no traceback, on a fault that the user can mend."""
