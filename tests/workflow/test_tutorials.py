@@ -106,7 +106,7 @@ def test_the_notebooks_run_on_the_cached_results_and_the_report_gathers_them(fol
     printed = workflow(folder, "notebooks", config="notebooks: {model: ctcrw}")
     assert set(re.findall(r"rule (\w+):", printed)) == {"example", "run_notebook", "notebooks"}
     pages = {path.stem: path.read_text("utf-8") for path in (folder / "results/notebooks").glob("*.html")}
-    figures = {name: page.count("data:image/png") for name, page in pages.items()}
+    figures = {name: page.count('src="data:image/png') for name, page in pages.items()}
     assert figures == {"crw": 2, "irregular": 3, "bayes": 2, "distance": 3}
     assert f"misses it by {summary.loc[('crw', 'rmse_smoothed'), 'value']:.1f}" in pages["crw"]
     assert "3 of 3 animals with the ctcrw model" in pages["distance"]
