@@ -89,9 +89,7 @@ def calibrate_on(
 
 def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floats, float]:
     models = [AdaptiveModel.of(track, argos.ArgosSettings(table, copying=0.99)) for track in tracks]
-    values = [
-        ascend(m.log_densities, m.prior, estimate(m).values, 2 * _ITERATIONS).values[None] for m in models
-    ]
+    values = [estimate(model).values[None] for model in models]
     usual = np.median([len(model) for model in models])
 
     def log_densities(rows: Floats) -> Floats:
