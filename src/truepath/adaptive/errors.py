@@ -6,6 +6,7 @@ nothing, is added by the kernels.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -77,6 +78,15 @@ class Errors:
                 found.across,
             )
         return parts
+
+    @cached_property
+    def argos_share(self) -> float:
+        return float((self.group == COPYING).mean())
+
+    @cached_property
+    def class_share(self) -> float:
+        """Of all the fixes, those from Argos that have no ellipse."""
+        return float((~self.copies.has_ellipse & (self.group == COPYING)).mean()) if self.copies else 0.0
 
     @property
     def _copying_parts(self) -> int:

@@ -21,12 +21,12 @@ _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
 _LARGEST_SCORE = 30.0
 _LONGEST_STEP = 1.5
-# Multiples of the step and of the last move, which keeps up speed along a ridge. Then short ones.
-_TRIALS = ([(0.5, 0.0), (1.2, 0.0), (1.0, 0.7), (2.5, 0.5)], [(0.05, 0.0), (0.2, 0.0)])
+# Multiples of the step to try, and shorter ones for when those fail.
+_TRIALS = ([0.6, 1.5], [0.05, 0.2])
 _ENOUGH_GAIN = 0.7
 # Fixes to look at, and the most iterations on them. Far from the summit a few fixes point the way. More
 # iterations predict no better, since the very summit gives rest too much credit (see hedging.py).
-_STAGES = ((500, 4), (2500, 2), (20_000, 2))
+_STAGES = ((500, 5), (2500, 2), (20_000, 2))
 _STRETCHES = 10
 _WORST_GPS_ERROR = 100.0
 
@@ -68,7 +68,7 @@ def ascend(
     """`log_densities` maps rows of values to a row of log densities, one for each observation."""
     free, axes = prior.free, np.eye(len(values))[prior.free]
     precision, densities = prior.sd[free] ** -2, log_densities(values[None])[0]
-    information, last_move = np.diag(precision), np.zeros(len(values))
+    information = np.diag(precision)
     for _ in range(iterations):
         scores = (log_densities(values + _NUDGE * axes) - densities) / _NUDGE
         scores = scores.clip(-_LARGEST_SCORE, _LARGEST_SCORE)
@@ -78,11 +78,10 @@ def ascend(
         step /= max(1.0, np.abs(step).max(initial=0.0) / _LONGEST_STEP)
         height, gain = densities.sum() + prior.log_density(values), 0.0
         for lengths in _TRIALS:
-            trials = values + np.array(lengths) @ [step @ axes, last_move]
+            trials = values + np.outer(lengths, step @ axes)
             found = log_densities(trials)
             gains = found.sum(axis=1) + prior.log_density(trials) - height
             if gains.max() > 0:
-                last_move = trials[gains.argmax()] - values
                 values, densities, gain = trials[gains.argmax()], found[gains.argmax()], gains.max()
                 break
         if gain < _ENOUGH_GAIN:

@@ -18,7 +18,7 @@ _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
 # The slowest restless level is that nearest to the root-mean-square step, up to this multiple of the mean.
 _RESTLESS_STEP = 2.0
 # Argos fixes with a class alone hide some trips from the estimate of that average too.
-_HIDDEN_PACE = 1.5
+_HIDDEN_PACE = 1.2
 # The restless share grows from the least to the most as the fixes leave more steps unaccounted for.
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.38, 2.5
 # Metres of Argos error that last for days, and so do not average out.
@@ -27,7 +27,7 @@ _LASTING_ERROR = 200.0
 
 def quickened(model: AdaptiveModel, values: Floats) -> Floats:
     values = values.copy()
-    values[..., Column.SWITCHING] += np.log(_FASTER_SWITCHING) * model.argos_share
+    values[..., Column.SWITCHING] += np.log(_FASTER_SWITCHING) * model.errors.argos_share
     return values
 
 
@@ -38,7 +38,8 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
         (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
         taken = sizes[history.levels]
         pace = (
-            min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean())) * _HIDDEN_PACE**model.class_share
+            min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean()))
+            * _HIDDEN_PACE**model.errors.class_share
         )
         floor = np.abs(np.log(sizes / pace)).argmin()
         allowed = sizes >= sizes[floor]
@@ -55,6 +56,6 @@ def hedge(model: AdaptiveModel, restless: list[History], mixtures: Floats) -> Fl
     step = model.ladder(restless[0].values).step[restless[0].levels].min()
     blind = (mixtures[:, own:, 2] + mixtures[:, own:, 4]).mean(axis=1) / (2 * step**2)
     share = _LEAST_SHARE + (_MOST_SHARE - _LEAST_SHARE) * blind / (blind + _HALF_BLIND)
-    mixtures[..., 2::2] += _LASTING_ERROR**2 * model.argos_share
+    mixtures[..., 2::2] += _LASTING_ERROR**2 * model.errors.argos_share
     counts = [own, len(restless)]
     return np.repeat(np.column_stack([1 - share, share]) / counts, counts, axis=1)

@@ -24,6 +24,9 @@ from truepath.track import Track
 _MOST_SPANS = 4
 # One fix in 10,000 is wild, and lands anywhere within some 30 of the fastest steps.
 _WILD_SHARE, _WILD_REACH = 1e-4, 30.0
+# With classes alone, a fit can shrink the top level and blame every trip on error. So it is held at this
+# shift from the prior's centre, which is where it ends up on tracks with ellipses.
+_FAST_FOR_CLASSES = -0.8
 # While parameters are sought, spans within 4% of each other share one row of the table of steps.
 _STEP_BIN, _SWITCH_BIN = 0.04, 0.25
 # Otherwise only those that differ by the clock's rounding do.
@@ -64,6 +67,8 @@ class AdaptiveModel:
             prior = prior.holding(Column.ARGOS_SCALE, Column.COPYING)
         elif copying is not None:
             prior = prior.holding(Column.COPYING, at=math.log((copying + 1e-300) / (1 - copying + 1e-300)))
+        if errors.class_share > 0.5:
+            prior = prior.holding(Column.FAST, at=prior.mean[Column.FAST] + _FAST_FOR_CLASSES)
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
         return cls(
             errors,
@@ -82,16 +87,6 @@ class AdaptiveModel:
 
     def take(self, rows: Integers | slice) -> Self:
         return replace(self, errors=self.errors.take(rows))
-
-    @cached_property
-    def argos_share(self) -> float:
-        return float((self.errors.group == COPYING).mean())
-
-    @cached_property
-    def class_share(self) -> float:
-        """Of the fixes, those from Argos that have no ellipse."""
-        copies = self.errors.copies
-        return float((~copies.has_ellipse & (self.errors.group == COPYING)).mean()) if copies else 0.0
 
     @cached_property
     def fix_knots(self) -> Integers:
