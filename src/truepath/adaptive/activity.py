@@ -50,6 +50,9 @@ class Ladder(NamedTuple):
         flow *= (np.exp(value[Column.SWITCHING]) / (share * leaving).sum(axis=-1, keepdims=True))[..., None]
         return cls(step, speed, rate, step**2 * logistic(-odds), share, flow)
 
+    def take(self, rows: slice) -> Self:
+        return type(self)(*(part[rows] for part in self))
+
     def steps(self, intervals: Floats) -> Floats:
         """(..., intervals, 5, LEVELS)"""
         levels = (part[..., None, :] for part in (self.speed, self.rate, self.diffusion))

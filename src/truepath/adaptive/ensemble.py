@@ -13,7 +13,7 @@ import numpy as np
 
 from truepath.adaptive import places
 from truepath.adaptive.hedging import hedge, quickened, restless_histories
-from truepath.adaptive.histories import Effort, Given, History, run_chain
+from truepath.adaptive.histories import Effort, Given, History, run_chains
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.regions import regions
 from truepath.arrays import Floats, Integers, Points
@@ -44,7 +44,7 @@ class Ensemble:
         for number, (first, last) in enumerate(pairwise(edges)):
             rows = slice(max(first - _MARGIN, 0), min(last + _MARGIN, len(model)))
             part, rng = self._part(rows), np.random.default_rng(number)
-            chains = [run_chain(part, row, effort, rng) for row in quickened(model, values)]
+            chains = list(run_chains(part, quickened(model, values), effort, rng))
             restless = restless_histories(part, [each[-1] for each in chains], rng)
             start = model.errors.stated.time[first] if number else -np.inf
             self.stretches.append(Stretch(rows, start, list(chain(*chains)), restless))

@@ -21,7 +21,7 @@ import numpy as np
 from truepath import kalman
 from truepath.adaptive import conditionals, langevin
 from truepath.adaptive.course import Law
-from truepath.adaptive.histories import Effort, run_chain
+from truepath.adaptive.histories import Effort, run_chains
 from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
@@ -42,7 +42,7 @@ class ExactSampler:
         """A chain from each row of `starts`. Leaps are found once for them all, at the `best` values."""
         self.model, self.values, self.rng = model, starts, rng
         self.course = model.course(exact=False)
-        (history,) = run_chain(model, best, Effort(burn_in=0, kept=1, spacing=1), rng)
+        ((history,),) = run_chains(model, best[None], Effort(burn_in=0, kept=1, spacing=1), rng)
         self.leaps = np.bincount(*history.leaps, minlength=len(model.spans)).astype(float)
         self.levels, self.parts = (
             np.tile(each, (len(starts), 1)) for each in (history.levels, history.parts)

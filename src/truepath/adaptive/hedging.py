@@ -33,9 +33,11 @@ def quickened(model: AdaptiveModel, values: Floats) -> Floats:
 
 def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.random.Generator) -> list[History]:
     """Go on from the last histories of a few chains, with the slow levels forbidden."""
-    found = []
-    for history in lasts[:_RESTLESS_CHAINS]:
-        (law,), sizes = model.laws(history.values[None], exact=True), model.ladder(history.values).step
+    found, lasts = [], lasts[:_RESTLESS_CHAINS]
+    values = np.array([history.values for history in lasts])
+    for history, law, sizes in zip(
+        lasts, model.laws(values, exact=True), model.ladder(values).step, strict=True
+    ):
         taken = sizes[history.levels]
         pace = (
             min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean()))

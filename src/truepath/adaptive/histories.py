@@ -33,19 +33,18 @@ class History(NamedTuple):
     leaps: tuple[Integers, Floats]  # spans, and the variance that each adds
 
 
-def run_chain(
+def run_chains(
     model: AdaptiveModel, values: Floats, effort: Effort, rng: np.random.Generator
-) -> list[History]:
-    course, (law,) = model.course(exact=True), model.laws(values[None], exact=True)
-    filtered = model.filter(course, law)
-    levels, parts = np.empty(len(model.spans), np.int8), np.empty(len(model), np.int8)
-    first_history(
-        course, law, filtered.levels, filtered.parts, rng.random((2, len(model.knots))), levels, parts
-    )
-    leaps = np.flatnonzero(filtered.leaps)
-    return continue_chain(
-        model, law, History(values, levels, parts, (leaps, filtered.leaps[leaps])), effort, rng
-    )
+) -> Iterator[list[History]]:
+    """A chain for each row of values."""
+    course = model.course(exact=True)
+    for row, law in zip(values, model.laws(values, exact=True), strict=True):
+        filtered, uniforms = model.filter(course, law), rng.random((2, len(model.knots)))
+        levels, parts = np.empty(len(model.spans), np.int8), np.empty(len(model), np.int8)
+        first_history(course, law, filtered.levels, filtered.parts, uniforms, levels, parts)
+        leaps = np.flatnonzero(filtered.leaps)
+        first = History(row, levels, parts, (leaps, filtered.leaps[leaps]))
+        yield continue_chain(model, law, first, effort, rng)
 
 
 def continue_chain(

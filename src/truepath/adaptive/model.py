@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,6 +32,8 @@ _FAST_FOR_CLASSES = -0.8
 _STEP_BIN, _SWITCH_BIN = 0.04, 0.25
 # Otherwise only those that differ by the clock's rounding do.
 _ROUNDING = 1e-9
+# Few enough that numpy's temporaries stay in the processor's cache.
+_SPANS_AT_ONCE = 1000
 
 
 class Filtered(NamedTuple):
@@ -138,8 +141,10 @@ class AdaptiveModel:
 
     def laws(self, values: Floats, exact: bool) -> Iterator[Law]:
         """For each row of values, the tables that `course(exact)` refers to."""
-        ladder = self.ladder(values)
-        steps = ladder.steps(self._step_table(exact)[0])
+        ladder, spans = self.ladder(values), self._step_table(exact)[0]
+        size = max(_SPANS_AT_ONCE // len(spans), 1)
+        blocks = (ladder.take(slice(first, first + size)) for first in range(0, len(values), size))
+        steps = chain.from_iterable(block.steps(spans) for block in blocks)
         mixing = self.errors.mixing(values, self.least_tau)
         return map(Law, steps, ladder.switches(self._switch_bins[0]), ladder.share, mixing)
 
