@@ -81,8 +81,17 @@ class Outputs:
             write_geojson(pd.concat(self.table("positions")), folder / f"{layer}.geojson", layer)
 
     def _spooled(self, name: str) -> Iterator[pd.DataFrame]:
+        """Short animals are joined, since each part has a fixed cost to write."""
+        waiting, rows = [], 0
         for result in self.fitted:
-            yield from (assemble([(result.summary["id"], part)]) for part in result.spools[name])
+            for part in result.spools[name]:
+                waiting.append((result.summary["id"], part))
+                rows += len(part["time"])
+                if 2 * rows >= PART_ROWS:
+                    yield assemble(waiting)
+                    waiting, rows = [], 0
+        if waiting:
+            yield assemble(waiting)
 
 
 class _Repeatable:

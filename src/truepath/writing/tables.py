@@ -4,6 +4,8 @@ import csv
 import io
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 import pandas as pd
 import pyarrow as pa
@@ -14,6 +16,8 @@ from truepath.spreadsheets import protect
 from truepath.writing.files import atomic_write
 
 _UNITS = ("s", "ms", "us", "ns")
+# Spelling out numbers is most of the work, so blocks of rows are shared among a few threads.
+_BLOCK, _THREADS = 16384, 4
 
 
 def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
@@ -24,7 +28,7 @@ def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
 def write_csv_parts(parts: Iterable[pd.DataFrame], path: str | os.PathLike[str]) -> None:
     """Write a table that comes in parts. They are walked twice, first to see how many decimals times need."""
     unit = max((_finest_unit(part) for part in parts), key=_UNITS.index)
-    with atomic_write(path) as scratch, scratch.open("wb") as file:
+    with atomic_write(path) as scratch, scratch.open("wb") as file, ThreadPoolExecutor(_THREADS) as threads:
         for number, part in enumerate(parts):
             names = protect(pa.array([str(name) for name in part.columns], pa.string())).to_pylist()
             if number == 0:
@@ -34,8 +38,15 @@ def write_csv_parts(parts: Iterable[pd.DataFrame], path: str | os.PathLike[str])
             columns = [_cells(column, unit) for _, column in part.items()]
             # Arrow quotes all text or none.
             quoting = "needed" if any(map(_needs_quotes, columns)) else "none"
-            options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting, batch_size=16384)
-            pyarrow.csv.write_csv(pa.table(columns, names=names), file, options)
+            options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting, batch_size=_BLOCK)
+            blocks = pa.table(columns, names=names).to_batches(_BLOCK)
+            file.writelines(threads.map(_lines, blocks, repeat(options)))
+
+
+def _lines(block: pa.RecordBatch, options: pyarrow.csv.WriteOptions) -> pa.Buffer:
+    text = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(block, text, options)
+    return text.getvalue()
 
 
 def _cells(column: pd.Series, unit: str) -> pa.Array:
