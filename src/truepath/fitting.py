@@ -10,6 +10,7 @@ import pandas as pd
 from truepath.clock import Duration
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
+from truepath.first_run import explaining_delay
 from truepath.fitted import Fit, Outcome
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
@@ -70,7 +71,8 @@ def check_options(model: str, gaussian: Mapping[str, Any], adaptive: Mapping[str
 
 
 def fit_all(fixes: pd.DataFrame, method: Method, gap: Duration | None = None) -> Fit:
-    result = Fit(fixes, [fit_animal(animal, method, gap) for animal in animals_of(fixes)], gap)
+    with explaining_delay():
+        result = Fit(fixes, [fit_animal(animal, method, gap) for animal in animals_of(fixes)], gap)
     if not result.tracks:
         reasons = "; ".join(f"{each.id}: {each.message}" for each in result.outcomes[:5])
         raise InputError(f"No animal could be fitted. {reasons}")

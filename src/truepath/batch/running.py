@@ -1,24 +1,19 @@
 """Many jobs at once, with a progress bar."""
 
 import os
-import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from numba.core import event
 from tqdm import tqdm
 
 from truepath.batch.job import Job, Result, run_job
 from truepath.batch.plan import count_positions
 from truepath.batch.workers import Death, in_workers
+from truepath.first_run import explaining_delay
 
 # Less effort than this is over before a worker could start.
 _WORTH_A_WORKER = 10_000
-
-_COMPILING = "Compiling for this machine, which takes up to half a minute. Later runs use the saved result."
 
 
 def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> list[Result]:
@@ -47,23 +42,8 @@ def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> li
 
 def run_aloud(job: Job, folder: Path) -> Result:
     """`run_job`, with a word on why it is slow if it has to compile."""
-    with event.install_listener("numba:compile", _Notice(folder.with_name("compiling"))):
+    with explaining_delay(folder.with_name("compiling")):
         return run_job(job, folder)
-
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Speaks once in a run, however many processes compile: only one of them can make the marker."""
-
-    def __init__(self, marker: Path) -> None:
-        self.marker = marker
-
-    def on_start(self, _: Any) -> None:
-        with suppress(OSError):
-            self.marker.touch(exist_ok=False)
-            print("\r\033[K" * sys.stderr.isatty() + _COMPILING, file=sys.stderr, flush=True)
-
-    def on_end(self, _: Any) -> None:
-        pass
 
 
 def _effort(job: Job) -> float:

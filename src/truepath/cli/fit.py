@@ -1,5 +1,7 @@
 """`truepath fit`: tag exports in, a folder of tables out."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -163,5 +165,8 @@ def _prepare_process() -> None:
         os.environ.setdefault(f"{library}_THREADS", "1")
     # Arrow's own allocator would keep the memory that reading took, where the fit cannot use it.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Looking for garbage as the libraries load, and again at exit, would take a quarter of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A run that a scheduler stops clears up as it would after Ctrl-C.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
