@@ -4,22 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from truepath.api.comparing import compare as compare
+    from truepath.api.fitted import Fit as Fit
+    from truepath.api.fitting import fit as fit
+    from truepath.api.sampling import sample as sample
     from truepath.bayes.distributions import HalfCauchy as HalfCauchy
     from truepath.bayes.distributions import InverseGamma as InverseGamma
     from truepath.bayes.distributions import LogNormal as LogNormal
     from truepath.bayes.distributions import Normal as Normal
     from truepath.bayes.distributions import Uniform as Uniform
-    from truepath.comparing import compare as compare
     from truepath.errors import InputError as InputError
-    from truepath.fitted import Fit as Fit
-    from truepath.fitting import fit as fit
     from truepath.inference.state_space import Start as Start
     from truepath.reading import read as read
-    from truepath.sampling import sample as sample
 
 # Each name is imported on first use, so that the command line starts at once.
 _HOMES = {
-    "Fit": "fitted",
+    "Fit": "api.fitted",
     "HalfCauchy": "bayes.distributions",
     "InputError": "errors",
     "InverseGamma": "bayes.distributions",
@@ -27,10 +27,10 @@ _HOMES = {
     "Normal": "bayes.distributions",
     "Start": "inference.state_space",
     "Uniform": "bayes.distributions",
-    "compare": "comparing",
-    "fit": "fitting",
+    "compare": "api.comparing",
+    "fit": "api.fitting",
     "read": "reading",
-    "sample": "sampling",
+    "sample": "api.sampling",
 }
 
 __all__ = list(_HOMES)

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 import truepath as tp
 from benchmarks.accuracy import scores, summary
 from benchmarks.no_harm import gaussian_trial
-from truepath import calibrating
 from truepath.adaptive.simulation import simulate_fixes
+from truepath.api import calibrating
 from truepath.cli import main
 from truepath.example import example_fixes
 from truepath.sensors import argos

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from truepath.api.comparing import comparison_table
+from truepath.api.fitted import Outcome
+from truepath.api.fitting import Method, fit_animal, method_for
+from truepath.api.sampling import sampler_for
 from truepath.batch.settings import Settings
 from truepath.batch.spool import Spool
 from truepath.bayes.chains import Plan
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
 from truepath.clock import Stamps
-from truepath.comparing import comparison_table
-from truepath.fitted import Outcome
-from truepath.fitting import Method, fit_animal, method_for
 from truepath.metrics.along import Along
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
-from truepath.sampling import sampler_for
 from truepath.tables import PART_ROWS, Columns, assemble
 from truepath.tables.draws import draw_parts
 from truepath.tables.fates import fate_columns

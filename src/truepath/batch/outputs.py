@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from truepath.api.fitted import Outcome
 from truepath.batch.job import Result
 from truepath.batch.plan import Plan
 from truepath.export import LAYERS
 from truepath.export.gis import write_geojson, write_geopackage
 from truepath.export.parquet import write_parquet
-from truepath.fitted import Outcome
 from truepath.sensors.selection import REASONS
 from truepath.tables import PART_ROWS, assemble
 from truepath.tables.fates import fate_table, without_fixes

@@ -34,7 +34,7 @@ def calibrate(
     truepath calibrate argos.csv gps.csv --out my_tags.toml
     truepath fit others.csv --calibration my_tags.toml --out out
     """
-    from truepath import calibrating
+    from truepath.api import calibrating
     from truepath.sensors.argos import table_text
     from truepath.writing.files import atomic_write
 

@@ -17,7 +17,7 @@ from truepath.tiles import origin_of
 from truepath.versions import versions
 
 if TYPE_CHECKING:
-    from truepath.fitted import Fit
+    from truepath.api.fitted import Fit
 
 
 def report_fit(fit: "Fit", path: Path, tiles: str | None) -> None:

@@ -11,7 +11,7 @@ from truepath.report.numbers import counted, duration, metrics_of, parameters_of
 from truepath.tables.parameters import parameter_table
 
 if TYPE_CHECKING:
-    from truepath.fitted import Fit
+    from truepath.api.fitted import Fit
 
 MOST_SHOWN = 10
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from truepath import fitting
+from truepath.api import fitting
 from truepath.errors import InputError
 from truepath.reading import as_fixes
 

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from truepath.api.fitting import method_for
+from truepath.api.sampling import sampler_for
 from truepath.bayes.chains import Plan
 from truepath.errors import InputError, TrackError
-from truepath.fitting import method_for
 from truepath.inference.state_space import Start
 from truepath.metrics.geometry import root_mean_square_distance
 from truepath.metrics.moments import interval
 from truepath.metrics.paths import path_metrics
 from truepath.models import MODELS
-from truepath.sampling import sampler_for
 from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
 from truepath.track import Track, lay_out

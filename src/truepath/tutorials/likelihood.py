@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from truepath import fitting
-from truepath.fitted import Fit
+from truepath.api import fitting
+from truepath.api.fitted import Fit
 from truepath.inference.state_space import Start
 from truepath.simulation import regular_times
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from truepath import sampling
+from truepath.api import sampling
 from truepath.inference.state_space import Start
 from truepath.metrics.geometry import path_length
 from truepath.simulation import Trajectory

@@ -4,16 +4,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from truepath.api.fitting import Method, check_options, fit_all
+from truepath.api.sampled import Sampled
 from truepath.bayes.chains import Plan
 from truepath.bayes.gaussian import check_sampler
 from truepath.bayes.priors import GivenPriors, checked_priors
 from truepath.clock import Duration
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
-from truepath.fitting import Method, check_options, fit_all
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.reading import as_fixes
-from truepath.sampled import Sampled
 from truepath.sensors.argos import argos_settings
 from truepath.track_fits.adaptive_bayesian import BayesianAdaptiveFit
 from truepath.track_fits.bayesian import BayesianFit

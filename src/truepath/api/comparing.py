@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from truepath.api.fitting import MODEL_NAMES, fit_animal, method_for
 from truepath.checks.comparison import Score, scores
 from truepath.clock import Duration
-from truepath.fitting import MODEL_NAMES, fit_animal, method_for
 from truepath.reading import as_fixes
 from truepath.track import Animal, animals_of
 

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 import pandas as pd
 
+from truepath.api.fitted import Fit
 from truepath.bayes.chains import Chains
 from truepath.errors import InputError
-from truepath.fitted import Fit
 from truepath.track_fits.bayesian import HasChains
 
 

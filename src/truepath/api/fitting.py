@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from truepath.api.fitted import Fit, Outcome
 from truepath.clock import Duration
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.first_run import explaining_delay
-from truepath.fitted import Fit, Outcome
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.reading import as_fixes
