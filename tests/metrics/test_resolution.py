@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from truepath.clock import Clock
 from truepath.metrics.resolution import Scales, spelled
 from truepath.track import animals_of
+from truepath.track.clock import Clock
 
 RNG = np.random.default_rng(0)
 CALENDAR = Clock(np.datetime64("2024-01-01", "us"))

@@ -4,11 +4,11 @@ import pytest
 
 import truepath as tp
 from truepath.errors import InputError
-from truepath.sensors.quality import CLASSES
 from truepath.simulation import simulate
 from truepath.studies.data import generate
 from truepath.studies.pilot import fit_pilot, with_pilot
 from truepath.studies.replicate import batch, replicate
+from truepath.track.quality import CLASSES
 from truepath.writing.tables import write_csv
 
 MOVEMENT = {"model": "ctcrw", "parameters": {"beta": 0.3, "sigma": 300}}

@@ -15,8 +15,8 @@ from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Flags, Floats, Integers
 from truepath.measurements import Measurements, error_table
 from truepath.sensors import argos
-from truepath.sensors.quality import NO_CLASS, Sensor
 from truepath.track import Track
+from truepath.track.quality import NO_CLASS, Sensor
 
 # The groups of fixes whose parts share their widths and chances.
 STATED, SCALED, COPYING = range(3)

@@ -17,9 +17,9 @@ from truepath.adaptive.mixture_filter import filter_mixture
 from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers
 from truepath.sensors.argos import ArgosSettings, argos_settings
-from truepath.sensors.quality import Sensor
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
+from truepath.track.quality import Sensor
 
 # An interval is cut into spans of about the usual interval, but into no more than this many.
 _MOST_SPANS = 4

@@ -18,8 +18,8 @@ from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.reading import as_fixes
 from truepath.sensors import argos
-from truepath.sensors.quality import NO_CLASS, Sensor
 from truepath.track import Track, animals_of, lay_out
+from truepath.track.quality import NO_CLASS, Sensor
 
 _FEWEST_OF_EACH = 30
 _ROUNDS, _ITERATIONS = 3, 3

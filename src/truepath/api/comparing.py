@@ -7,9 +7,9 @@ import pandas as pd
 
 from truepath.api.fitting import MODEL_NAMES, fit_animal, method_for
 from truepath.checks.comparison import Score, scores
-from truepath.clock import Duration
 from truepath.reading import as_fixes
 from truepath.track import Animal, animals_of
+from truepath.track.clock import Duration
 
 
 def compare(source: Any, models: Sequence[str] = MODEL_NAMES, **reading: Any) -> pd.DataFrame:

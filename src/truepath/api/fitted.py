@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from truepath.checks.notes import notes_on
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
-from truepath.clock import Duration, Stamps
 from truepath.errors import NO_PROFILE, InputError
 from truepath.export.files import write_positions
 from truepath.export.gis import geodataframe
@@ -28,6 +27,7 @@ from truepath.tables.positions import position_columns
 from truepath.tables.sketch import Sketch
 from truepath.tables.times import check_size, count_ticks, times_for
 from truepath.track import animals_of
+from truepath.track.clock import Duration, Stamps
 from truepath.track_fits.base import Intervals, TrackFit
 from truepath.track_fits.gaussian import MaximumFit
 

@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from truepath.api.fitted import Fit, Outcome
-from truepath.clock import Duration
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.first_run import explaining_delay
@@ -17,6 +16,7 @@ from truepath.models import MODELS
 from truepath.reading import as_fixes
 from truepath.sensors.argos import argos_settings
 from truepath.track import Animal, Track, animals_of, lay_out
+from truepath.track.clock import Duration
 from truepath.track_fits.adaptive import AdaptiveFit
 from truepath.track_fits.base import TrackFit
 from truepath.track_fits.gaussian import MaximumFit

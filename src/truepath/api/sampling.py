@@ -9,12 +9,12 @@ from truepath.api.sampled import Sampled
 from truepath.bayes.chains import Plan
 from truepath.bayes.gaussian import check_sampler
 from truepath.bayes.priors import GivenPriors, checked_priors
-from truepath.clock import Duration
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.reading import as_fixes
 from truepath.sensors.argos import argos_settings
+from truepath.track.clock import Duration
 from truepath.track_fits.adaptive_bayesian import BayesianAdaptiveFit
 from truepath.track_fits.bayesian import BayesianFit
 

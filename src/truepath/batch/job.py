@@ -17,7 +17,6 @@ from truepath.batch.spool import Spool
 from truepath.bayes.chains import Plan
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
-from truepath.clock import Stamps
 from truepath.metrics.along import Along
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
@@ -29,6 +28,7 @@ from truepath.tables.positions import position_columns
 from truepath.tables.sketch import Sketch
 from truepath.tables.times import times_for
 from truepath.track import Animal
+from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit
 
 

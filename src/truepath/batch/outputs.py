@@ -13,9 +13,9 @@ from truepath.batch.plan import Plan
 from truepath.export import LAYERS
 from truepath.export.gis import write_geojson, write_geopackage
 from truepath.export.parquet import write_parquet
-from truepath.sensors.selection import REASONS
 from truepath.tables import PART_ROWS, assemble
 from truepath.tables.fates import fate_table, without_fixes
+from truepath.track.selection import REASONS
 from truepath.writing.tables import write_csv_parts
 
 Parts = Iterable[pd.DataFrame]

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from truepath.batch.job import Job, method_of
 from truepath.batch.settings import Settings
-from truepath.clock import stamps_of
 from truepath.errors import InputError
 from truepath.export.gis import check_gis
 from truepath.export.movehmm import Layout
@@ -20,6 +19,7 @@ from truepath.tables.asked import Asked
 from truepath.tables.draws import check_draws
 from truepath.tables.times import check_size, count_times
 from truepath.track import animals_of
+from truepath.track.clock import stamps_of
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Plain sentences on what needs the user's attention about one animal."""
 
 from truepath.checks.stillness import still_from
-from truepath.sensors.quality import NO_CLASS, Sensor
 from truepath.track import Track
+from truepath.track.quality import NO_CLASS, Sensor
 from truepath.track_fits.base import TrackFit
 
 _FEW_FIXES = 30

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from truepath.arrays import Floats, Points
-from truepath.sensors.quality import Sensor
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
+from truepath.track.quality import Sensor
 
 _FEWEST_HOURS, _FEWEST_FIXES = 48, 12
 _TIMES_THE_LONGEST_REST = 3

@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from truepath.clock import Clock, Duration, stamps_of
 from truepath.errors import InputError
 from truepath.export.trajectories import trajectory_ids
 from truepath.geography.maps import one_map, project
+from truepath.track.clock import Clock, Duration, stamps_of
 
 # A turning angle takes three positions, and momentuHMM refuses a track of one.
 _FEWEST_ROWS = 3

@@ -10,12 +10,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Flags, Floats, Points
-from truepath.clock import Stamps
 from truepath.compiling import compiled
 from truepath.metrics.grid import Grid
 from truepath.metrics.moments import Interval
 from truepath.metrics.paths import polar
 from truepath.track import Track
+from truepath.track.clock import Stamps
 
 # The weights of the turns around a point. One turn alone is too noisy to say much.
 _NEARBY = (1.0, 2.0, 3.0, 2.0, 1.0)

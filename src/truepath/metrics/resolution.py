@@ -13,11 +13,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Floats
-from truepath.clock import Clock, Duration
 from truepath.errors import InputError
-from truepath.gaps import Segments
 from truepath.measurements import typical
 from truepath.track import FEWEST_TIMES, Animal
+from truepath.track.clock import Clock, Duration
+from truepath.track.gaps import Segments
 
 _UNITS = {"d": 24.0, "h": 1.0, "min": 1 / 60, "s": 1 / 3600}
 _ROUND_HOURS = np.concatenate(

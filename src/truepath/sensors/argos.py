@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from truepath.arrays import Flags, Floats, Points
 from truepath.errors import InputError
 from truepath.measurements import Measurements
-from truepath.sensors.quality import CLASS_B, CLASSES, NO_CLASS, Quality
+from truepath.track.quality import CLASS_B, CLASSES, NO_CLASS, Quality
 
 PARTS = 4
 FORMAT = 1

@@ -15,8 +15,8 @@ import numpy as np
 
 from truepath.arrays import Flags, Floats
 from truepath.measurements import Measurements
-from truepath.sensors.quality import NO_CLASS, Sensor
 from truepath.track import Track
+from truepath.track.quality import NO_CLASS, Sensor
 
 # East and north, in the order of CLASSES. Z is invalid, and is met only on a track with little else.
 CLASS_SD = np.array(

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from truepath.sensors.quality import Quality
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
 from truepath.track import UNNAMED, Animal, lay_out
+from truepath.track.quality import Quality
 
 STREAMS = ("simulate", "thin", "observe", "metrics")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from truepath.clock import column_of
+from truepath.track.clock import column_of
 
 Columns = dict[str, NDArray[Any]]
 

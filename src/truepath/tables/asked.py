@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Integers
-from truepath.clock import Clock, Stamps, stamps_of
 from truepath.errors import InputError
 from truepath.reading import read_times
 from truepath.tables import unused_name
+from truepath.track.clock import Clock, Stamps, stamps_of
 
 
 class Asked:

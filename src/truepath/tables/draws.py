@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truepath.clock import Stamps
 from truepath.errors import InputError
 from truepath.limits import MAX_DRAWS
 from truepath.tables import PART_ROWS, Columns
 from truepath.tables.positions import draw_columns, time_to_fix
+from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from truepath.reading import Reading
-from truepath.sensors.selection import KEPT, REASONS
 from truepath.tables import Columns
+from truepath.track.selection import KEPT, REASONS
 from truepath.track_fits.base import TrackFit
 
 _REASONS = (*REASONS, "the animal was not fitted")

@@ -3,9 +3,9 @@
 import numpy as np
 
 from truepath.arrays import Floats, Points
-from truepath.clock import Stamps
 from truepath.tables import Columns
 from truepath.track import Track
+from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truepath.arrays import Floats
-from truepath.clock import Clock, Duration, Stamps
 from truepath.errors import InputError
-from truepath.gaps import Segments
 from truepath.limits import MAX_OUTPUT_ROWS
 from truepath.track import Track
+from truepath.track.clock import Clock, Duration, Stamps
+from truepath.track.gaps import Segments
 
 
 def times_for(track: Track, step: Duration | None) -> Stamps:

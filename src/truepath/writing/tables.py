@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from truepath.spreadsheets import protect
 from truepath.writing.files import atomic_write
+from truepath.writing.spreadsheets import protect
 
 _UNITS = ("s", "ms", "us", "ns")
 # Spelling out numbers is most of the work, so blocks of rows are shared among a few threads.

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Floats, Integers, Points
-from truepath.clock import Clock, Duration, Stamps, stamps_of
 from truepath.errors import TrackError
-from truepath.gaps import Segments
 from truepath.geography import Flat, Frame, Unrolled
 from truepath.geography.frames import METRES_PER_DEGREE
-from truepath.sensors.quality import Quality
-from truepath.sensors.selection import KEPT, reasons_to_leave_out
+from truepath.track.clock import Clock, Duration, Stamps, stamps_of
+from truepath.track.gaps import Segments
+from truepath.track.quality import Quality
+from truepath.track.selection import KEPT, reasons_to_leave_out
 
 FEWEST_TIMES = 3
 UNNAMED = "animal"

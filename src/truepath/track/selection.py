@@ -3,7 +3,7 @@
 import numpy as np
 
 from truepath.arrays import Floats, Integers
-from truepath.sensors.quality import CLASS_Z, Quality, Sensor
+from truepath.track.quality import CLASS_Z, Quality, Sensor
 
 REASONS = ("", "Argos class Z", "a better Argos fix has the same time")
 KEPT, INVALID, SOLVED_TWICE = range(3)

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Floats, Integers
-from truepath.clock import Clock, Duration
 from truepath.measurements import typical
+from truepath.track.clock import Clock, Duration
 
 _SHORTEST_GAP_HOURS = 7 * 24
 _SHORTEST_GAP_INTERVALS = 20

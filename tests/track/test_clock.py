@@ -3,8 +3,8 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from truepath.clock import Clock
 from truepath.errors import InputError
+from truepath.track.clock import Clock
 
 CALENDAR = Clock(np.datetime64("2020-03-01T12:00", "us"))
 SPELLINGS = {
