@@ -7,9 +7,8 @@ heavy tails and long east-west ellipses, and a class B fix largely repeats the o
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Floats, Paths, Points
 from truepath.geography.frames import WGS84
-from truepath.metrics.geometry import Paths
 from truepath.simulation import Trajectory, regular_times, simulate, thin
 
 _HOME = (159.1, -54.9)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.arrays import Columns
 from truepath.checks.notes import notes_on
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
@@ -19,7 +20,7 @@ from truepath.export.gis import geodataframe
 from truepath.export.movehmm import Layout
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
-from truepath.tables import Columns, assemble
+from truepath.tables import assemble
 from truepath.tables.asked import Asked
 from truepath.tables.draws import check_draws, draw_parts
 from truepath.tables.parameters import parameter_table

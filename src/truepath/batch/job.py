@@ -12,6 +12,7 @@ from truepath.api.comparing import comparison_table
 from truepath.api.fitted import Outcome
 from truepath.api.fitting import Method, fit_animal, method_for
 from truepath.api.sampling import sampler_for
+from truepath.arrays import Columns
 from truepath.batch.settings import Settings
 from truepath.batch.spool import Spool
 from truepath.bayes.chains import Plan
@@ -20,7 +21,7 @@ from truepath.checks.summaries import check_columns
 from truepath.metrics.along import Along
 from truepath.metrics.movement import Movement, measure
 from truepath.metrics.resolution import Scales
-from truepath.tables import PART_ROWS, Columns, assemble
+from truepath.tables import PART_ROWS, assemble
 from truepath.tables.draws import draw_parts
 from truepath.tables.fates import fate_columns
 from truepath.tables.parameters import parameter_table

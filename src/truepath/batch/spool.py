@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from truepath.tables import Columns
+from truepath.arrays import Columns
 
 
 class Spool:

@@ -5,10 +5,9 @@ Each replicate has the real fixes' times and errors, so both sides are raw fixes
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats, Points
+from truepath.arrays import Columns, Flags, Floats, Points
 from truepath.metrics.geometry import step_lengths, turning_angles
 from truepath.metrics.grid import Grid
-from truepath.tables import Columns
 from truepath.track_fits.base import TrackFit
 
 _SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]) / 100

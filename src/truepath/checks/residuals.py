@@ -7,8 +7,7 @@ and movement that the model misses shows as autocorrelation.
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
-from truepath.arrays import Floats
-from truepath.tables import Columns
+from truepath.arrays import Columns, Floats
 from truepath.track_fits.base import TrackFit
 
 _MOST_QUANTILES, _MOST_LAGS = 200, 24

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from truepath.arrays import Columns
 from truepath.checks.replicates import steps_and_turns
 from truepath.checks.residuals import autocorrelation, by_axis, quantiles, residual_columns
-from truepath.tables import Columns
-from truepath.tables.draws import generator
 from truepath.track_fits.base import TrackFit
 
 
@@ -19,7 +18,7 @@ def check_columns(fit: TrackFit, seed: int = 0) -> Columns:
     """
     residuals = by_axis(residual_columns(fit))
     checks = {"quantiles": quantiles(residuals), "autocorrelation": autocorrelation(residuals)}
-    checks["steps"], checks["turns"] = steps_and_turns(fit, generator(seed, fit.track.id))
+    checks["steps"], checks["turns"] = steps_and_turns(fit, fit.track.generator(seed))
     names = np.repeat(list(checks), [len(part["at"]) for part in checks.values()])
     joined = {name: np.concatenate([part[name] for part in checks.values()]) for name in checks["steps"]}
     return {"check": names, **joined}

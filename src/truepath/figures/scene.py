@@ -6,9 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.geography.sheets import RADIUS, Sheet
-from truepath.tables import Columns
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
 from truepath.track.clock import Stamps
 from truepath.track_fits.base import CHI_SQUARED_95

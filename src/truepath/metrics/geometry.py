@@ -6,14 +6,9 @@ and b is the angle of b ā. The mean resultant length |mean exp(iθ)| of the tur
 turns alike, as a straight one does, and near 0 for one that turns at random.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from truepath.arrays import Floats
-
-Paths = NDArray[np.inexact[Any]]
+from truepath.arrays import Floats, Paths
 
 
 def step_lengths(paths: Paths) -> Floats:

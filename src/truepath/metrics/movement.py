@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.arrays import Floats, Integers, Points
+from truepath.arrays import Columns, Floats, Integers, Points
 from truepath.errors import InputError
 from truepath.limits import MAX_METRIC_DRAWS
 from truepath.metrics import sparseness
@@ -15,8 +15,6 @@ from truepath.metrics.grid import Grid
 from truepath.metrics.moments import Moments
 from truepath.metrics.paths import DISPLACEMENTS, FRACTIONS, METRICS, window_metrics
 from truepath.metrics.resolution import Scales, usual_interval
-from truepath.tables import Columns
-from truepath.tables.draws import generator
 from truepath.track import Track
 from truepath.track_fits.base import TrackFit
 
@@ -43,7 +41,7 @@ def measure(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None = No
     grid, along = Grid.even(track, usual if unseen else resolution), Moments()
     resolved, note = False, sparseness.unresolved(track, resolution, usual)
     tallies: list[_Tally] = []
-    for paths in _batches(fit, grid, draws, generator(seed, track.id)):
+    for paths in _batches(fit, grid, draws, track.generator(seed)):
         if not tallies:
             tallies.append(_Tally(track, grid, paths[0], None))
             tallies += [_Tally(track, grid, paths[0], window)] if window else []

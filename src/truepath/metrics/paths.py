@@ -10,9 +10,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.arrays import Flags, Floats, Integers, Paths, Points
 from truepath.compiling import compiled, inlined
-from truepath.metrics.geometry import Paths
 
 DISPLACEMENTS = ("net_displacement", "greatest_displacement")
 FRACTIONS = ("straightness", "turning_concentration")

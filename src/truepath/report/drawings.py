@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from truepath.arrays import Points
+from truepath.arrays import Columns, Points
 from truepath.figures.scene import Box, Scene, joined, sheet_for
 from truepath.geography.graticule import graticule
 from truepath.geography.land import land_on
 from truepath.geography.sheets import RADIUS, Sheet
 from truepath.metrics.along import COLUMNS
 from truepath.report.packing import pack, pack_times
-from truepath.tables import Columns
 from truepath.tables.sketch import Sketch
 
 Data = dict[str, Any]

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from truepath.arrays import Columns
 from truepath.checks.summaries import check_columns
 from truepath.errors import InputError
 from truepath.metrics.movement import measure
 from truepath.report.page import Contents, write_report
-from truepath.tables import Columns
 from truepath.tables.sketch import Sketch
 from truepath.tiles import origin_of
 from truepath.versions import versions

@@ -10,11 +10,11 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from truepath.arrays import Columns
 from truepath.figures import colours
 from truepath.report import drawings, numbers
 from truepath.report.methods import MEANINGS, methods, references
 from truepath.report.summary import by_message
-from truepath.tables import Columns
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
 from truepath.tiles import origin_of
 from truepath.writing.files import atomic_write

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
+from truepath.arrays import Columns
 from truepath.batch.record import provenance
 from truepath.report.page import Contents, write_report
-from truepath.tables import Columns
 from truepath.tables.sketch import Sketch
 
 if TYPE_CHECKING:

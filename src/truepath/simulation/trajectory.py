@@ -5,8 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Flags, Floats, Integers
-from truepath.metrics.geometry import Paths
+from truepath.arrays import Flags, Floats, Integers, Paths
 
 
 class Trajectory(NamedTuple):

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 from truepath.track.clock import column_of
 
-Columns = dict[str, NDArray[Any]]
-
 # A long table is made and written in parts of about this many rows.
 PART_ROWS = 500_000
 

@@ -1,13 +1,13 @@
 """Posterior paths, a few at a time."""
 
-import zlib
 from collections.abc import Iterator
 
 import numpy as np
 
+from truepath.arrays import Columns
 from truepath.errors import InputError
 from truepath.limits import MAX_DRAWS
-from truepath.tables import PART_ROWS, Columns
+from truepath.tables import PART_ROWS
 from truepath.tables.positions import draw_columns, time_to_fix
 from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit
@@ -20,7 +20,7 @@ def check_draws(count: int) -> None:
 
 def draw_parts(fit: TrackFit, stamps: Stamps, count: int, seed: int) -> Iterator[Columns]:
     """`count` paths in long form, in parts that hold whole paths."""
-    rng = generator(seed, fit.track.id)
+    rng = fit.track.generator(seed)
     # A path is drawn at the fixes too, however few times are asked for.
     size = max(PART_ROWS // (len(stamps) + len(fit.track.time)), 1)
     to_fix = time_to_fix(fit.track, fit.track.clock.elapsed(stamps))
@@ -28,8 +28,3 @@ def draw_parts(fit: TrackFit, stamps: Stamps, count: int, seed: int) -> Iterator
         paths = min(size, count - done)
         part = draw_columns(fit, stamps, paths, rng)
         yield part | {"draw": part["draw"] + done, "hours_to_fix": np.tile(to_fix, paths)}
-
-
-def generator(seed: int, animal: str) -> np.random.Generator:
-    """Random numbers that depend on the seed and the animal, and not on which others are fitted with it."""
-    return np.random.default_rng([seed, zlib.crc32(animal.encode())])

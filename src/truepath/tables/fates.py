@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from truepath.arrays import Columns
 from truepath.reading import Reading
-from truepath.tables import Columns
 from truepath.track.selection import KEPT, REASONS
 from truepath.track_fits.base import TrackFit
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from truepath.arrays import Floats, Points
-from truepath.tables import Columns
+from truepath.arrays import Columns, Floats, Points
 from truepath.track import Track
 from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit

@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from truepath.arrays import Floats, Integers, Points
+from truepath.arrays import Columns, Floats, Integers, Points
 from truepath.metrics.along import Along
-from truepath.tables import Columns
 from truepath.tables.positions import position_columns
 from truepath.track import Track
 from truepath.track_fits.base import TrackFit

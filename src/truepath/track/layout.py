@@ -1,6 +1,7 @@
 """One animal's fixes, laid out on a plane and a plain clock."""
 
 import math
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,6 +53,10 @@ class Track:
     @property
     def length_unit(self) -> str:
         return "m" if "lon" in self.frame.names or self.quality is not None else "length"
+
+    def generator(self, seed: int) -> np.random.Generator:
+        """Random numbers that depend on the seed and the animal, and not on which others are fitted too."""
+        return np.random.default_rng([seed, zlib.crc32(self.id.encode())])
 
 
 def animals_of(fixes: pd.DataFrame) -> Iterator[Animal]:

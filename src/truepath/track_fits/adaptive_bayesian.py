@@ -13,7 +13,6 @@ from truepath.adaptive.readable import readable
 from truepath.arrays import Floats
 from truepath.bayes.chains import Chains, Plan, run_until_good
 from truepath.sensors.argos import ArgosSettings
-from truepath.tables.draws import generator
 from truepath.track import Track
 from truepath.track_fits.adaptive import AdaptiveFit
 from truepath.track_fits.base import Estimate, Intervals, unit_of
@@ -27,7 +26,7 @@ class BayesianAdaptiveFit(AdaptiveFit):
     def __init__(self, track: Track, plan: Plan, argos: ArgosSettings | None = None) -> None:
         self.track, self.model = track, AdaptiveModel.of(track, argos)
         # A stream apart from the one that the same seed gives to paths.
-        (rng,) = generator(plan.seed, track.id).spawn(1)
+        (rng,) = track.generator(plan.seed).spawn(1)
         # The fast method only says where the chains start.
         self.estimated = estimate(self.model)
         starts = self.estimated.plausible(rng.standard_normal((plan.chains, len(self.estimated.values))))

@@ -12,7 +12,6 @@ from truepath.bayes.gaussian import sample_parameters
 from truepath.bayes.priors import GivenPriors
 from truepath.inference.state_space import TAU, Start
 from truepath.models import Model, Parameter
-from truepath.tables.draws import generator
 from truepath.track import Track
 from truepath.track_fits.base import Estimate, Intervals, Located
 from truepath.track_fits.gaussian import GaussianFit
@@ -54,7 +53,7 @@ class BayesianFit(GaussianFit):
     ) -> None:
         super().__init__(track, model, start)
         # A stream apart from the one that the same seed gives to paths.
-        (rng,) = generator(plan.seed, track.id).spawn(1)
+        (rng,) = track.generator(plan.seed).spawn(1)
         self.chains = sample_parameters(self.space, rng, plan, method, priors)
         self.values = central_row(self.rows)
         self.log_likelihood = float(self.space.log_likelihood(self.values)[0])
