@@ -35,7 +35,7 @@ from truepath.track_fits.gaussian import MaximumFit
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from truepath.report.summary import Summary
+    from truepath.api.summary import Summary
 
 
 class Outcome(NamedTuple):
@@ -165,7 +165,7 @@ class Fit:
 
     def report(self, path: str | Path, tiles: str | None = None) -> None:
         """Write one web page on every animal. It uses no network, unless given the address of map `tiles`."""
-        from truepath.report.library import report_fit
+        from truepath.api.report import report_fit
 
         report_fit(self, Path(path).expanduser(), tiles)
 
@@ -206,7 +206,7 @@ class Fit:
 
     @cached_property
     def _summary(self) -> "Summary":
-        from truepath.report.summary import Summary
+        from truepath.api.summary import Summary
 
         return Summary(self)
 

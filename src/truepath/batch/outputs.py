@@ -62,7 +62,7 @@ class Outputs:
             return
         self._export(folder)
         if settings.report:
-            from truepath.report.run import report_run
+            from truepath.batch.report import report_run
 
             report_run(self, folder / "report.html")
         if settings.checks:

@@ -7,7 +7,7 @@ from typing import Literal
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import NO_PROFILE, InputError
 from truepath.export import LAYERS
-from truepath.tiles import origin_of
+from truepath.report.tiles import origin_of
 
 EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")
 

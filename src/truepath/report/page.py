@@ -15,8 +15,8 @@ from truepath.figures import colours
 from truepath.report import drawings, numbers
 from truepath.report.methods import MEANINGS, methods, references
 from truepath.report.summary import by_message
+from truepath.report.tiles import origin_of
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
-from truepath.tiles import origin_of
 from truepath.writing.files import atomic_write
 
 _HERE = Path(__file__).parent

@@ -1,21 +1,13 @@
-"""A fit in a few lines, for a terminal and for Jupyter. Only the first animals are measured and shown."""
+"""The table of animals in a few lines, for a terminal or the top of a page."""
 
 from collections.abc import Iterable, Mapping
-from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from truepath.metrics.movement import measure
-from truepath.report.numbers import counted, duration, metrics_of, parameters_of
-from truepath.tables.parameters import parameter_table
-
-if TYPE_CHECKING:
-    from truepath.api.fitted import Fit
+from truepath.report.numbers import metrics_of
 
 MOST_SHOWN = 10
-
-_MORE = "Ranges are 95% intervals. See .animals, .parameters, .predict(), .plot() and .report(path)."
 
 
 def movement_table(animals: Iterable[Mapping[Any, Any]], length: str, time: str) -> pd.DataFrame:
@@ -23,7 +15,7 @@ def movement_table(animals: Iterable[Mapping[Any, Any]], length: str, time: str)
     table, rows = pd.DataFrame(list(animals)), []
     for animal, metrics in zip(table.to_dict("records"), metrics_of(table, length, time), strict=True):
         shown = {name: str(metrics[name]) for name in ("distance", "speed")}
-        rows.append({"animal": _printable(animal["id"]), "fixes": f"{animal['fixes']:,}", **shown})
+        rows.append({"animal": printable(animal["id"]), "fixes": f"{animal['fixes']:,}", **shown})
     return pd.DataFrame(rows)
 
 
@@ -43,36 +35,5 @@ def aligned(table: pd.DataFrame) -> list[str]:
     return ["  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
 
 
-class Summary:
-    def __init__(self, fit: "Fit") -> None:
-        fits = list(fit.tracks.values())
-        track, shown = fits[0].track, [each for each in fit.outcomes if each.fit][:MOST_SHOWN]
-        rows = [each.summary(measure(fit.tracks[each.id], fit.scales)) for each in shown]
-        self.title = (
-            f"Fitted {len(fits):,} of {counted(len(fit.outcomes), 'animal')} with the {fits[0].model_name} "
-            f"model.{f' The first {len(shown)} are shown.' * (len(fits) > len(shown))} "
-            f"Distance is in steps of {duration(rows[0]['resolution'], track.clock.unit)}."
-        )
-        self.tables = [movement_table(rows, track.length_unit, track.clock.unit)]
-        if len(fits) == 1:
-            estimates = pd.DataFrame(parameters_of(parameter_table(fits))).drop(columns="raw")
-            self.tables.append(estimates.set_axis(["parameter", "estimate", "interval", "unit"], axis=1))
-        rows += [each.summary() for each in fit.outcomes if not each.fit][:MOST_SHOWN]
-        self.notes = [
-            f"{', '.join(_printable(row['id']) for row in alike)}: {alike[0]['message']}"
-            for alike in by_message(rows)
-        ]
-
-    def text(self) -> str:
-        tables = (line for table in self.tables for line in (*aligned(table), ""))
-        return "\n".join([self.title, "", *tables, *self.notes, _MORE])
-
-    def html(self) -> str:
-        # The class keeps Jupyter from taking a $ in an id for the start of a formula.
-        tables = (table.to_html(index=False, border=0) for table in self.tables)
-        title, *after = (f"<p>{escape(line)}</p>" for line in (self.title, *self.notes, _MORE))
-        return "".join(['<div class="tex2jax_ignore mathjax_ignore">', title, *tables, *after, "</div>"])
-
-
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
     return name if name.isprintable() else repr(name)

@@ -1,6 +1,6 @@
-"""What the Snakefile needs from Python: its own whereabouts, a checked config, and each script's sources.
+"""What the Snakefile and its scripts need from Python, such as a checked config and each script's sources.
 
-Snakemake reads the Snakefile again for every cluster job, so nothing here imports numpy.
+Snakemake reads the Snakefile again for every cluster job, so nothing that it imports loads numpy.
 """
 
 import sys

@@ -16,7 +16,9 @@ from truepath.writing.files import atomic_write
 PACKAGE = Path(__file__).resolve().parents[1]
 
 # A method such as `fit.plot()` imports these only when called. If they counted, a new colour would refit.
-DRAWING = ("truepath.figures", "truepath.report")
+DRAWING = tuple(
+    f"truepath.{name}" for name in ("figures", "report", "api.report", "api.summary", "batch.report")
+)
 
 
 def manifest(script: Path, folder: Path) -> str:

@@ -3,24 +3,21 @@
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from truepath.api.fitted import Fit
 from truepath.arrays import Columns
 from truepath.checks.summaries import check_columns
 from truepath.errors import InputError
 from truepath.metrics.movement import measure
 from truepath.report.page import Contents, write_report
+from truepath.report.tiles import origin_of
 from truepath.tables.sketch import Sketch
-from truepath.tiles import origin_of
 from truepath.versions import versions
 
-if TYPE_CHECKING:
-    from truepath.api.fitted import Fit
 
-
-def report_fit(fit: "Fit", path: Path, tiles: str | None) -> None:
+def report_fit(fit: Fit, path: Path, tiles: str | None) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A report is a web page, so give it a name that ends in .html, not {path.name!r}.")
     if tiles is not None:
@@ -37,6 +34,6 @@ def report_fit(fit: "Fit", path: Path, tiles: str | None) -> None:
     write_report(Contents(fit.animals, fit.parameters, _drawn(fit), facts), path)
 
 
-def _drawn(fit: "Fit") -> Iterator[tuple[Sketch, Columns]]:
+def _drawn(fit: Fit) -> Iterator[tuple[Sketch, Columns]]:
     for own in fit.tracks.values():
         yield Sketch.of(own, measure(own, fit.scales).along), check_columns(own)

@@ -3,20 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import pandas as pd
 
 from truepath.arrays import Columns
+from truepath.batch.outputs import Outputs
 from truepath.batch.record import provenance
 from truepath.report.page import Contents, write_report
 from truepath.tables.sketch import Sketch
 
-if TYPE_CHECKING:
-    from truepath.batch.outputs import Outputs
 
-
-def report_run(outputs: "Outputs", path: Path) -> None:
+def report_run(outputs: Outputs, path: Path) -> None:
     reading = outputs.plan.reading
     unread = reading.rows.loc[~reading.rows["used"], "reason"].value_counts()
     left_out = Counter({str(reason): count for reason, count in unread.items()}) + Counter(outputs.left_out())
@@ -27,7 +25,7 @@ def report_run(outputs: "Outputs", path: Path) -> None:
     )
 
 
-def _drawn(outputs: "Outputs") -> Iterator[tuple[Sketch, Columns]]:
+def _drawn(outputs: Outputs) -> Iterator[tuple[Sketch, Columns]]:
     for result in outputs.fitted:
         fields, checks = result.spools["sketch"]
         yield Sketch(**cast(Any, fields)), checks

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from truepath.batch.account import account
-from truepath.batch.cache import save_job, saved_result
 from truepath.batch.folder import publishing
 from truepath.batch.outputs import Outputs
 from truepath.batch.plan import Plan
 from truepath.batch.record import provenance
 from truepath.errors import InputError
+from truepath.workflow.jobs import save_job, saved_result
 from truepath.workflow.tracks import Tracks
 
 

@@ -1,4 +1,4 @@
-"""Jobs and their results as files, for the workflow.
+"""Jobs and their results as files.
 
 A job's file is named after a digest of all that its result depends on. When the input changes, the animals
 whose fixes did not change keep their names, and so their cached results.
