@@ -1,0 +1,43 @@
+"""Imports run one way: a package may use those on the lines above its own, and no others."""
+
+import ast
+
+from truepath.workflow.sources import PACKAGE
+
+LAYERS = """
+    arrays compiling defaults errors first_run limits versions
+    kalman measurements models writing
+    geography inference reading
+    bayes simulation track
+    sensors example
+    adaptive
+    track_fits
+    metrics
+    checks tables
+    export figures
+    report
+    api
+    batch studies tutorials
+    workflow
+    cli
+    __init__
+"""
+HEIGHT = {name: height for height, line in enumerate(LAYERS.splitlines()) for name in line.split()}
+
+
+def packages_used_by(module):
+    """Late imports count, and so do those made only for types."""
+    for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = (prefix + alias.name for alias in node.names)
+            yield from (f"{name}.__init__".split(".")[1] for name in names if name.startswith("truepath"))
+
+
+def test_no_package_imports_one_beside_or_after_it():
+    backwards = []
+    for module in PACKAGE.rglob("*.py"):
+        own = module.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        others = set(packages_used_by(module)) - {own}
+        backwards += [f"{module} imports {other}" for other in others if HEIGHT[other] >= HEIGHT[own]]
+    assert not backwards
