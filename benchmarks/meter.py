@@ -14,8 +14,12 @@ import psutil
 
 class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float  # over all cores, which other work on the machine disturbs less
     gigabytes: float
     answer: Any
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s ({self.processor_seconds:.1f} s of CPU), {self.gigabytes:.1f} GB"
 
 
 def cost(job, here=True):
@@ -23,13 +27,13 @@ def cost(job, here=True):
     ended = Event()
     with ThreadPoolExecutor() as threads:
         peak = threads.submit(_peak, ended, here)
-        began = time.perf_counter()
+        began, used = time.perf_counter(), _processor_seconds(here)
         try:
             answer = job()
             seconds = time.perf_counter() - began
         finally:
             ended.set()
-    return Cost(seconds, peak.result() / 1e9, answer)
+    return Cost(seconds, _processor_seconds(here) - used, peak.result() / 1e9, answer)
 
 
 def truepath(*arguments, **environment):
@@ -43,6 +47,11 @@ def truepath(*arguments, **environment):
         return done.stderr
 
     return cost(run, here=False)
+
+
+def _processor_seconds(here):
+    times = os.times()
+    return here * time.process_time() + times.children_user + times.children_system
 
 
 def _peak(ended, here):

@@ -75,8 +75,8 @@ def pipeline(file):
 def at_each_size(jobs, tag, sizes, folder):
     list(jobs(herd_file(tag, 1, 100, folder)))  # so that everything is compiled
     for size in sizes:
-        for job, (seconds, gigabytes, _) in jobs(herd_file(tag, *map(int, size.split("x")), folder)):
-            yield job, size, f"{seconds:.3f}", f"{gigabytes:.2f}"
+        for job, (*figures, _) in jobs(herd_file(tag, *map(int, size.split("x")), folder)):
+            yield job, size, *(f"{figure:.3f}" for figure in figures)
 
 
 def show(header, rows):
@@ -105,7 +105,7 @@ def main(parts, tag, sizes):
         for part in parts or PARTS:
             if part in INTERFACES:
                 rows = at_each_size(INTERFACES[part], tag, sizes, Path(folder))
-                show([part, "animals x fixes", "seconds", "peak GB"], rows)
+                show([part, "animals x fixes", "seconds", "CPU seconds", "peak GB"], rows)
             elif part in OTHERS:
                 OTHERS[part]()
             else:

@@ -1,7 +1,5 @@
 """The targets for speed, each measured as a row of (job, figure, target)."""
 
-from functools import partial
-
 import numpy as np
 
 import truepath as tp
@@ -30,30 +28,38 @@ def default_model(tag):
         yield job, f"{1e3 * seconds / len(fixes):.3f} ms a fix", "0.1 ms"
 
 
-def commands(tag, folder):
-    def fit(animals, fixes, **environment):
-        file = herd_file(tag, animals, fixes, folder)
-        return truepath("fit", file, "--out", folder / "out", "--no-report", **environment)
+def fit_command(tag, folder, animals, fixes, **environment):
+    file = herd_file(tag, animals, fixes, folder)
+    return truepath("fit", file, "--out", folder / "out", "--no-report", **environment)
 
-    def best(command):
-        return min(command().seconds for _ in range(3))
 
-    yield "`truepath --help`", f"{best(partial(truepath, '--help')):.2f} s", "0.3 s"
-    warm = best(partial(fit, 1, 1000))
-    yield "`truepath fit`, 1,000 fixes", f"{warm:.1f} s", "2.5 s"
-    cold = fit(1, 1000, NUMBA_CACHE_DIR=str(folder / f"cold {tag}"))
-    figure = f"{cold.seconds - warm:.0f} s more, {'with' if 'Compiling' in cold.answer else 'no'} message"
+def start_up(tag, folder):
+    yield "`truepath --help`", str(min(truepath("--help") for _ in range(3))), "0.3 s"
+    yield (
+        "`truepath fit`, 1,000 fixes",
+        str(min(fit_command(tag, folder, 1, 1000) for _ in range(3))),
+        "2.5 s",
+    )
+    cold = fit_command(tag, folder, 1, 1000, NUMBA_CACHE_DIR=str(folder / "cold"))
+    figure = f"{cold}, {'with' if 'Compiling' in cold.answer else 'no'} message"
     yield "the same, as the first run after install", figure, "30 s more"
-    many = fit(500, 2000)
-    figure = f"{many.seconds:.0f} s, {many.gigabytes:.1f} GB"
-    yield "`truepath fit`, 500 animals of 2,000 fixes", figure, "90 s, 2 GB"
-    tenth, whole = fit(1, 100_000), fit(1, 1_000_000)
-    figure = f"{whole.seconds:.0f} s, {whole.gigabytes:.1f} GB"
-    yield "`truepath fit`, one animal of 1,000,000 fixes", figure, "180 s, 2 GB"
-    yield "the same, against 100,000 fixes", f"{whole.seconds / tenth.seconds:.1f} times the time", "12 times"
+
+
+def many_animals(tag, folder):
+    yield "`truepath fit`, 500 animals of 2,000 fixes", str(fit_command(tag, folder, 500, 2000)), "90 s, 2 GB"
+
+
+def long_track(tag, folder):
+    yield "`truepath fit`, 1,000,000 fixes", str(fit_command(tag, folder, 1, 1_000_000)), "180 s, 2 GB"
+    yield (
+        "`truepath fit`, 100,000 fixes",
+        str(fit_command(tag, folder, 1, 100_000)),
+        "a twelfth of that or more",
+    )
 
 
 def targets(tag, folder):
     yield from against_peers()
     yield from default_model(tag)
-    yield from commands(tag, folder)
+    for commands in (start_up, many_animals, long_track):
+        yield from commands(tag, folder)
