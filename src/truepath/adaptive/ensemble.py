@@ -65,7 +65,11 @@ class Ensemble:
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         paths, ends = np.empty((count, len(time)), complex), np.empty(count, complex)
-        choices = rng.integers(len(self.stretches[0].all), size=count)
+        # Between precise fixes the restless histories would only rob some paths of every rest.
+        first = self.stretches[0]
+        choices = rng.integers(
+            len(first.all if self.model.errors.argos_share > 0.5 else first.histories), size=count
+        )
         starts, joined = [stretch.start for stretch in self.stretches], -np.inf
         for stretch, part, asked in self._share_out(time):
             # Each path is also drawn where the next stretch takes over, and is pinned there.

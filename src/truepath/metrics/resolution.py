@@ -101,6 +101,6 @@ def _rounded(usual: float, intervals: Floats, clock: Clock) -> float:
     if abs(nearest / usual - 1) < _ON_SCHEDULE or np.median(np.abs(intervals / usual - 1)) > _ON_SCHEDULE:
         return nearest
     if clock.calendar and usual > _UNITS["s"]:
-        unit = _UNITS["min" if usual > 0.25 else "s"]
+        unit = _UNITS["h" if usual > 24 else "min" if usual > 0.25 else "s"]
         return round(usual / unit) * unit
     return float(f"{usual:.9g}")

@@ -11,7 +11,7 @@ from truepath.report.numbers import counted
 MEANINGS = {
     "argos_scale": "Size of the Argos errors, where 1 is usual",
     "bout": "Usual time between changes of activity",
-    "copying": "How much a poor Argos fix repeats the one before",
+    "copying": "Share of Argos fixes that may repeat the one before",
     "heading_memory": "Time for which a heading is kept",
     "sigma_fast": "Size of movement: faster a tenth of the time",
     "sigma_slow": "Size of movement: slower a tenth of the time",
@@ -32,7 +32,8 @@ _MOVEMENT = {
 }
 _HEAVY_TAILS = (
     "Errors followed a heavy-tailed mixture of Gaussians, so that outliers were down-weighted within the "
-    "model and not removed beforehand."
+    "model and not removed beforehand. Any Argos errors were corrected for their dependence on the previous "
+    "fix, with coefficients calibrated on double-tagged animals."
 )
 _SAMPLED = (
     "Parameters and paths were sampled from their joint posterior by Markov chain Monte Carlo, so that "
@@ -41,7 +42,8 @@ _SAMPLED = (
 _FAST = (
     "Parameters were estimated at their posterior mode with a Gaussian-mixture filter. Histories of activity "
     "and error were then sampled at plausible values of the parameters, and their Kalman-smoothed paths "
-    "combined into positions and 95% regions."
+    "combined into 95% regions. Positions are geometric medians, weighted towards places that the animal "
+    "used at other times."
 )
 _MAXIMISED = (
     "Parameters were estimated by maximum likelihood with a Kalman filter, and positions and their 95% "

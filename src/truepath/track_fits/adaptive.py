@@ -20,6 +20,7 @@ from truepath.track import Track
 from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
 
 _CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
+_LITTLE_COPYING = 0.75
 _DRAWS_FOR_INTERVALS = 200
 
 
@@ -86,9 +87,13 @@ class AdaptiveFit(TrackFit):
         if "tau" in found and self.model.tau_is_length:
             tau, step = found["tau"], found["sigma_usual"].estimate * math.sqrt(self.model.interval)
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
-        if "copying" in found and found["copying"].estimate < 0.5 and Column.COPYING in self.model.prior.free:
+        if (
+            "copying" in found
+            and found["copying"].estimate < _LITTLE_COPYING
+            and Column.COPYING in self.model.prior.free
+        ):
             notes.append(
-                "Its Argos fixes do not copy one another, so they were taken as least-squares fixes."
+                "Its Argos fixes copy one another less than usual, as least-squares fixes do, and were treated so."
             )
         if leaps := self.ensemble.leaps():
             when = self.track.clock.describe(leaps[0])
