@@ -92,9 +92,7 @@ class AdaptiveFit(TrackFit):
             and found["copying"].estimate < _LITTLE_COPYING
             and Column.COPYING in self.model.prior.free
         ):
-            notes.append(
-                "Its Argos fixes copy one another less than usual, as least-squares fixes do, and were treated so."
-            )
+            notes.append("Its Argos fixes copy one another less than usual, as least-squares fixes do.")
         if leaps := self.ensemble.leaps():
             when = self.track.clock.describe(leaps[0])
             notes.append(
