@@ -29,8 +29,6 @@ from truepath.kalman.matrices import (
 )
 from truepath.kalman.state import STATE_SIZE, State, load, predict, store, update
 
-_MOST_PARTS = 7
-
 # The later fixes' likelihood: z = p + L·v is measured with covariance U, times exp(h·v − v·G·v / 2).
 Evidence = tuple[complex, Matrix, Matrix, Matrix, complex]
 

@@ -42,7 +42,6 @@ NAMES = {
         "loc_date location_date d_date",  # CLS, SMRU
         "fix_date fix_time fix_date_time fix_timestamp acquisition_time acquisition_date",
         "acq_time",  # Vectronic
-         # Telonics
         "collecting_time collection_time",  # Druid
         "date time gmt utc local dt event_date position_time recorded_at posix posixct epoch unix_time",
         "date_yyyy_mm_dd date_dd_mm_yyyy date_mm_dd_yyyy time_hh_mm_ss time_of_day rtc_date rtc_time",

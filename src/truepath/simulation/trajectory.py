@@ -33,9 +33,6 @@ class Trajectory(NamedTuple):
     def take(self, rows: Integers | Flags | slice) -> "Trajectory":
         return Trajectory(self.times[rows], self.points[rows])
 
-    def between(self, first: float, last: float) -> "Trajectory":
-        return self.take((first <= self.times) & (self.times <= last))
-
     def at(self, times: Floats) -> "Trajectory":
         """The track at other times, by linear interpolation."""
         return Trajectory(times, np.asarray(np.interp(times, self.times, self.points)))

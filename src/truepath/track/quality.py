@@ -56,10 +56,6 @@ class Quality(NamedTuple):
         ]
         return cls(codes("sensor", _SENSORS), codes("class", CLASSES), *numbers)
 
-    @classmethod
-    def unstated(cls, size: int) -> Self:
-        return cls(*[np.full(size, -1)] * 2, *[np.broadcast_to(np.nan, size)] * 7)
-
     def take(self, rows: Integers | Flags | slice) -> Self:
         columns: list[Any] = [column[rows] for column in self]
         return type(self)(*columns)
