@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Floats, Paths, Points
+from truepath.geography.bearings import bearing_of, heading
 from truepath.geography.frames import WGS84
 from truepath.simulation import Trajectory, regular_times, simulate, thin
 
@@ -43,7 +44,7 @@ def _swim(bearing: float, rng: np.random.Generator) -> Trajectory:
     # A foraging seal follows the same kind of path, on a slower clock.
     progress = np.where(foraging, 0.15, 1).cumsum() / 60
     wander = simulate("ctcrw", {"beta": 0.12, "sigma": 750}, progress, rng).points
-    path = Trajectory(hours, wander + 1800 * progress * np.exp(1j * np.radians(90 - bearing)))
+    path = Trajectory(hours, wander + 1800 * progress * heading(bearing))
     return thin(path, rng, duty_cycle={"awake": 4, "asleep": 3}, fixes=15 * _DAYS)
 
 
@@ -55,10 +56,10 @@ def as_argos(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
     orientation = rng.normal(90, 20, count) % 180
     # Real errors grow about as the square root of those stated.
     along, across = np.sqrt([major, minor]) * [[14], [25]] * rng.standard_t(4, (2, count))
-    axis = np.exp(1j * np.radians(90 - orientation))
+    axis = heading(orientation)
     fixes = _with_copying(path.points, (along + 1j * across) * axis, axis, kind["copying"].to_numpy())
     lon, lat = (np.full(count, degrees) for degrees in _HOME)
-    lon, lat, _ = WGS84.fwd(lon, lat, 90 - np.degrees(np.angle(fixes)), np.abs(fixes))
+    lon, lat, _ = WGS84.fwd(lon, lat, bearing_of(fixes), np.abs(fixes))
     seconds = np.rint(path.times * 3600) + rng.integers(60, size=count)
     columns = {
         "time": _RELEASE + pd.to_timedelta(seconds, unit="s"),

@@ -13,6 +13,7 @@ import pandas as pd
 import shapely
 
 from truepath.export.trajectories import trajectory_ids
+from truepath.geography.bearings import bearing_of, heading
 from truepath.geography.frames import WGS84
 from truepath.geography.maps import LON_LAT
 from truepath.tables import unused_name
@@ -49,10 +50,10 @@ def ellipses(positions: pd.DataFrame) -> gpd.GeoDataFrame:
         major, minor = np.minimum(major, _LONGEST_AXIS), np.minimum(minor, _LONGEST_AXIS)
     # Anticlockwise, as GeoJSON asks, and as tells which side of a ring around a pole is the inside.
     angle = np.linspace(0, 2 * np.pi, _CORNERS, endpoint=False)
-    offset = (major * np.cos(angle) + 1j * minor * np.sin(angle)) * np.exp(1j * np.radians(90 - bearing))
+    offset = (major * np.cos(angle) + 1j * minor * np.sin(angle)) * heading(bearing)
     east, north = np.repeat(_coordinates(table).T[..., None], _CORNERS, axis=2)
     if "lon" in table:
-        east, north, _ = WGS84.fwd(east, north, 90 - np.degrees(np.angle(offset)), np.abs(offset))
+        east, north, _ = WGS84.fwd(east, north, bearing_of(offset), np.abs(offset))
     else:
         east, north = east + offset.real, north + offset.imag
     shapes = shapely.polygons(np.stack([east, north], axis=-1))

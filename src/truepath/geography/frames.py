@@ -15,6 +15,7 @@ import numpy as np
 from pyproj import Geod
 
 from truepath.arrays import Floats, Points
+from truepath.geography.bearings import bearing_of, heading
 from truepath.measurements import running_median
 
 WGS84 = Geod(ellps="WGS84")
@@ -59,21 +60,21 @@ class Unrolled:
         )
         # A geodesic rolls out straight, so the path bends on the plane only as it does at its knots.
         bends = self._bearing[1:] - (back[:-1] + 180)
-        self._course = _heading(np.cumsum(np.concatenate([self._bearing[:1], bends])))
+        self._course = heading(np.cumsum(np.concatenate([self._bearing[:1], bends])))
         self._offset = np.concatenate([[0], np.cumsum(self._course * self._length)])
 
     def to_plane(self, time: Floats, east: Floats, north: Floats) -> tuple[Points, Points]:
         lon, lat, offset, turn = self._contact(time, time.shape)
         bearing, back, distance = WGS84.inv(lon, lat, east, north)
-        outward = turn * _heading(bearing)
-        return offset + distance * outward, -outward / _heading(back)
+        outward = turn * heading(bearing)
+        return offset + distance * outward, -outward / heading(back)
 
     def from_plane(self, time: Floats, position: Points) -> tuple[Floats, Floats, Points]:
         lon, lat, offset, turn = self._contact(time, position.shape)
         local = (position - offset) / turn
-        bearing = 90 - np.degrees(np.angle(local))
+        bearing = bearing_of(local)
         east, north, back = WGS84.fwd(lon, lat, bearing, np.abs(local))
-        return east, north, -turn * _heading(bearing - back + 90)
+        return east, north, -turn * heading(bearing - back + 90)
 
     def _contact(self, time: Floats, shape: tuple[int, ...]) -> tuple[Floats, Floats, Points, Points]:
         if len(self._time) == 1:
@@ -82,12 +83,8 @@ class Unrolled:
         leg = np.minimum(progress.astype(int), len(self._length) - 1)
         along = (progress - leg) * self._length[leg]
         lon, lat, back = WGS84.fwd(self._lon[leg], self._lat[leg], self._bearing[leg], along)
-        offset, turn = self._offset[leg] + along * self._course[leg], -self._course[leg] / _heading(back)
+        offset, turn = self._offset[leg] + along * self._course[leg], -self._course[leg] / heading(back)
         return np.broadcast_to(lon, shape).copy(), np.broadcast_to(lat, shape).copy(), offset, turn
-
-
-def _heading(bearing: Floats) -> Points:
-    return np.exp(1j * np.radians(90 - bearing))
 
 
 def _reference_path(time: Floats, lon: Floats, lat: Floats) -> tuple[Floats, Floats, Floats]:

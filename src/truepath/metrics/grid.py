@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.geography.bearings import heading
 from truepath.geography.frames import WGS84
 from truepath.metrics.paths import Windows
 from truepath.track import Track
@@ -67,7 +68,7 @@ class Grid(NamedTuple):
         lon, lat, turn = track.frame.from_plane(self.time, path)
         start = first[np.searchsorted(first, np.arange(len(self.counted)), side="right") - 1]
         out, back, distance = WGS84.inv(lon[start], lat[start], lon[1:], lat[1:])
-        reached = path[start] + distance * turn[start] * np.exp(1j * np.radians(90 - out))
+        reached = path[start] + distance * turn[start] * heading(out)
         twist = -turn[start] / turn[1:] * np.exp(1j * np.radians(back - out))
         return Windows(first, last, self.counted, reached - twist * path[1:], twist)
 

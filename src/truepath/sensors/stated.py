@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truepath.arrays import Flags, Floats
+from truepath.geography.bearings import heading
 from truepath.measurements import Measurements
 from truepath.track import Track
 from truepath.track.quality import NO_CLASS, Sensor
@@ -65,7 +66,7 @@ def stated_errors(track: Track) -> StatedErrors:
     if tau_is_length:
         major[scaled] = minor[scaled] = 1.0
     floor = np.where(scaled, 0.0, track.rounding)
-    direction = track.turn * np.exp(1j * np.radians(90 - bearing))
+    direction = track.turn * heading(bearing)
     major, minor = np.maximum(major, floor), np.maximum(minor, floor)
     measurements = Measurements(
         track.time, track.position, major, minor, direction, scaled, track.axes, track.rounding
