@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from truepath.arrays import Columns, Floats
+from truepath.quantiles import Z_95
 from truepath.track_fits.base import TrackFit
 
 _MOST_QUANTILES, _MOST_LAGS = 200, 24
@@ -43,6 +44,6 @@ def autocorrelation(residuals: Floats) -> Columns:
     axes, size = residuals.shape
     lags = np.arange(1, min(_MOST_LAGS, size // 2) + 1)
     products = np.array([np.vdot(residuals[:, lag:], residuals[:, :-lag]) for lag in lags])
-    reach = ndtri(0.975) * np.sqrt((size - lags) / axes) / size
+    reach = Z_95 * np.sqrt((size - lags) / axes) / size
     total = float(np.vdot(residuals, residuals)) or 1.0
     return {"at": lags, "observed": products / total, "expected": 0 * reach, "low": -reach, "high": reach}

@@ -8,9 +8,9 @@ import numpy as np
 
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.geography.sheets import RADIUS, Sheet
+from truepath.quantiles import CHI_SQUARED_95
 from truepath.tables.sketch import LOW_WEIGHT, Sketch
 from truepath.track.clock import Stamps
-from truepath.track_fits.base import CHI_SQUARED_95
 
 
 class Box(NamedTuple):

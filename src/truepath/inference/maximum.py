@@ -12,8 +12,7 @@ from truepath.inference.newton import Summit
 from truepath.inference.search import highest_summit
 from truepath.inference.state_space import StateSpace
 from truepath.inference.surface import Surface, from_link, to_link
-
-Z_95 = 1.959963984540054
+from truepath.quantiles import Z_95
 
 
 @dataclass(frozen=True)

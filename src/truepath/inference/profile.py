@@ -6,10 +6,11 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
-from truepath.inference.maximum import Z_95, Maximum
+from truepath.inference.maximum import Maximum
 from truepath.inference.search import ascend
 from truepath.inference.starts import starting_points
 from truepath.inference.surface import Surface, from_link, to_link
+from truepath.quantiles import Z_95
 
 DROP_95 = Z_95**2 / 2
 

@@ -9,12 +9,11 @@ from truepath.arrays import Floats, Points
 from truepath.errors import NO_PROFILE, InputError
 from truepath.inference.state_space import Forecasts
 from truepath.models import Parameter
+from truepath.quantiles import CHI_SQUARED_95
 from truepath.track import Track
 
 Intervals = Literal["auto", "wald", "profile"]
 
-# The 95% point of χ², by its degrees of freedom.
-CHI_SQUARED_95 = {1: 3.841458820694124, 2: 5.991464547107979}
 
 # An interval for tau whose ends differ by this factor leaves the split between error and movement open.
 LOOSE = 4

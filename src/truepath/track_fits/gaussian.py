@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from truepath.arrays import Floats, Points
-from truepath.inference.maximum import Z_95, maximise
+from truepath.inference.maximum import maximise
 from truepath.inference.profile import Profile
 from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
 from truepath.models import Model, Parameter
+from truepath.quantiles import Z_95
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import simulate
 from truepath.track import Track

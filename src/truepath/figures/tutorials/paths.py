@@ -8,9 +8,8 @@ from matplotlib.figure import Figure
 
 from truepath.errors import InputError
 from truepath.figures.style import BAND, BASELINE, ESTIMATE, FIXES, TRUTH, house_style, legend_below
+from truepath.quantiles import Z_95
 from truepath.simulation import Trajectory
-
-NORMAL_95 = 1.959964
 
 
 @house_style
@@ -33,7 +32,7 @@ def gap(truth: pd.DataFrame, fixes: pd.DataFrame, smoothed: pd.DataFrame, **wind
     """Easting against time: the smoother with its band, beside straight lines between the fixes."""
     linear = Trajectory.from_table(fixes).at(truth["time"].to_numpy()).table()
     truth, fixes, smoothed, linear = (_within(table, **window) for table in (truth, fixes, smoothed, linear))
-    margin = NORMAL_95 * smoothed["sd_east"]
+    margin = Z_95 * smoothed["sd_east"]
     band = smoothed.assign(low=smoothed["x"] - margin, high=smoothed["x"] + margin)
     axes = _against_time(truth, fixes, band, "Smoothed path")
     axes.plot(linear["time"], linear["x"], label="Linear interpolation", **BASELINE)
