@@ -95,3 +95,9 @@ def typical(sizes: Floats) -> float:
     middle = len(positive) // 2
     positive.partition(middle)
     return float(positive[middle])
+
+
+def spread_stretches(size: int, count: int, length: int) -> Integers:
+    """The rows of `count` stretches, each of `length` fixes, spread evenly over a track of `size`."""
+    firsts = np.linspace(0, size - length, count).astype(int)
+    return np.unique(firsts[:, None] + np.arange(length))

@@ -15,6 +15,7 @@ from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats
 from truepath.inference.maximum import maximise
 from truepath.inference.state_space import StateSpace
+from truepath.measurements import spread_stretches
 from truepath.models import MODELS
 
 _NUDGE = 1e-4
@@ -110,5 +111,4 @@ def _part(model: AdaptiveModel, size: int) -> AdaptiveModel:
     """Evenly spread stretches of the track, with this many fixes in all."""
     if len(model) <= size:
         return model
-    firsts = np.linspace(0, len(model) - size // _STRETCHES, _STRETCHES).astype(int)
-    return model.take(np.unique(firsts[:, None] + np.arange(size // _STRETCHES)))
+    return model.take(spread_stretches(len(model), _STRETCHES, size // _STRETCHES))

@@ -21,7 +21,7 @@ import numpy as np
 from truepath import kalman
 from truepath.adaptive import conditionals, langevin
 from truepath.adaptive.course import Law
-from truepath.adaptive.histories import Effort, run_chains
+from truepath.adaptive.histories import SETTINGS, Effort, run_chains
 from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
@@ -31,8 +31,6 @@ from truepath.arrays import Floats, Points
 _SWEEPS = 3
 # The curvature is read from the spread of this many blocks of the track.
 _BLOCKS = 1000
-# Steps and errors are as given, position starts diffuse, and the heading has variance 1.
-_SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
 
 
 class ExactSampler:
@@ -43,7 +41,7 @@ class ExactSampler:
         self.model, self.values, self.rng = model, starts, rng
         self.course = model.course(exact=False)
         ((history,),) = run_chains(model, best[None], Effort(burn_in=0, kept=1, spacing=1), rng)
-        self.leaps = np.bincount(*history.leaps, minlength=len(model.spans)).astype(float)
+        self.leaps = history.leap_variances
         self.levels, self.parts = (
             np.tile(each, (len(starts), 1)) for each in (history.levels, history.parts)
         )
@@ -100,7 +98,7 @@ class ExactSampler:
         steps = law.steps[course.step_at, :, self.levels[chain]].T.copy()
         steps[2] += self.leaps
         paths = self.rng.standard_normal((1, knots, 4)).view(complex)
-        kalman.draw_paths(timeline, steps, _SETTINGS, kalman.filter_states(timeline, steps, _SETTINGS), paths)
+        kalman.draw_paths(timeline, steps, SETTINGS, kalman.filter_states(timeline, steps, SETTINGS), paths)
         return np.asarray(paths[0] if course.planar else paths[0].real, complex)
 
     def _draw_history(self, chain: int, law: Law) -> None:

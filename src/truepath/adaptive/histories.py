@@ -15,7 +15,7 @@ from truepath.inference.schedule import Schedule
 from truepath.kalman import backward, forward
 
 # Steps carry their own noise, errors are as given, position starts diffuse, and the heading has variance 1.
-_SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
+SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
 
 
 class Effort(NamedTuple):
@@ -31,6 +31,11 @@ class History(NamedTuple):
     levels: Choices  # of each span
     parts: Choices  # of each fix
     leaps: tuple[Integers, Floats]  # spans, and the variance that each adds
+
+    @property
+    def leap_variances(self) -> Floats:
+        """For every span."""
+        return np.bincount(*self.leaps, minlength=len(self.levels)).astype(float)
 
 
 def run_chains(
@@ -50,17 +55,13 @@ def run_chains(
 def continue_chain(
     model: AdaptiveModel, law: Law, history: History, effort: Effort, rng: np.random.Generator
 ) -> list[History]:
-    course, leaps, kept = model.course(exact=True), _leaps(history), []
+    course, leaps, kept = model.course(exact=True), history.leap_variances, []
     for turn in range(effort.kept):
         history = history._replace(levels=history.levels.copy(), parts=history.parts.copy())
         sweeps = effort.spacing + (0 if turn else effort.burn_in)
         sweep(course, law, leaps, rng.random((2 * sweeps, len(model.knots))), history.levels, history.parts)
         kept.append(history)
     return kept
-
-
-def _leaps(history: History) -> Floats:
-    return np.bincount(*history.leaps, minlength=len(history.levels)).astype(float)
 
 
 class Given:
@@ -88,8 +89,8 @@ class Given:
         """(times, histories, 5): the position's x and y, and its covariance's xx, xy and yy."""
         found = np.empty((len(self.rows), len(histories), 5))
         for column, steps in enumerate(self._load(histories)):
-            forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
-            backward.smooth_into(self.timeline, steps, _SETTINGS, self.states, self.states)
+            forward.filter_into(self.timeline, steps, SETTINGS, self.states)
+            backward.smooth_into(self.timeline, steps, SETTINGS, self.states, self.states)
             states = self.states[self.rows]
             found[:, column, :2], found[:, column, 2:] = states[:, :2], states[:, 4:7]
         # Where an error is a billionth of a step, rounding can leave a covariance that is not one.
@@ -109,14 +110,14 @@ class Given:
                 self.timeline.fixes[:, row] = pin.real, pin.imag, least, 0.0, least, least**2
                 self.timeline.kind[row] = kalman.FIXED
             paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
-            forward.filter_into(self.timeline, steps, _SETTINGS, self.states)
-            kalman.draw_paths(self.timeline, steps, _SETTINGS, self.states, paths)
+            forward.filter_into(self.timeline, steps, SETTINGS, self.states)
+            kalman.draw_paths(self.timeline, steps, SETTINGS, self.states, paths)
             yield paths[0, self.rows, 0]
 
     def residuals(self, history: History) -> Points:
         """Each fix's whitened innovation. Given a history from the posterior, these are standard normal."""
         (steps,) = self._load([history])
-        table = kalman.filter_states(self.timeline, steps, _SETTINGS)[self.fix_rows].T
+        table = kalman.filter_states(self.timeline, steps, SETTINGS)[self.fix_rows].T
         residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
         return np.where(table[forward.COUNTED] > 0, residual, complex(np.nan, np.nan))
 
@@ -139,5 +140,5 @@ class Given:
             level = (each[j].take(levels) for each in (ladder.speed, ladder.rate, ladder.diffusion))
             steps = np.array(level_steps(self.intervals, *level))
             if len(history.leaps[0]):
-                steps[2] += _leaps(history)[self.spans] * self.fraction
+                steps[2] += history.leap_variances[self.spans] * self.fraction
             yield steps

@@ -6,6 +6,7 @@ from truepath.arrays import Floats
 from truepath.inference.newton import Summit, climb, race
 from truepath.inference.starts import rival_points, starting_points
 from truepath.inference.surface import Surface
+from truepath.measurements import spread_stretches
 
 # A long track is first searched on this many stretches of it, each of this many fixes.
 _STRETCHES, _STRETCH = 10, 200
@@ -32,8 +33,7 @@ def promising_points(surface: Surface) -> list[Floats]:
         return [np.empty(0)]
     if not _is_long(surface):
         return list(starting_points(surface))
-    firsts = np.linspace(0, len(space.measurements) - _STRETCH, _STRETCHES).astype(int)
-    rows = (firsts[:, None] + np.arange(_STRETCH)).ravel()
+    rows = spread_stretches(len(space.measurements), _STRETCHES, _STRETCH)
     # A few fixes of each kind are kept, so that the part has the same parameters as the whole.
     rows = np.union1d(rows, np.flatnonzero(space.measurements.scaled)[:_STRETCH])
     part = Surface(space.part(rows), surface.fixed)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Floats
 from truepath.bayes.averaging import averaged, representatives
 from truepath.bayes.chains import Chains, Plan
 from truepath.bayes.gaussian import sample_parameters
@@ -69,9 +69,6 @@ class BayesianFit(GaussianFit):
     def locate(self, time: Floats) -> Located:
         position, covariance, multiple = averaged(self.space, self._representatives, time)
         return Located(position, covariance, multiple * covariance)
-
-    def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
-        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
 
     def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
         rows = self.rows

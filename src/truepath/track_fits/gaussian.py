@@ -41,6 +41,9 @@ class GaussianFit(TrackFit):
         self.errors = stated_errors(track)
         self.space = StateSpace(model, self.errors.measurements, start)
 
+    def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
+        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
+
     def forecasts(self) -> Forecasts:
         return self.space.forecasts(self.values)
 
@@ -103,9 +106,6 @@ class MaximumFit(GaussianFit):
 
     def locate(self, time: Floats) -> Located:
         return Located.gaussian(*self.space.smooth(self.values, time), self.track.axes)
-
-    def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
-        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
 
     def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
         return self.maximum.plausible_values(count, rng) if self.maximum.surface.free else self.values[None]
