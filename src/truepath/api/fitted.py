@@ -4,17 +4,17 @@ import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.api.outcome import Outcome
 from truepath.arrays import Columns
-from truepath.checks.notes import notes_on
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
-from truepath.errors import NO_PROFILE, InputError
+from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
 from truepath.export.files import write_positions
 from truepath.export.gis import geodataframe
 from truepath.export.movehmm import Layout
@@ -23,7 +23,7 @@ from truepath.metrics.resolution import Scales
 from truepath.tables import assemble
 from truepath.tables.asked import Asked
 from truepath.tables.draws import check_draws, draw_parts
-from truepath.tables.parameters import parameter_table
+from truepath.tables.parameters import parameter_table, profile_table
 from truepath.tables.positions import position_columns
 from truepath.tables.sketch import Sketch
 from truepath.tables.times import check_size, count_ticks, times_for
@@ -36,25 +36,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from truepath.api.summary import Summary
-
-
-class Outcome(NamedTuple):
-    id: str
-    status: Literal["ok", "skipped", "failed"]
-    message: str
-    rows: slice  # of the table of fixes
-    fit: TrackFit | None = None
-
-    def summary(self, movement: Movement | None = None) -> dict[str, Any]:
-        """The animal's row in the table of animals."""
-        notes = [*notes_on(self.fit), movement.note if movement else ""] if self.fit else [self.message]
-        return {
-            "id": self.id,
-            "status": self.status,
-            "message": " ".join(notes).strip(),
-            "fixes": len(self.fit.track.time) if self.fit else self.rows.stop - self.rows.start,
-            **({name: value.item() for name, value in movement.whole.items()} if movement else {}),
-        }
 
 
 class Fit:
@@ -108,9 +89,8 @@ class Fit:
             along = _measure(fit, scales, seed).along.at(fit.track, times) if scales else {}
             return position_columns(fit, times) | along
 
-        positions = assemble(
-            (fit.track.id, columns(fit, times)) for fit, times in self._times(step, asked, 1)
-        )
+        pairs = self._times(step, asked, 1)
+        positions = assemble((fit.track.id, columns(fit, times)) for fit, times in pairs)
         return asked.join(positions) if asked else positions
 
     def draw(self, count: int, step: Duration | None = None, at: Any = None, seed: int = 0) -> pd.DataFrame:
@@ -171,15 +151,8 @@ class Fit:
 
     def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
         """The profile log-likelihood on a grid, and the exact ends of the 95% interval."""
-        parts = []
-        for name, fit in self.tracks.items():
-            values, heights, low, high = fit.profile(
-                parameter, None if grid is None else np.asarray(grid, float)
-            )
-            columns = {"value": values, "log_likelihood": heights, "drop": fit.log_likelihood - heights}
-            parts.append(
-                pd.DataFrame({"id": name, "parameter": parameter, **columns, "low": low, "high": high})
-            )
+        values = None if grid is None else np.asarray(grid, float)
+        parts = [profile_table(fit, parameter, values) for fit in self.tracks.values()]
         return pd.concat(parts, ignore_index=True)
 
     def to_geodataframe(self, step: Duration | None = None, at: Any = None, layer: str = "points") -> Any:
@@ -230,12 +203,11 @@ class Fit:
         fits = list(self.tracks.values())
         if asked is None:
             if step is not None:
-                check_size(
-                    repeats * sum(count_ticks(fit.track.clock, fit.track.segments, step) for fit in fits)
-                )
+                ticks = sum(count_ticks(fit.track.clock, fit.track.segments, step) for fit in fits)
+                check_size(repeats * ticks)
             pairs = [(fit, times_for(fit.track, step)) for fit in fits]
         elif step is not None:
-            raise InputError("Give either a step or a table of times, not both.")
+            raise InputError(STEP_AND_TIMES)
         else:
             pairs = [(fit, asked.times(fit.track.id)) for fit in fits]
         check_size(repeats * sum(len(times) for _, times in pairs))

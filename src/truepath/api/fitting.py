@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from truepath.api.fitted import Fit, Outcome
+from truepath.api.fitted import Fit
+from truepath.api.outcome import Outcome
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.first_run import explaining_delay

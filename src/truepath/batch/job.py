@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from truepath.api.comparing import comparison_table
-from truepath.api.fitted import Outcome
 from truepath.api.fitting import Method, fit_animal, method_for
+from truepath.api.outcome import Outcome
 from truepath.api.sampling import sampler_for
 from truepath.arrays import Columns
 from truepath.batch.settings import Settings

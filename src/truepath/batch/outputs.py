@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from truepath.api.fitted import Outcome
+from truepath.api.outcome import Outcome
 from truepath.batch.job import Result
 from truepath.batch.plan import Plan
 from truepath.export import LAYERS

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
-from truepath.errors import NO_PROFILE, InputError
+from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
 from truepath.export import LAYERS
 from truepath.report.tiles import origin_of
 
@@ -37,7 +37,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.step is not None and self.at is not None:
-            raise InputError("Give either a step or a table of times, not both.")
+            raise InputError(STEP_AND_TIMES)
         if self.bayes and self.intervals != "auto":
             raise InputError(f"A Bayesian fit has no {self.intervals} intervals. Ask for one or the other.")
         if self.intervals == "profile" and self.model == ADAPTIVE:
