@@ -8,8 +8,8 @@ from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled
-from truepath.kalman.backward import deviate
 from truepath.kalman.matrices import apply, diagonal, root
+from truepath.kalman.reverse import deviate
 
 
 def simulate_fixes(model: AdaptiveModel, values: Floats, rng: np.random.Generator) -> tuple[Points, Points]:

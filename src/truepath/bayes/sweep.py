@@ -12,9 +12,9 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
-from truepath.kalman.backward import deviate, look_back, mean_given
 from truepath.kalman.forward import ERROR, LEVER, NOISE, SCALED, START_VELOCITY, Timeline, fix_at, run_forward
 from truepath.kalman.matrices import adjugate, apply, diagonal, dot, root
+from truepath.kalman.reverse import deviate, look_back, mean_given
 from truepath.kalman.state import as_round, load
 
 GAMMA, SIGMA, TAU = range(3)

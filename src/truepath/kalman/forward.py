@@ -122,9 +122,8 @@ def run_forward(
             before = state
             state, size, square = update(state, fix)
             if state[4][0] + state[4][3] < _CANCELLED * (before[4][0] + before[4][3]):
-                state = _mend_velocity(
-                    earlier, step_of(steps, step_at[i - 1], noise), before, state, fix, size
-                )
+                step = step_of(steps, step_at[i - 1], noise)
+                state = _mend_velocity(earlier, step, before, state, fix, size)
             squares += square
             count += 1.0
             # One logarithm serves many fixes.

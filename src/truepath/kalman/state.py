@@ -84,12 +84,20 @@ def whitener(S: Matrix, det_S: float) -> tuple[Matrix, Matrix]:
 @inlined
 def sandwich(left: Matrix, right: Matrix, covariance: Covariance) -> Matrix:
     """The covariance of left·p + right·v."""
+    return symmetric(inner(row_times(left, right, covariance), left, right))
+
+
+@inlined
+def row_times(left: Matrix, right: Matrix, covariance: Covariance) -> tuple[Matrix, Matrix]:
+    """The covariances of left·p + right·v with p and with v."""
     A, B, C = covariance
-    with_p, with_v = (
-        add(times(left, A), 1.0, times(right, transpose(B))),
-        add(times(left, B), 1.0, times(right, C)),
-    )
-    return symmetric(add(times(with_p, transpose(left)), 1.0, times(with_v, transpose(right))))
+    return add(times(left, A), 1.0, times(right, transpose(B))), add(times(left, B), 1.0, times(right, C))
+
+
+@inlined
+def inner(row: tuple[Matrix, Matrix], left: Matrix, right: Matrix) -> Matrix:
+    """From a vector's covariances with p and with v, that with left·p + right·v."""
+    return add(times(row[0], transpose(left)), 1.0, times(row[1], transpose(right)))
 
 
 @inlined
