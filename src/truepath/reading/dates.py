@@ -22,6 +22,7 @@ _WITHOUT_COLONS = (
     (r"^(\d{8})[T _]?(\d\d)(\d\d)$", r"\1 \2:\3"),
     (r"^([^:]{8,}[ T_])(\d\d?)[-. ](\d\d)[-. ](\d\d)$", r"\1\2:\3:\4"),
 )
+_MINUTE = np.timedelta64(1, "m")
 
 
 class Parts(NamedTuple):
@@ -32,6 +33,21 @@ class Parts(NamedTuple):
     offset: Durations
     order: str = ""  # The order of day and month, where it matters.
     local: bool = False  # Some cells name a zone, such as CST, that stands for several offsets.
+
+    @property
+    def has_clock(self) -> bool:
+        return bool(self.clock[~np.isnat(self.clock)].astype(np.int64).any())
+
+    @property
+    def has_seconds(self) -> bool:
+        return bool((self.clock[~np.isnat(self.clock)] % _MINUTE).astype(np.int64).any())
+
+    def refines(self, old: "Parts") -> bool:
+        """Whether these add the time of day to bare dates, or the seconds that a spreadsheet cut off."""
+        if not old.has_clock:
+            return self.has_clock
+        close = abs(self.day + self.clock - (old.day + old.clock)) <= _MINUTE
+        return self.has_seconds and bool(close[~np.isnat(old.day + old.clock)].all())
 
 
 def from_instants(instants: Instants, zoned: bool = False) -> Parts:

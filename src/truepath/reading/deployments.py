@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import animals, cells, times, zones
+from truepath.reading import animals, cells, zones
 from truepath.reading.cells import Labels
 from truepath.reading.dates import Instants
+from truepath.reading.dating import column_parts
 from truepath.reading.table import Table
 
 _EARLIEST, _LATEST = np.datetime64("0001-01-01", "us"), np.datetime64("9999-01-01", "us")
@@ -94,7 +95,7 @@ def _limits(table: Table) -> tuple[Instants, Flags]:
     column = pa.concat_arrays([cells.text(table.columns[header] if header else blank) for header in headers])
     name = " or ".join(filter(None, headers))
     both = replace(table, columns={name: column}, lines=np.tile(table.lines, 2))
-    parts = times.column_parts(both, name, expect_calendar=True, dated=True)
+    parts = column_parts(both, name, expect_calendar=True, dated=True)
     instants, _, _ = zones.to_utc(both, parts, [name])
     if (unread := np.isnat(instants) & cells.filled(column)).any():
         raise InputError(

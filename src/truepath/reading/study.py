@@ -11,6 +11,7 @@ import pandas as pd
 
 from truepath.errors import InputError
 from truepath.reading import formats, positions, sources
+from truepath.reading.dating import UnclearDatesError
 from truepath.reading.deployments import read_deployments
 from truepath.reading.options import Item, ReadOptions, Source
 from truepath.reading.ordering import ordered_once
@@ -18,7 +19,7 @@ from truepath.reading.precision import NUMBER_COLUMNS
 from truepath.reading.result import Reading
 from truepath.reading.rows import TableRows, table_rows
 from truepath.reading.table import NoFixesError, Search, Table, check_rows
-from truepath.reading.times import UnclearDatesError, time_headers
+from truepath.reading.times import time_headers
 
 _OPTIONAL = ("sensor", "class", *NUMBER_COLUMNS)
 _COLUMNS = ("id", "time", "lon", "lat", "x", "y", *_OPTIONAL, "file", "line", "reason")

@@ -5,7 +5,6 @@ a time of day from another column, a count of days or seconds, or nothing of use
 has spoilt the timestamps. The best-named reading that works is taken, unless another refines it.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,19 +13,13 @@ from numpy.typing import NDArray
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import cells, counts, dates, names, zones
-from truepath.reading.dates import Durations, Parts
-from truepath.reading.days import DateOrderError
+from truepath.reading import cells, counts, names, zones
+from truepath.reading.dates import Parts
+from truepath.reading.dating import ORDER_WORDS, column_parts, covers, unreadable
 from truepath.reading.table import NoFixesError, Table
 
-_ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # Numbers under these names count elapsed time, and are never a time of day.
 _DURATIONS = ("t", "dt", "days", "hours", "seconds", "fixtime", "gpsfixtime")
-_MINUTE = np.timedelta64(1, "m")
-
-
-class UnclearDatesError(InputError):
-    """The dates fit several orders. Other files of the same layout may settle which."""
 
 
 class Times(NamedTuple):
@@ -46,47 +39,20 @@ def row_times(table: Table, expect_calendar: bool, usual_order: str | None = Non
     for parts, used in _readings(table, headers, expect_calendar, usual_order, faults):
         if not set(named) <= set(used):
             continue
-        if best is None or _refines(parts, best[0]):
+        if best is None or parts.refines(best[0]):
             best = parts, used
-        if _has_seconds(best[0]):
+        if best[0].has_seconds:
             break
     counted = len(named) == 1 and counts.holds_numbers(table, named[0])
-    if faults and not counted and (best is None or not _has_clock(best[0])):
+    if faults and not counted and (best is None or not best[0].has_clock):
         raise faults[0]
     if best is None:
         return _plain_numbers(table, headers)
     parts, used = best
     values, repeated, zone = zones.to_utc(table, parts, used)
-    table.notes.append(
-        f"time: {' + '.join(used)} ({', '.join(filter(None, [_ORDER_WORDS.get(parts.order), zone]))})"
-    )
-    return Times(values, used, repeated, parts.order, not _has_clock(parts))
-
-
-def column_parts(
-    table: Table, header: str, expect_calendar: bool, usual_order: str | None = None, dated: bool = False
-) -> Parts:
-    """What one column says of day, time of day and zone."""
-    column = table.columns[header]
-    if counts.holds_numbers(table, header):
-        dated = dated or bool(re.search("date|stamp|gmt|utc|epoch|unix|posix|datum", names.key(header)))
-        return counts.from_count(table.numbers(header), dated, expect_calendar)
-    stated = re.search(r"(d)d?\W?(m)m?\W?(y)y|(m)m?\W?(d)d?\W?(y)y|(y)y\W?(m)m\W?(d)d", header.lower())
-    usual_order = "".join(filter(None, stated.groups())) if stated else usual_order
-    try:
-        return dates.parse(
-            column,
-            table.options.date_order,
-            usual_order or names.settled_by_format(table.headers).get("date_order"),
-        )
-    except DateOrderError as error:
-        if not error.orders:
-            problem = "has day and month in another order than other dates. Export the file again."
-            raise InputError(table.fault(error.row, header, problem)) from None
-        ways = " or ".join(_ORDER_WORDS[order] for order in error.orders)
-        remedy = " or ".join(f"--date-order {order}" for order in error.orders)
-        problem = f"could be {ways}, and no other date settles it. Say which, with {remedy}."
-        raise UnclearDatesError(table.fault(error.row, header, problem)) from None
+    how = ", ".join(filter(None, [ORDER_WORDS.get(parts.order), zone]))
+    table.notes.append(f"time: {' + '.join(used)} ({how})")
+    return Times(values, used, repeated, parts.order, not parts.has_clock)
 
 
 def time_headers(table: Table) -> list[str]:
@@ -114,14 +80,14 @@ def _readings(
         named = header == headers[0] and bool(table.options.time or table.options.date)
         try:
             parts = column_parts(table, header, expect_calendar, usual_order)
-            if _covers(parts.day, table, header):
+            if covers(parts.day, table, header):
                 both_named = table.options.date and table.options.time
-                alone = not both_named and (_has_clock(parts) or (named and table.options.time))
+                alone = not both_named and (parts.has_clock or (named and table.options.time))
                 yield (parts, [header]) if alone else _with_clock(table, parts, [header], headers)
                 if named:
                     return
-            elif not counts.holds_numbers(table, header) and not _covers(parts.clock, table, header):
-                raise _unreadable(table, header, np.isnat(parts.day))
+            elif not counts.holds_numbers(table, header) and not covers(parts.clock, table, header):
+                raise unreadable(table, header, np.isnat(parts.day))
         except InputError as fault:
             if named:
                 raise
@@ -135,9 +101,9 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
     unread = []
     for header in _partners(table, used, headers):
         clock = counts.time_of_day(table, header)
-        if clock is None or (_covers(clock.day, table, header) and not _pinned(table, clock, parts)):
+        if clock is None or (covers(clock.day, table, header) and not _pinned(table, clock, parts)):
             continue
-        if _covers(clock.clock, table, header):
+        if covers(clock.clock, table, header):
             day = np.where(np.isnat(clock.clock), np.datetime64("NaT"), parts.day)
             return Parts(day, clock.clock, clock.offset, parts.order, clock.local), [*used, header]
         unread.append(header)
@@ -145,7 +111,7 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
         day = np.where(np.isnat(fields[0]), np.datetime64("NaT"), parts.day)
         return parts._replace(day=day, clock=fields[0]), used + fields[1]
     if unread:
-        raise _unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
+        raise unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
     return parts, used
 
 
@@ -163,26 +129,10 @@ def _plain_numbers(table: Table, headers: list[str]) -> Times:
         return Times(np.full(len(table), "NaT", "M8[us]"), [])
     header = headers[0]
     values = table.numbers(header)
-    if not _covers(values, table, header) and cells.has_values(table.columns[header]):
-        raise _unreadable(table, header, np.isnan(values))
+    if not covers(values, table, header) and cells.has_values(table.columns[header]):
+        raise unreadable(table, header, np.isnan(values))
     table.notes.append(f"time: {header} (plain numbers)")
     return Times(values, [header])
-
-
-def _unreadable(table: Table, header: str, bad: Flags, what: str = "a date and time") -> InputError:
-    row = int((bad & cells.filled(table.columns[header])).argmax())
-    problem = (
-        f"is not {what}. Write times like 2024-01-31 14:30:00, or name the columns with --time and --date."
-    )
-    return InputError(table.fault(row, header, problem))
-
-
-def _covers(values: NDArray[Any], table: Table, header: str) -> bool:
-    """Whether at least half of the column's filled cells gave a value."""
-    count = int((~np.isnan(values)).sum())
-    return count > 0 and (
-        2 * count >= len(table) or 2 * count >= int(cells.filled(table.columns[header]).sum())
-    )
 
 
 def _pinned(table: Table, clock: Parts, parts: Parts) -> bool:
@@ -190,23 +140,3 @@ def _pinned(table: Table, clock: Parts, parts: Parts) -> bool:
     days = [np.unique(day[~np.isnat(day)]) for day in (clock.day, parts.day)]
     one_for_many = len(days[0]) == 1 and (abs(days[0] - days[1]) > np.timedelta64(1, "D")).any()
     return bool(one_for_many or (table.options.date and table.options.time))
-
-
-def _known_clock(parts: Parts) -> Durations:
-    return parts.clock[~np.isnat(parts.clock)]
-
-
-def _has_clock(parts: Parts) -> bool:
-    return bool(_known_clock(parts).astype(np.int64).any())
-
-
-def _has_seconds(parts: Parts) -> bool:
-    return bool((_known_clock(parts) % _MINUTE).astype(np.int64).any())
-
-
-def _refines(new: Parts, old: Parts) -> bool:
-    """Whether `new` adds the time of day to bare dates, or the seconds that a spreadsheet cut off."""
-    if not _has_clock(old):
-        return _has_clock(new)
-    close = abs(new.day + new.clock - (old.day + old.clock)) <= _MINUTE
-    return _has_seconds(new) and bool(close[~np.isnat(old.day + old.clock)].all())
