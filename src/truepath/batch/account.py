@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from truepath.batch.outputs import Outputs
+from truepath.report.numbers import counted
+from truepath.report.summary import MOST_SHOWN, aligned, movement_table, printable
 
 _MOST_LISTED = 10
 
@@ -13,8 +15,8 @@ def account(outputs: Outputs) -> str:
 
 def _lines(outputs: Outputs) -> Iterator[str]:
     animals, plan = outputs.animals, outputs.plan
-    noun = "animal" if len(animals) == 1 else "animals"
-    yield f"Fitted {len(outputs.fitted):,} of {len(animals):,} {noun} with the {plan.settings.model} model."
+    everyone = counted(len(animals), "animal")
+    yield f"Fitted {len(outputs.fitted):,} of {everyone} with the {plan.settings.model} model."
     yield from _movement(outputs)
     noted = animals[animals["message"] != ""].sort_values("status", key=lambda s: s == "ok", kind="stable")
     # A message that many animals share is said once.
@@ -24,7 +26,7 @@ def _lines(outputs: Outputs) -> Iterator[str]:
     if len(groups) > _MOST_LISTED:
         yield f"  animals.csv has {len(groups) - _MOST_LISTED:,} more messages."
     for reason, count in outputs.left_out().items():
-        yield f"Left out of the fit: {count:,} {'fix' if count == 1 else 'fixes'} ({reason})."
+        yield f"Left out of the fit: {counted(count, 'fix', 'fixes')} ({reason})."
     if plan.asked:
         if zone := plan.reading_options.get("time_zone"):
             yield f"Times asked for that state no zone were taken as {zone}, like those of the fixes."
@@ -34,8 +36,6 @@ def _lines(outputs: Outputs) -> Iterator[str]:
 
 
 def _movement(outputs: Outputs) -> list[str]:
-    from truepath.report.summary import MOST_SHOWN, aligned, movement_table
-
     if not (shown := outputs.fitted[:MOST_SHOWN]):
         return []
     lines = aligned(movement_table((each.summary for each in shown), *shown[0].units))
@@ -44,5 +44,5 @@ def _movement(outputs: Outputs) -> list[str]:
 
 
 def _names(ids: list[str]) -> str:
-    shown = [name if name.isprintable() else repr(name) for name in ids[:3]]
+    shown = map(printable, ids[:3])
     return ", ".join(shown) + (f" and {len(ids) - 3:,} more" if len(ids) > 3 else "")
