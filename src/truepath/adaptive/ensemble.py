@@ -86,9 +86,8 @@ class Ensemble:
         found = np.empty(len(self.model))
         for stretch, part, asked in self._share_out(self.model.errors.stated.time):
             rows = asked - stretch.rows.start
-            found[asked] = np.mean(
-                [part.parts.trust[rows, each.parts[rows]] for each in stretch.histories], axis=0
-            )
+            trusts = [part.parts.trust[rows, each.parts[rows]] for each in stretch.histories]
+            found[asked] = np.mean(trusts, axis=0)
         return found
 
     def leaps(self) -> list[float]:
@@ -104,9 +103,8 @@ class Ensemble:
         for stretch, part, asked in self._share_out(self.model.errors.stated.time):
             rows = asked - stretch.rows.start
             residuals[asked] = Given(part, part.knots).residuals(stretch.histories[-1])[rows]
-            densities[asked] = part.filter(
-                part.course(exact=True), *part.laws(values[None], exact=True)
-            ).log_densities[rows]
+            (law,) = part.laws(values[None], exact=True)
+            densities[asked] = part.filter(part.course(exact=True), law).log_densities[rows]
         return residuals, densities
 
     @cached_property

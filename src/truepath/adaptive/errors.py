@@ -72,11 +72,8 @@ class Errors:
             columns = error_table(found.position, found.major, found.minor, stated.direction[:, None])
             parts.table[:, :first, :6] = np.moveaxis(columns, 0, -1)
             parts.table[:, :first, 6] = found.share * found.along * found.across
-            parts.trust[:, :first], parts.along[:, :first], parts.across[:, :first] = (
-                found.trust,
-                found.along,
-                found.across,
-            )
+            parts.trust[:, :first] = found.trust
+            parts.along[:, :first], parts.across[:, :first] = found.along, found.across
         return parts
 
     @cached_property
@@ -95,9 +92,8 @@ class Errors:
     def mixing(self, values: Floats, least_tau: float) -> Floats:
         """(rows of values, groups, parts, 2): the factor on each part's variance, and its chance."""
         first = self._copying_parts
-        tau, tails, scale, copying = values.T[
-            [Column.TAU, Column.TAILS, Column.ARGOS_SCALE, Column.COPYING], :, None
-        ]
+        columns = [Column.TAU, Column.TAILS, Column.ARGOS_SCALE, Column.COPYING]
+        tau, tails, scale, copying = values.T[columns, :, None]
         mixing = np.zeros((len(values), 3, first + len(_WIDTHS), 2))
         factor, chance = mixing[..., 0], mixing[..., 1]
         factor[:, STATED, first:], chance[:, STATED, first:] = _WIDTHS**2, _STATED_SHARES
@@ -105,10 +101,8 @@ class Errors:
         shares = np.exp(-(0.7 + np.exp(-tails)) * np.arange(len(_WIDTHS)))
         chance[:, SCALED, first:] = shares / shares.sum(axis=1, keepdims=True)
         factor[:, COPYING] = np.exp(2 * scale) * np.append(np.ones(first), _LONE_WIDTHS**2)
-        chance[:, COPYING, :first], chance[:, COPYING, first:] = (
-            logistic(copying),
-            logistic(-copying) * _LONE_SHARES,
-        )
+        chance[:, COPYING, :first] = logistic(copying)
+        chance[:, COPYING, first:] = logistic(-copying) * _LONE_SHARES
         return mixing
 
 
@@ -124,6 +118,5 @@ def _may_copy(track: Track) -> Flags:
     if quality is None or track.axes == 1 or not track.clock.calendar:
         return np.zeros(len(track.time), bool)
     own_sd = (quality.sd_east > 0) | (quality.sd_north > 0)
-    return np.asarray(
-        (quality.sensors() == Sensor.ARGOS) & (quality.has_ellipse | ((quality.grade != NO_CLASS) & ~own_sd))
-    )
+    by_class = (quality.grade != NO_CLASS) & ~own_sd
+    return np.asarray((quality.sensors() == Sensor.ARGOS) & (quality.has_ellipse | by_class))

@@ -39,10 +39,8 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
         lasts, model.laws(values, exact=True), model.ladder(values).step, strict=True
     ):
         taken = sizes[history.levels]
-        pace = (
-            min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean()))
-            * _HIDDEN_PACE**model.errors.class_share
-        )
+        pace = min(_RESTLESS_STEP * taken.mean(), np.sqrt((taken**2).mean()))
+        pace *= _HIDDEN_PACE**model.errors.class_share
         floor = np.abs(np.log(sizes / pace)).argmin()
         allowed = sizes >= sizes[floor]
         switches = law.switches * allowed

@@ -79,9 +79,8 @@ class Given:
         spans = np.cumsum(timeline.kind[:-1], dtype=int) - 1
         self.spans = spans.clip(0, len(knots) - 2)
         lengths = model.spans[self.spans]
-        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * (
-            spans == self.spans
-        )
+        inside = spans == self.spans
+        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * inside
         self.timeline = timeline._replace(kind=np.zeros(len(clock), np.int8), step=np.arange(len(clock) - 1))
         self.states = np.empty((len(clock), forward.FILTERED_SIZE))
 

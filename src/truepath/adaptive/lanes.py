@@ -45,11 +45,8 @@ def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
     """Define a function of Lanes, or of Lanes and plain numbers, by the instruction that it emits."""
 
     def typer(a: Any, b: Any = _LANES) -> Any:
-        return (
-            _LANES
-            if _LANES in (a, b)[:count] and all(k == _LANES or k in types.real_domain for k in (a, b))
-            else None
-        )
+        all_real = all(k == _LANES or k in types.real_domain for k in (a, b))
+        return _LANES if _LANES in (a, b)[:count] and all_real else None
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(
@@ -57,9 +54,8 @@ def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
         )
 
     type_callable(function)(lambda _: typer)
-    for kinds in (
-        [(_LANES,)] if count == 1 else [(_LANES, _LANES), (_LANES, types.Float), (types.Float, _LANES)]
-    ):
+    pairs = [(_LANES, _LANES), (_LANES, types.Float), (types.Float, _LANES)]
+    for kinds in [(_LANES,)] if count == 1 else pairs:
         lower_builtin(function, *kinds)(lower)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.adaptive.activity import Ladder
+from truepath.adaptive.bins import SpanBins
 from truepath.adaptive.course import Course, Law
 from truepath.adaptive.errors import COPYING, SCALED, Errors, Parts
 from truepath.adaptive.lanes import LEVELS
@@ -28,10 +29,6 @@ _WILD_SHARE, _WILD_REACH = 1e-4, 30.0
 # With classes alone, a fit can shrink the top level and blame every trip on error. So it is held at this
 # shift from the prior's centre, which is where it ends up on tracks with ellipses.
 _FAST_FOR_CLASSES = -0.8
-# While parameters are sought, spans within 4% of each other share one row of the table of steps.
-_STEP_BIN, _SWITCH_BIN = 0.04, 0.25
-# Otherwise only those that differ by the clock's rounding do.
-_ROUNDING = 1e-9
 # Few enough that numpy's temporaries stay in the processor's cache.
 _SPANS_AT_ONCE = 1000
 
@@ -73,17 +70,8 @@ class AdaptiveModel:
         if errors.class_share > 0.5:
             prior = prior.holding(Column.FAST, at=prior.mean[Column.FAST] + _FAST_FOR_CLASSES)
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
-        return cls(
-            errors,
-            table,
-            prior,
-            interval,
-            stated.least_error,
-            least_tau,
-            tau_is_length,
-            is_gps,
-            track.clock.calendar,
-        )
+        least_error, in_hours = stated.least_error, track.clock.calendar
+        return cls(errors, table, prior, interval, least_error, least_tau, tau_is_length, is_gps, in_hours)
 
     def __len__(self) -> int:
         return len(self.errors.group)
@@ -110,43 +98,31 @@ class AdaptiveModel:
         return self.errors.parts(self.table)
 
     def course(self, exact: bool) -> Course:
-        return self._course._replace(step_at=self._step_table(exact)[1])
+        return self._course._replace(step_at=self._bins.steps(exact)[1])
 
     @cached_property
     def _course(self) -> Course:
         fix_at = np.full(len(self.knots), -1)
         fix_at[self.fix_knots] = np.arange(len(self))
         stated, reach = self.errors.stated, _WILD_REACH * math.exp(self.prior.mean[Column.FAST])
-        reach = max(
-            reach,
-            _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000]))
-            if not stated.scaled.all()
-            else 0,
-        )
+        if not stated.scaled.all():
+            reach = max(reach, _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000])))
         far = 1e3 * (reach + float(np.ptp(stated.table[:2])))
         wild = _WILD_SHARE / reach**stated.axes
-        return Course(
-            self.parts.table,
-            self.errors.group,
-            fix_at,
-            self._distinct_spans[1],
-            self._switch_bins[1],
-            wild,
-            far**2,
-            stated.axes == 2,
-        )
+        rows = self._bins.distinct[1], self._bins.switches[1]
+        return Course(self.parts.table, self.errors.group, fix_at, *rows, wild, far**2, stated.axes == 2)
 
     def ladder(self, values: Floats) -> Ladder:
         return Ladder.of(values, 0.01 * self.least_error)
 
     def laws(self, values: Floats, exact: bool) -> Iterator[Law]:
         """For each row of values, the tables that `course(exact)` refers to."""
-        ladder, spans = self.ladder(values), self._step_table(exact)[0]
+        ladder, spans = self.ladder(values), self._bins.steps(exact)[0]
         size = max(_SPANS_AT_ONCE // len(spans), 1)
         blocks = (ladder.take(slice(first, first + size)) for first in range(0, len(values), size))
         steps = chain.from_iterable(block.steps(spans) for block in blocks)
         mixing = self.errors.mixing(values, self.least_tau)
-        return map(Law, steps, ladder.switches(self._switch_bins[0]), ladder.share, mixing)
+        return map(Law, steps, ladder.switches(self._bins.switches[0]), ladder.share, mixing)
 
     def log_densities(self, values: Floats) -> Floats:
         """(rows of values, fixes): each fix's approximate log density given those before it, less its 2π."""
@@ -171,26 +147,6 @@ class AdaptiveModel:
             found.leaps[: self.fix_knots[stray]], found.parts[:stray] = 0.0, np.eye(found.parts.shape[1])[-1]
         return found
 
-    def _step_table(self, exact: bool) -> tuple[Floats, Integers]:
-        return self._distinct_spans if exact else self._step_bins
-
     @cached_property
-    def _distinct_spans(self) -> tuple[Floats, Integers]:
-        return _binned(self.spans, _ROUNDING)
-
-    @cached_property
-    def _step_bins(self) -> tuple[Floats, Integers]:
-        # Where spans come in few sizes they are kept apart, as a second in twenty matters to a fast animal.
-        fine = _binned(self.spans, _STEP_BIN / 40)
-        return fine if len(fine[0]) <= 100 else _binned(self.spans, _STEP_BIN)
-
-    @cached_property
-    def _switch_bins(self) -> tuple[Floats, Integers]:
-        padded = np.pad(self.spans, 1, "edge")
-        return _binned((padded[1:] + padded[:-1]) / 2, _SWITCH_BIN)
-
-
-def _binned(spans: Floats, width: float) -> tuple[Floats, Integers]:
-    """The mean of each bin of equal relative width, and each span's bin."""
-    _, bins = np.unique(np.floor(np.log(spans + 1e-9) / width + 0.382), return_inverse=True)
-    return np.bincount(bins, spans) / np.bincount(bins), bins
+    def _bins(self) -> SpanBins:
+        return SpanBins(self.spans)

@@ -70,11 +70,8 @@ def best_positions(
     count, blocks = mixtures.shape[1], min(_NEARBY_BLOCKS, visits.shape[1])
     own_blocks, starts = -(-count // LEVELS), visits[_TIME, :, 0].copy()
     candidates, found = np.zeros((4, own_blocks + blocks, LEVELS)), np.empty((4, blocks, LEVELS))
-    centres, pull, pools = (
-        np.empty(len(time), np.complex128),
-        np.empty((blocks, LEVELS)),
-        np.empty(count, np.int64),
-    )
+    centres = np.empty(len(time), np.complex128)
+    pull, pools = np.empty((blocks, LEVELS)), np.empty(count, np.int64)
     for i in range(len(time)):
         mixture, shares = mixtures[i], weights[i]
         first = max(min(np.searchsorted(starts, time[i]) - blocks // 2, len(starts) - blocks), 0)
@@ -99,9 +96,8 @@ def best_positions(
                 weight = lanes_at(found, (_WEIGHT, b)) * (share / (known + _NEW_PLACE))
                 for row in range(4):
                     term = weight if row == _WEIGHT else weight * lanes_at(found, (row, b))
-                    put_lanes(
-                        candidates, (row, own_blocks + b), lanes_at(candidates, (row, own_blocks + b)) + term
-                    )
+                    place = row, own_blocks + b
+                    put_lanes(candidates, place, lanes_at(candidates, place) + term)
         for b in range(own_blocks, own_blocks + blocks):
             per = 1.0 / (lanes_at(candidates, (_WEIGHT, b)) + 1e-100)
             for row in range(_WEIGHT):
@@ -115,9 +111,8 @@ def _pull(visits: Floats, b: int, time: float, silence: float, phase: complex) -
     apart = abs(lanes_at(visits, (_TIME, b)) - time)
     daily = 1.0 + _DAILY * dot(complex(lanes_at(visits, (_COS, b)), lanes_at(visits, (_SIN, b))), phase)
     new = apart * apart / (apart * apart + (_SAME_STAY + _SAME_SILENCE * silence) ** 2)
-    return (
-        lanes_at(visits, (_DURATION, b)) * daily * daily * new * (_LEAST_MEMORY + _MEMORY / (_MEMORY + apart))
-    )
+    memory = _LEAST_MEMORY + _MEMORY / (_MEMORY + apart)
+    return lanes_at(visits, (_DURATION, b)) * daily * daily * new * memory
 
 
 @inlined
@@ -145,9 +140,8 @@ def _match(visits: Floats, first: int, pull: Floats, centre: complex, spread: Ma
         S = add(R, 1.0, spread)
         per = 1.0 / max(determinant(S), 1e-100)
         precision = scale(per, adjugate(S))
-        weight = (
-            lanes_at(pull, (b,)) * bell(abs(dot(offset, apply(precision, offset)))) * area * math.sqrt(per)
-        )
+        square = abs(dot(offset, apply(precision, offset)))
+        weight = lanes_at(pull, (b,)) * bell(square) * area * math.sqrt(per)
         gain = times(spread, precision)
         fused, left = centre + apply(gain, offset), times(gain, R)
         put_lanes(found, (_X, b), fused.real)
@@ -175,9 +169,8 @@ def _geometric_median(candidates: Floats) -> complex:
             offset = complex(lanes_at(candidates, (_X, b)), lanes_at(candidates, (_Y, b))) - centre
             weight = lanes_at(candidates, (_WEIGHT, b))
             if iteration:
-                weight = weight / math.sqrt(
-                    dot(offset, offset) + 1.27 * lanes_at(candidates, (_SIZE, b)) + 1e-100
-                )
+                size = lanes_at(candidates, (_SIZE, b))
+                weight = weight / math.sqrt(dot(offset, offset) + 1.27 * size + 1e-100)
             pull, weights = pull + weight * offset, weights + weight
         centre += complex(total(pull.real), total(pull.imag)) * (1 / total(weights))
     return centre

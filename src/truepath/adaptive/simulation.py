@@ -16,14 +16,12 @@ def simulate_fixes(model: AdaptiveModel, values: Floats, rng: np.random.Generato
     """The true positions, and the fixes."""
     course, (law,) = model.course(exact=False), model.laws(values[None], exact=False)
     knots = len(model.knots)
-    path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))[
-        model.fix_knots
-    ]
+    at_knots = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))
+    path = at_knots[model.fix_knots]
     table, _, along, across = model.parts
     chances = law.mixing[course.group, :, 1] * table[..., 6] / (along * across)
-    parts = (chances.cumsum(axis=1) < rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)).sum(
-        axis=1
-    )
+    cut = rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)
+    parts = (chances.cumsum(axis=1) < cut).sum(axis=1)
     along, across = (each[np.arange(len(path)), parts] for each in (along, across))
     normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
     direction = np.array(model.errors.stated.direction)
