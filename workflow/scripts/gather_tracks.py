@@ -5,8 +5,5 @@ from truepath.workflow import plain_errors
 from truepath.workflow.stages import gather_stage
 
 with plain_errors():
-    print(
-        gather_stage(
-            Path(snakemake.input.plan), Path(snakemake.params.fits), Path(snakemake.output[0]).parent
-        )
-    )
+    folder = Path(snakemake.output[0]).parent
+    print(gather_stage(Path(snakemake.input.plan), Path(snakemake.params.fits), folder))

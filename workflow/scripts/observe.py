@@ -4,9 +4,6 @@ from truepath.workflow import plain_errors
 from truepath.writing.tables import write_csv
 
 with plain_errors():
-    fixes = observe(
-        read_trajectory(snakemake.input.truth),
-        read_stream(snakemake.input.stream),
-        **snakemake.params.settings,
-    )
+    truth, stream = read_trajectory(snakemake.input.truth), read_stream(snakemake.input.stream)
+    fixes = observe(truth, stream, **snakemake.params.settings)
     write_csv(fixes.table(), snakemake.output.fixes)

@@ -5,6 +5,5 @@ from truepath.writing.tables import write_csv
 
 with plain_errors():
     fixes, fitted = read_table(snakemake.input.fixes), read_table(snakemake.input.fit)
-    write_csv(
-        smooth(fixes, snakemake.params.fit, fitted, **snakemake.params.settings), snakemake.output.smoothed
-    )
+    smoothed = smooth(fixes, snakemake.params.fit, fitted, **snakemake.params.settings)
+    write_csv(smoothed, snakemake.output.smoothed)

@@ -39,9 +39,8 @@ def averaged(space: StateSpace, rows: Floats, time: Floats) -> tuple[Points, Flo
     sizes += (between[0] + between[2]) * (2 / axes / len(rows))
     multiple = np.empty(len(time))
     for first in range(0, len(time), _BLOCK):
-        multiple[first : first + _BLOCK] = _multiple_for_95(
-            sizes[:, first : first + _BLOCK].T.astype(float, "C"), axes
-        )
+        block = slice(first, first + _BLOCK)
+        multiple[block] = _multiple_for_95(sizes[:, block].T.astype(float, "C"), axes)
     return mean, (within + between) / len(rows), multiple
 
 

@@ -23,9 +23,8 @@ class GibbsSampler:
             raise InputError("The Gibbs sampler needs a finite first velocity and a first fix that counts.")
         self.timeline = _every_step(self.space)
         self.laws = np.tile([0.0, math.inf, 0.0, 0.0, 0.0], (3, 1))
-        for row, name, law, ends in zip(
-            self.laws, self.space.names, priors.laws, priors.ranges, strict=False
-        ):
+        names = self.space.names
+        for row, name, law, ends in zip(self.laws, names, priors.laws, priors.ranges, strict=False):
             row[:] = *ends, *_conjugate(name, law)
         self.values = self._first_values(chains)
         self.first_draws = int(np.clip(3e6 / len(self.timeline.kind), 500, 12_000))

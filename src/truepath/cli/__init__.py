@@ -34,9 +34,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when, say, `head` stops listening.
         except OSError as error:
-            raise _Refusal(
-                f"{error.filename}: {error.strerror}." if error.filename else str(error)
-            ) from error
+            message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            raise _Refusal(message) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

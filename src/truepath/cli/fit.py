@@ -151,9 +151,8 @@ def fit(
         outputs = Outputs(plan, run_jobs(jobs, draft.scratch, cores))
         outputs.write(draft.files)
     click.echo(account(outputs))
-    click.echo(
-        f"Wrote {', '.join(name for name in plan.settings.outputs() if (out / name).exists())} in {out}"
-    )
+    written = (name for name in plan.settings.outputs() if (out / name).exists())
+    click.echo(f"Wrote {', '.join(written)} in {out}")
     if len(outputs.fitted) < len(outputs.animals):
         sys.exit(SOME_FITTED if outputs.fitted else NONE_FITTED)
 

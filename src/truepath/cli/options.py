@@ -39,10 +39,9 @@ class ReadingCommand(click.Command):
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         for title, reads in (("Options", False), ("How to read the files, if a message asks", True)):
             chosen = (option for option in options if (option.name in _OPTIONS) == reads)
+            rows = [row for option in chosen if (row := option.get_help_record(ctx))]
             with formatter.section(title):
-                formatter.write_dl(
-                    [row for option in chosen if (row := option.get_help_record(ctx))], col_max=24
-                )
+                formatter.write_dl(rows, col_max=24)
 
 
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -145,9 +145,8 @@ class StateSpace:
         timeline = self.at_fixes[1]
         if abs(self.measurements.position[0]) < 1e3 * self.measurements.typical_step:
             return timeline
-        return timeline._replace(
-            fixes=timeline.fixes - np.append(timeline.fixes[:2, 0], np.zeros(4))[:, None]
-        )
+        origin = np.append(timeline.fixes[:2, 0], np.zeros(4))
+        return timeline._replace(fixes=timeline.fixes - origin[:, None])
 
     def steps(self, intervals: Floats, values: Floats) -> tuple[Floats, Integers]:
         """Tables of steps, and the one for each row of values. Rows of one shape share a table."""

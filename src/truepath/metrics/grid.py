@@ -46,10 +46,8 @@ class Grid(NamedTuple):
 
         Windows start at round times: a day at midnight UTC.
         """
-        origin = track.clock.origin
-        offset = (
-            0.0 if origin is None else (origin - np.datetime64(0, "us")) / np.timedelta64(1, "h") % length
-        )
+        origin, epoch = track.clock.origin, np.datetime64(0, "us")
+        offset = 0.0 if origin is None else (origin - epoch) / np.timedelta64(1, "h") % length
         steps = np.flatnonzero(self.counted)
         middle = (self.time[steps] + self.time[steps + 1]) / 2
         numbers, firsts, counts = np.unique(

@@ -49,9 +49,8 @@ def path_metrics(paths: Paths, time: Floats | None = None) -> dict[str, Floats]:
 
 def window_metrics(paths: Paths, windows: Windows, covered: Floats) -> Floats:
     """An array of paths × `METRICS` × windows. Turning is NaN where no step follows another."""
-    distance, squares, steps, jumps, net, greatest, resultant, turns = _sums(
-        np.ascontiguousarray(paths, complex), windows
-    )
+    sums = _sums(np.ascontiguousarray(paths, complex), windows)
+    distance, squares, steps, jumps, net, greatest, resultant, turns = sums
     with np.errstate(invalid="ignore", divide="ignore"):
         step = distance / steps
         spread = np.sqrt(np.maximum(squares / steps - step**2, 0.0))
@@ -86,9 +85,8 @@ def _sums(paths: Points, windows: Windows) -> Floats:
                 reach = away.real * away.real + away.imag * away.imag
                 greatest = max(greatest, reach)
             net, greatest = math.sqrt(reach), math.sqrt(greatest)
-            for row, value in enumerate(
-                (distance, squares, steps, jumps, net, greatest, abs(resultant), turns)
-            ):
+            found = distance, squares, steps, jumps, net, greatest, abs(resultant), turns
+            for row, value in enumerate(found):
                 sums[row, d, w] = value
     return sums
 

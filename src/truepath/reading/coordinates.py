@@ -50,10 +50,8 @@ def _angles(table: Table, header: str, hemisphere_role: str, negative: str) -> F
     if hemisphere := table.column(hemisphere_role):
         flip = cells.labels(table.columns[hemisphere]).each(lambda label: label[:1].lower() == negative, bool)
         return np.where(flip, -np.abs(values), values)
-    unsigned = (
-        re.search(rf"(?<!/)(\b|_|tude){negative}(est|outh)?\W*$", header.lower()) and not (values < 0).any()
-    )
-    return -values if unsigned else values
+    named_negative = re.search(rf"(?<!/)(\b|_|tude){negative}(est|outh)?\W*$", header.lower())
+    return -values if named_negative and not (values < 0).any() else values
 
 
 def to_wgs84(table: Table, axes: Floats, crs: Any, already_degrees: bool) -> tuple[Floats, str]:

@@ -35,21 +35,16 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
     values = np.where(values > 0, values, np.nan)
     low, high = np.quantile(known, [0.05, 0.95] if dated else [0, 1], method="nearest")
     if any(low / 10**digits >= 1980 and high / 10**digits < 2060 for digits in (4, 8, 10)):
-        digits = pa.array(np.where(values < 1e15, values, np.nan), from_pandas=True).cast(
-            pa.int64(), safe=False
-        )
-        parts = dates.parse(digits)
+        digits = pa.array(np.where(values < 1e15, values, np.nan), from_pandas=True)
+        parts = dates.parse(digits.cast(pa.int64(), safe=False))
         if np.isnat(parts.day).sum() <= np.isnan(values).sum() + len(known) // 10:
             return parts
     for per_second in (1, 1e3, 1e6, 1e9):
         if _SECONDS[0] <= low / per_second and high / per_second < _SECONDS[1]:
             return dates.from_instants(np.datetime64(0, "us") + dates.microseconds(values / per_second), True)
     # Under a plain header such as `time`, round numbers in this range may as well be seconds of the day.
-    if (
-        low >= FIRST_SPREADSHEET_DAY
-        and high < 2 * FIRST_SPREADSHEET_DAY
-        and (dated or not _is_rounded(known, 3))
-    ):
+    like_days = low >= FIRST_SPREADSHEET_DAY and high < 2 * FIRST_SPREADSHEET_DAY
+    if like_days and (dated or not _is_rounded(known, 3)):
         return dates.from_instants(np.datetime64(0, "us") + _days(values, _SPREADSHEET_1970))
     return nothing
 

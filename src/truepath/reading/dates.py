@@ -53,9 +53,8 @@ class Parts(NamedTuple):
 def from_instants(instants: Instants, zoned: bool = False) -> Parts:
     day = instants.astype("M8[D]").astype("M8[us]")
     clock = instants - day
-    day[(day < np.datetime64(str(YEARS.start))) | (day >= np.datetime64(str(YEARS.stop)))] = np.datetime64(
-        "NaT"
-    )
+    implausible = (day < np.datetime64(str(YEARS.start))) | (day >= np.datetime64(str(YEARS.stop)))
+    day[implausible] = np.datetime64("NaT")
     return Parts(day, clock, np.full(len(day), 0 if zoned else "NaT", "m8[us]"))
 
 
@@ -66,9 +65,8 @@ def microseconds(seconds: NDArray[np.float64]) -> Durations:
 def parse(column: pa.Array, order: str | None = None, usual_order: str | None = None) -> Parts:
     """Split a column of text or instants. `order` is the user's word, and `usual_order` the vendor's."""
     if pa.types.is_timestamp(column.type):
-        return from_instants(
-            column.to_numpy(zero_copy_only=False).astype("M8[us]"), column.type.tz is not None
-        )
+        instants = column.to_numpy(zero_copy_only=False).astype("M8[us]")
+        return from_instants(instants, zoned=column.type.tz is not None)
     column = column.cast(pa.string())
     for zone in (None, "UTC"):
         try:

@@ -31,11 +31,8 @@ def column_parts(
     stated = re.search(r"(d)d?\W?(m)m?\W?(y)y|(m)m?\W?(d)d?\W?(y)y|(y)y\W?(m)m\W?(d)d", header.lower())
     usual_order = "".join(filter(None, stated.groups())) if stated else usual_order
     try:
-        return dates.parse(
-            column,
-            table.options.date_order,
-            usual_order or names.settled_by_format(table.headers).get("date_order"),
-        )
+        usual_order = usual_order or names.settled_by_format(table.headers).get("date_order")
+        return dates.parse(column, table.options.date_order, usual_order)
     except DateOrderError as error:
         if not error.orders:
             problem = "has day and month in another order than other dates. Export the file again."
@@ -49,9 +46,8 @@ def column_parts(
 def covers(values: NDArray[Any], table: Table, header: str) -> bool:
     """Whether at least half of the column's filled cells gave a value."""
     count = int((~np.isnan(values)).sum())
-    return count > 0 and (
-        2 * count >= len(table) or 2 * count >= int(cells.filled(table.columns[header]).sum())
-    )
+    column = table.columns[header]
+    return count > 0 and (2 * count >= len(table) or 2 * count >= int(cells.filled(column).sum()))
 
 
 def unreadable(table: Table, header: str, bad: Flags, what: str = "a date and time") -> InputError:

@@ -75,9 +75,8 @@ def assign(
     for tag, group in itertools.groupby(enumerate(deployments), key=lambda pair: pair[1].tag):
         rows = np.flatnonzero((keys == tag)[tags.codes])
         for number, deployment in group:
-            codes[rows[(time[rows] >= deployment.start) & (time[rows] <= deployment.end)]] = (
-                len(keys) + number
-            )
+            worn = (time[rows] >= deployment.start) & (time[rows] <= deployment.end)
+            codes[rows[worn]] = len(keys) + number
     return Labels([*tags.values, *(d.animal for d in deployments)], codes), codes < len(keys)
 
 

@@ -101,9 +101,8 @@ def _read_parquet(name: str, data: memoryview, search: Search) -> Table:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_size(sum(group.total_byte_size for group in groups), name)
         headers = file.schema_arrow.names
-        frame = file.read([headers[place] for place in search.wanted(headers)]).to_pandas(
-            ignore_metadata=True
-        )
+        wanted = [headers[place] for place in search.wanted(headers)]
+        frame = file.read(wanted).to_pandas(ignore_metadata=True)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} is a damaged Parquet file ({error}). Export it again.") from error
     geo = json.loads((file.schema_arrow.metadata or {}).get(b"geo", "{}")).get("columns", {})

@@ -33,11 +33,9 @@ def check_one_animal(table: Table, time: Any, axes: Floats, usable: Flags) -> No
         return
     usual_step = np.median(_steps(axes[:, rows]))
     for header in (header for header in table.unknown() if header in table.columns):
-        codes = table.columns[header].take(rows).dictionary_encode(null_encoding="encode").indices.to_numpy()
-        if (
-            not 2 <= codes.max() + 1 <= len(rows) / 4
-            or not cells.filled(table.columns[header].take(rows)).all()
-        ):
+        column = table.columns[header].take(rows)
+        codes = column.dictionary_encode(null_encoding="encode").indices.to_numpy()
+        if not 2 <= codes.max() + 1 <= len(rows) / 4 or not cells.filled(column).all():
             continue
         order = np.argsort(codes, kind="stable")
         within = _steps(axes[:, rows[order]])[np.diff(codes[order]) == 0]

@@ -92,9 +92,8 @@ def within_degrees(x: Floats, y: Floats) -> bool:
 
 def _are_degrees(table: Table, headers: list[str], axes: Floats, calendar: bool, argos: bool) -> bool:
     """Whether columns such as x and y hold longitude and latitude."""
-    stated = re.search(r"east|utm|proj|m\W*$", headers[0].lower()) and "geometry" not in names.roles(
-        headers[0]
-    )
+    is_geometry = "geometry" in names.roles(headers[0])
+    stated = re.search(r"east|utm|proj|m\W*$", headers[0].lower()) and not is_geometry
     if table.options.x or stated or {"file", "line"} <= set(table.columns) or not within_degrees(*axes):
         return False
     if argos or not calendar:

@@ -119,12 +119,7 @@ def _earlier_reasons(table: Table) -> Any:
 def _provenance(table: Table) -> dict[str, Any]:
     """The file and line of each row. Fixes that were read before, and are still in memory, keep theirs."""
     files, lines = table.columns.get("file"), table.columns.get("line")
-    if (
-        table.in_memory
-        and files is not None
-        and lines is not None
-        and lines.type == "int64"
-        and not lines.null_count
-    ):
-        return {"file": cells.labels(files).column(blank=""), "line": lines.to_numpy()}
+    numbered = lines is not None and lines.type == "int64" and not lines.null_count
+    if table.in_memory and files is not None and numbered:
+        return {"file": cells.labels(files).column(blank=""), "line": table.columns["line"].to_numpy()}
     return {"file": Labels([table.name], np.zeros(len(table), np.int8)).column(), "line": table.lines}

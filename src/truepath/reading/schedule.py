@@ -34,12 +34,8 @@ def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.Da
             table.fault(row, time.headers[0], problem) if time.headers else f"{table.name} has no times."
         )
     leading = {"time": time_column(time.values)}
-    if (
-        not settings.id
-        and "id" in table.columns
-        and not table.recognised("animal")
-        and cells.has_values(table.columns["id"])
-    ):
+    has_ids = "id" in table.columns and cells.has_values(table.columns["id"])
+    if has_ids and not settings.id and not table.recognised("animal"):
         table = table.naming(id="id")  # One time for each animal is no reason to take ids for row numbers.
     sources = {"time": time.headers}
     if id_headers := list(animals.id_columns(table, ~untimed)):
@@ -71,8 +67,5 @@ def _kept(table: Table, header: str) -> pd.Series:
     text = pd.Series(labels._replace(values=unprotect(labels.values)).column())
     if not text.dropna().str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all():
         return text
-    return (
-        pd.to_numeric(text)
-        if text.notna().all() and "." not in "".join(labels.values)
-        else pd.Series(cells.numbers(column))
-    )
+    whole = text.notna().all() and "." not in "".join(labels.values)
+    return pd.to_numeric(text) if whole else pd.Series(cells.numbers(column))

@@ -87,9 +87,8 @@ def _class_header(table: Table, sensor: Integers) -> str | None:
         if not cells.has_values(column):
             continue
         found = {_spelt_plainly(label) for label in cells.labels(column).values} - {""}
-        if table.options.argos_class or (
-            names.key(header) != "class" and "quality" not in names.roles(header)
-        ):
+        vague = names.key(header) == "class" or "quality" in names.roles(header)
+        if table.options.argos_class or not vague:
             return header
         if names.key(header) == "class":
             shown = bool(found & set(CLASSES))

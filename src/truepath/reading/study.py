@@ -60,9 +60,8 @@ def read_rows(source: Source, **options: Any) -> Reading:
     for number in unclear:
         # A short file's dates are settled by longer files with the very same columns.
         table, fallback_id, _ = found[number]
-        orders = {done[other].date_order for other in done if found[other].table.headers == table.headers} - {
-            ""
-        }
+        alike = (other for other in done if found[other].table.headers == table.headers)
+        orders = {done[other].date_order for other in alike} - {""}
         done[number] = table_rows(table, fallback_id, deployed, orders.pop() if len(orders) == 1 else None)
 
     rows = _joined([(item.table.name, done[number].rows) for number, item in enumerate(found)])
@@ -122,9 +121,8 @@ def _tables(source: Any, search: Search, passed_over: list[str]) -> Iterator[_Fo
             passed_over.append(document.name)
         for table in tables:
             any_found = True
-            yield _Found(
-                table, document.stem + (f" {table.sheet}" if len(tables) > 1 else ""), document.origin
-            )
+            sheet = f" {table.sheet}" if len(tables) > 1 else ""
+            yield _Found(table, document.stem + sheet, document.origin)
     if not any_found:
         raise InputError(
             f"No file in {', '.join(map(str, items))} holds fixes. {refusals[0] if refusals else ''}".strip()
@@ -141,9 +139,8 @@ def _tables_of_fixes(document: sources.Document, search: Search, passed_over: li
             refusals[table.name] = refusal
             continue
         # The results of an earlier fit may lie in the folder, and its estimates are not fixes.
-        if document.named or not (
-            {"hours_to_fix", "draw"} & set(table.columns) or {"used", "reason"} <= set(table.columns)
-        ):
+        ours = {"hours_to_fix", "draw"} & set(table.columns) or {"used", "reason"} <= set(table.columns)
+        if document.named or not ours:
             kept.append(table)
     if refusals and not kept:
         raise next(iter(refusals.values()))

@@ -50,9 +50,8 @@ def stated_errors(track: Track) -> StatedErrors:
     sensor = track.quality.sensors()
     major, minor, bearing = _ellipses(track)
     silent = np.isnan(major)
-    scaled: Flags = (
-        (sensor == Sensor.GPS) | (sensor == Sensor.FASTLOC) | (silent & (sensor == Sensor.UNKNOWN))
-    )
+    untold = silent & (sensor == Sensor.UNKNOWN)
+    scaled: Flags = (sensor == Sensor.GPS) | (sensor == Sensor.FASTLOC) | untold
     if not scaled.any() and silent.all():
         scaled = sensor != Sensor.KNOWN
     if scaled.sum() < _FEWEST_FOR_TAU and not scaled.all():
@@ -92,8 +91,7 @@ def _ellipses(track: Track) -> tuple[Floats, Floats, Floats]:
     along[own], across[own] = np.where(east > 0, east, north)[own], np.where(north > 0, north, east)[own]
 
     drawn = quality.has_ellipse
-    along[drawn], across[drawn] = (
-        axis[drawn] / math.sqrt(2) for axis in (quality.semi_major, quality.semi_minor)
-    )
+    along[drawn] = quality.semi_major[drawn] / math.sqrt(2)
+    across[drawn] = quality.semi_minor[drawn] / math.sqrt(2)
     bearing[drawn] = quality.orientation[drawn]
     return along, along.copy() if track.axes == 1 else across, bearing

@@ -59,11 +59,8 @@ def _measures(batch: pd.DataFrame) -> Measures:
     if {"sigma", "tau"} <= set(columns):
         narrow = [columns[f"{name}_high"] / columns[f"{name}_low"] for name in ("sigma", "tau")]
         # A Wald interval shrinks to a point on a boundary, where it is least to be trusted.
-        yield (
-            "fit",
-            "separated",
-            np.asarray(np.all([(span > 1) & (span <= SEPARATED_WITHIN) for span in narrow], 0), float),
-        )
+        separated = np.all([(span > 1) & (span <= SEPARATED_WITHIN) for span in narrow], 0)
+        yield "fit", "separated", np.asarray(separated, float)
     yield "position", "rmse", columns["position_error"] ** 2
     yield "position_linear", "rmse", columns["linear_error"] ** 2
     yield "position", "ratio_to_linear", columns["position_error"] / columns["linear_error"]

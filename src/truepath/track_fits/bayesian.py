@@ -36,9 +36,8 @@ def estimate_from(name: str, draws: Floats, unit: str) -> Estimate:
 def central_row(rows: Floats) -> Floats:
     """The draw nearest the medians. On a curved ridge the medians themselves may lie off it."""
     low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
-    return np.asarray(
-        rows[np.abs((rows - middle) / np.where(high > low, high - low, 1)).sum(axis=1).argmin()]
-    )
+    distances = np.abs((rows - middle) / np.where(high > low, high - low, 1)).sum(axis=1)
+    return np.asarray(rows[distances.argmin()])
 
 
 class BayesianFit(GaussianFit):

@@ -97,12 +97,9 @@ class MaximumFit(GaussianFit):
             if not regular:
                 # The curvature says nothing here, so the interval's width stands in.
                 errors = (high - low) / (2 * Z_95)
-        columns = zip(
-            self.space.parameters, *np.array([self.values, low, high, errors]).tolist(), strict=True
-        )
-        return [
-            Estimate(p.name, value, low, high, self.unit(p), error) for p, value, low, high, error in columns
-        ]
+        numbers = np.array([self.values, low, high, errors]).tolist()
+        rows = zip(self.space.parameters, *numbers, strict=True)
+        return [Estimate(p.name, best, low, high, self.unit(p), error) for p, best, low, high, error in rows]
 
     def locate(self, time: Floats) -> Located:
         return Located.gaussian(*self.space.smooth(self.values, time), self.track.axes)

@@ -37,9 +37,8 @@ def profile(
 ) -> pd.DataFrame:
     """The profile log-likelihood on a grid, and the cut-off that lies `drop` below the grid's best point."""
     table = _fit(fixes, settings).profile(parameter, regular_times(**grid))
-    return table[["parameter", "value", "log_likelihood"]].assign(
-        cut_off=table["log_likelihood"].max() - drop
-    )
+    cut_off = table["log_likelihood"].max() - drop
+    return table[["parameter", "value", "log_likelihood"]].assign(cut_off=cut_off)
 
 
 def _fit(fixes: pd.DataFrame, settings: Mapping[str, Any], fixed: Mapping[str, float] | None = None) -> Fit:

@@ -42,9 +42,8 @@ def _values(tables: Mapping[str, pd.DataFrame]) -> Values:
     if "thinned_profile" in tables:
         yield from _prefixed("thinned_", _interval(tables["thinned_profile"]))
     if "chain" in tables:
-        yield from _prefixed(
-            "posterior_" if "fit" in tables else "", _posterior(tables["chain"], tables["lengths"])
-        )
+        prefix = "posterior_" if "fit" in tables else ""
+        yield from _prefixed(prefix, _posterior(tables["chain"], tables["lengths"]))
 
 
 def _shape(name: str, track: Trajectory) -> Values:

@@ -42,11 +42,8 @@ class Tracks(NamedTuple):
         return {str(file): (file.stat().st_size, file.stat().st_mtime_ns) for file in found}
 
     def _names(self) -> list[str]:
-        return [
-            str(name)
-            for name in (*self.patterns, *self.settings.files(), self.reading.get("deployments"))
-            if name
-        ]
+        names = *self.patterns, *self.settings.files(), self.reading.get("deployments")
+        return [str(name) for name in names if name]
 
 
 def _matching(pattern: str) -> list[Path]:

@@ -54,9 +54,8 @@ def plot(
     dotted = not y and not (x and pd.api.types.is_numeric_dtype(summary[x]))
     height = min(1.2 + 0.36 * len(places), 200 / len(groups)) if dotted else 3.5
     figure = Figure(figsize=(1.5 * dotted + 3.7 * len(shown), 0.3 + height * len(groups)))
-    for row, group in zip(
-        figure.subplots(len(groups), len(shown), squeeze=False, sharey=dotted), groups, strict=True
-    ):
+    grid = figure.subplots(len(groups), len(shown), squeeze=False, sharey=dotted)
+    for row, group in zip(grid, groups, strict=True):
         for axes, panel in zip(row, shown, strict=True):
             rows = _select(summary[summary["group"] == group], panel)
             axes.set_title(f"{_title(panel)}\n{group}".strip())

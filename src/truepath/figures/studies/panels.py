@@ -56,15 +56,8 @@ def heat_map(axes: Axes, rows: pd.DataFrame, statistic: str, x: str, y: str) -> 
     axes.imshow(sizes, colours, vmin=0, vmax=top, origin="lower", aspect="auto")
     for (row, column), value in np.ndenumerate(table.to_numpy()):
         text = "" if np.isnan(value) else f"{value:.0%}" if statistic in SHARES else f"{value:.3g}"
-        axes.text(
-            column,
-            row,
-            text,
-            ha="center",
-            va="center",
-            size=8.5,
-            color=PAPER if abs(value) > 0.7 * top else INK,
-        )
+        colour = PAPER if abs(value) > 0.7 * top else INK
+        axes.text(column, row, text, ha="center", va="center", size=8.5, color=colour)
     for axis, values in ((axes.xaxis, table.columns), (axes.yaxis, table.index)):
         axis.set_ticks(range(len(values)), [f"{v:g}" if isinstance(v, float) else str(v) for v in values])
     axes.grid(False)

@@ -44,14 +44,8 @@ def profile(
     parameter = profile["parameter"].iloc[0]
     curves = [("All fixes", profile, "o", ESTIMATE)]
     if thinned_profile is not None:
-        curves.append(
-            (
-                "Thinned fixes",
-                thinned_profile,
-                "s",
-                ESTIMATE | {"color": colours.SAGE, "linestyle": "dashdot"},
-            )
-        )
+        paler = ESTIMATE | {"color": colours.SAGE, "linestyle": "dashdot"}
+        curves.append(("Thinned fixes", thinned_profile, "s", paler))
     for label, table, marker, role in curves:
         below_best = table["log_likelihood"] - table["log_likelihood"].max()
         axes.plot(table["value"], below_best, label=label, marker=marker, markersize=4, **role)
