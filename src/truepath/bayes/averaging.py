@@ -8,7 +8,6 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.inference.state_space import StateSpace
-from truepath.quantiles import CHI_SQUARED_95
 
 _BLOCK = 4096
 
@@ -46,11 +45,11 @@ def averaged(space: StateSpace, rows: Floats, time: Floats) -> tuple[Points, Flo
 
 def _multiple_for_95(sizes: Floats, axes: int) -> Floats:
     """Where the scale itself is unsure the tails are heavy, and χ²'s 95% point would hold too little."""
-    from scipy.special import erfc
+    from scipy.special import chdtri, erfc
 
     sizes = np.maximum(sizes, 1e-30)
     rates = sizes.mean(axis=1, keepdims=True) / (2 * sizes)
-    multiple: Floats = np.full(len(sizes), CHI_SQUARED_95[axes])
+    multiple: Floats = np.full(len(sizes), chdtri(axes, 0.05), float)
     for _ in range(6):
         reduced = multiple[:, None] * rates
         outside = (np.exp(-reduced) if axes == 2 else erfc(np.sqrt(reduced))).mean(axis=1)
