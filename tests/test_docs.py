@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from snakemake.utils import update_config
 
 from truepath.cli import main
-from truepath.example import example_fixes
+from truepath.simulation.example import example_fixes
 from truepath.studies.design import cells
 from truepath.workflow.configuration import checked
 from truepath.writing.tables import write_csv

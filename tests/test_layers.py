@@ -9,7 +9,7 @@ LAYERS = """
     kalman measurements models writing
     geography inference reading
     bayes simulation track
-    sensors example
+    sensors
     adaptive
     track_fits
     metrics

@@ -13,8 +13,8 @@ from benchmarks.no_harm import gaussian_trial
 from truepath.adaptive.simulation import simulate_fixes
 from truepath.api import calibrating
 from truepath.cli import main
-from truepath.example import example_fixes
 from truepath.sensors import argos
+from truepath.simulation.example import example_fixes
 
 
 @pytest.fixture(scope="module")
