@@ -85,7 +85,7 @@ class AdaptiveFit(TrackFit):
     def notes(self) -> list[str]:
         found, notes = {each.parameter: each for each in self.estimates()}, []
         if "tau" in found and self.model.tau_is_length:
-            tau, step = found["tau"], found["sigma_usual"].estimate * math.sqrt(self.model.interval)
+            tau, step = found["tau"], found["sigma_fast"].estimate * math.sqrt(self.model.interval)
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
         if (
             "copying" in found
