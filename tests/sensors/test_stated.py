@@ -83,6 +83,7 @@ KINDS = {
     "Argos and GPS": (ARGOS_AND_GPS, "m"),
     "ellipses and HDOP": (ARGOS_AND_GPS | mixed(ELLIPSE, {"hdop": 2.0}), "1"),
     "own SDs": ({"sd_east": np.linspace(30, 90, 60), "sd_north": 60.0}, None),
+    "light that states no error": ({"sensor": "light"}, None),
     "light": ({"sensor": "light", "sd_east": 5e4, "sd_north": 2e5}, None),
 }
 

@@ -53,7 +53,8 @@ def stated_errors(track: Track) -> StatedErrors:
     untold = silent & (sensor == Sensor.UNKNOWN)
     scaled: Flags = (sensor == Sensor.GPS) | (sensor == Sensor.FASTLOC) | untold
     if not scaled.any() and silent.all():
-        scaled = sensor != Sensor.KNOWN
+        # Light-level errors last for weeks, so a track cannot show their size.
+        scaled = ~np.isin(sensor, [Sensor.KNOWN, Sensor.LIGHT])
     if scaled.sum() < _FEWEST_FOR_TAU and not scaled.all():
         scaled = np.zeros_like(scaled)
     tau_is_length = bool(silent[scaled].all()) and len(np.unique(sensor[scaled])) == 1
