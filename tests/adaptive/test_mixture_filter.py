@@ -17,8 +17,9 @@ def test_with_one_kind_of_level_and_of_error_it_is_the_exact_likelihood(kind):
     course, law = tiny.tables(model)
     level, last = len(law.share) - 1, course.parts.shape[1] - 1
     law.steps[:] = law.steps[..., level, None]
-    # Errors wide enough that no fix lies in the far tail, where `bell` is only roughly Gaussian.
-    law.mixing[..., 1], law.mixing[:, last] = 0.0, (16.0, 1.0)
+    # Steps wide enough that none lies in the far tail, where `bell` is only roughly Gaussian.
+    law.steps[:, 2] *= 4
+    law.mixing[..., 1], law.mixing[:, last] = 0.0, (4.0, 1.0)
     levels, parts = np.full((1, len(model.spans)), level), np.full((1, len(model)), last)
     expected = switching.log_fixes(course, law, levels, parts, 0 * model.spans).item() - first_fix(course)
     found = model.filter(course._replace(wild=1e-200), law).log_densities.sum()
