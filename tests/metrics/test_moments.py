@@ -19,3 +19,9 @@ def test_batches_change_nothing():
     for batch in np.array_split(values, 7):
         moments.add(batch)
     np.testing.assert_allclose(moments.interval(), interval(values))
+
+
+def test_a_few_long_draws_do_not_pull_the_low_end_far_below_every_draw():
+    _, low, high = interval(np.append(np.linspace(95, 105, 27), [900, 950, 1000]))
+    assert 60 < low < 95
+    assert high > 400
