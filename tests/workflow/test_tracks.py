@@ -5,12 +5,17 @@ import pandas as pd
 from made_up import gps_track, herd
 
 
+def cached_fits():
+    return {(path, path.stat().st_mtime_ns) for path in Path("results/tracks/cache/fits").glob("*/*/result")}
+
+
 def test_only_new_or_changed_animals_are_refitted_and_the_tables_are_the_commands(
     workflow, run_fit, tmp_path
 ):
     def fits_made(settings):
-        printed = workflow(tmp_path, "tracks", config=f"tracks: {{files: [tags], step: 2h, {settings}}}")
-        return printed.count("rule fit_animal:")
+        before = cached_fits()
+        workflow(tmp_path, "tracks", config=f"tracks: {{files: [tags], step: 2h, {settings}}}")
+        return len(cached_fits() - before)
 
     Path("tags").mkdir()
     fixes = herd("../a", "b c")
@@ -22,7 +27,7 @@ def test_only_new_or_changed_animals_are_refitted_and_the_tables_are_the_command
     fixes.to_csv("tags/in.csv", index=False)
     os.utime("tags/in.csv", (0, 0))  # as a copy that keeps its date
     assert fits_made("draws: 2") == 2
-    assert len(list(Path("results/tracks/cache/fits").iterdir())) == 3
+    assert len(cached_fits()) == 3
     assert not list(Path("results/tracks").glob("*.parquet"))
 
     run_fit(fixes, "--step", "2h", "--draws", "2", status=3)

@@ -1,4 +1,4 @@
-"""Your own tracks, from the files named in the config to results/tracks/. A job is one animal.
+"""Your own tracks, from the files named in the config to results/tracks/. A job is a bundle of animals.
 
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
@@ -15,12 +15,12 @@ except InputError as error:
 
 
 wildcard_constraints:
-    animal="[0-9a-f]+",
+    bundle="[0-9a-f]+",
 
 
 def animal_fits(wildcards):
     jobs = Path(checkpoints.read_tracks.get().output.jobs)
-    return expand(rules.fit_animal.output.fit, animal=sorted(job.stem for job in jobs.glob("*.pickle")))
+    return expand(rules.fit_animals.output.fits, bundle=sorted(job.stem for job in jobs.glob("*.pickle")))
 
 
 def track_output(name):
@@ -40,23 +40,24 @@ checkpoint read_tracks:
     params:
         settings=lambda wildcards: TRACK_SECTION,
         stamps=lambda wildcards: TRACKS.stamps(),
+        fits=f"{CACHE}/fits",
     script:
         "../scripts/read_tracks.py"
 
 
-rule fit_animal:
+rule fit_animals:
     input:
-        # Each reading writes the job again, but its name is a digest of its content.
-        job=ancient(f"{CACHE}/jobs/{{animal}}.pickle"),
-        code=code("fit_animal.py"),
+        # Each reading writes the bundle again, but never adds to it or changes a job.
+        jobs=ancient(f"{CACHE}/jobs/{{bundle}}.pickle"),
+        code=code("fit_animals.py"),
     output:
-        fit=directory(f"{CACHE}/fits/{{animal}}"),
+        fits=directory(f"{CACHE}/fits/{{bundle}}"),
     threads: 1
     resources:
         mem_mb=lambda wildcards, attempt: 2000 * attempt,
         runtime=lambda wildcards, attempt: 20 * attempt,
     script:
-        "../scripts/fit_animal.py"
+        "../scripts/fit_animals.py"
 
 
 rule tracks:

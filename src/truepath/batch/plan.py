@@ -21,6 +21,9 @@ from truepath.tables.times import check_size, count_times
 from truepath.track import animals_of
 from truepath.track.clock import stamps_of
 
+# Less effort than this is over before a process could start.
+WORTH_A_PROCESS = 10_000
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -56,14 +59,21 @@ class Plan:
         jobs = [
             Job(animal, settings, asked.times(animal.id) if asked else None, scales) for animal in animals
         ]
-        rows = sum(map(count_positions, jobs))
+        rows = sum(map(_count_positions, jobs))
         check_size(max(settings.draws, 1) * rows)
         if {"gpkg", "geojson"}.intersection(settings.export):
             check_gis(fixes.columns, rows, "geojson" in settings.export)
         return jobs
 
 
-def count_positions(job: Job) -> float:
+def effort(job: Job) -> float:
+    """Roughly, in fixes fitted. A row of output costs a small part of that."""
+    fixes = len(job.animal.stamps)
+    fitting = WORTH_A_PROCESS + 30 * fixes if job.settings.bayes else 100 + fixes
+    return fitting + (1 + job.settings.draws) * (fixes + _count_positions(job)) / 100
+
+
+def _count_positions(job: Job) -> float:
     own = count_times(job.animal.stamps, job.settings.step, job.settings.gap)
     return own if job.asked is None else len(job.asked)
 

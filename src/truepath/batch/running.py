@@ -8,21 +8,18 @@ from pathlib import Path
 from tqdm import tqdm
 
 from truepath.batch.job import Job, Result, run_job
-from truepath.batch.plan import count_positions
+from truepath.batch.plan import WORTH_A_PROCESS, effort
 from truepath.batch.workers import Death, in_workers
 from truepath.first_run import explaining_delay
-
-# Less effort than this is over before a worker could start.
-_WORTH_A_WORKER = 10_000
 
 
 def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> list[Result]:
     """Results in the order of the jobs. The largest start first, so that no core waits long at the end."""
-    efforts = [_effort(job) for job in jobs]
+    efforts = [effort(job) for job in jobs]
     order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
     tasks = [partial(run_aloud, jobs[index], scratch / str(index)) for index in order]
     answers: Iterable[tuple[int, Result | Death]]
-    worthwhile = min(len(jobs), int(sum(efforts) / _WORTH_A_WORKER))
+    worthwhile = min(len(jobs), int(sum(efforts) / WORTH_A_PROCESS))
     if worthwhile > 1:
         answers = in_workers(tasks, min(worthwhile, cores or _usable_cores()))
     else:
@@ -44,13 +41,6 @@ def run_aloud(job: Job, folder: Path) -> Result:
     """`run_job`, with a word on why it is slow if it has to compile."""
     with explaining_delay(folder.with_name("compiling")):
         return run_job(job, folder)
-
-
-def _effort(job: Job) -> float:
-    """Roughly, in fixes fitted. A row of output costs a small part of that."""
-    fixes = len(job.animal.stamps)
-    fitting = _WORTH_A_WORKER + 30 * fixes if job.settings.bayes else 100 + fixes
-    return fitting + (1 + job.settings.draws) * (fixes + count_positions(job)) / 100
 
 
 def _usable_cores() -> int:

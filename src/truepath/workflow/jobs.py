@@ -1,38 +1,66 @@
 """Jobs and their results as files.
 
-A job's file is named after a digest of all that its result depends on. When the input changes, the animals
-whose fixes did not change keep their names, and so their cached results.
+A job is named after a digest of all that its result depends on. A process takes longer to start than most
+animals take to fit, so Snakemake is given *bundles* of jobs. A job that has been done stays in its bundle,
+whatever else changes, and so keeps its result. Only new jobs go into new bundles.
 """
 
 import hashlib
+import math
 import pickle
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from truepath.batch.job import Job, Result, run_job
+from truepath.batch.plan import WORTH_A_PROCESS, effort
 from truepath.batch.spool import Spool
 from truepath.sensors.argos import read_table
 
+_RESULT = "result"
 
-def save_job(job: Job, folder: Path) -> str:
-    name = _digest(job)
+
+def save_bundles(jobs: Sequence[Job], folder: Path, fits: Path) -> list[Path]:
+    """Write a file for each bundle, and give the place that each job's result has within `fits`."""
+    named = {_digest(job): job for job in jobs}
+    done = {path.parent.name: path.parent.parent.name for path in sorted(fits.glob(f"*/*/{_RESULT}"))}
+    homes = done | _bundled({name: job for name, job in named.items() if name not in done})
+    bundles: dict[str, dict[str, Job]] = defaultdict(dict)
+    for name, job in named.items():
+        bundles[homes[name]][name] = job
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{name}.pickle").write_bytes(pickle.dumps(job))
-    return name
+    for bundle, members in bundles.items():
+        (folder / f"{bundle}.pickle").write_bytes(pickle.dumps(members))
+    return [Path(homes[name], name) for name in named]
 
 
-def run_saved_job(job_file: Path, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "result").write_bytes(pickle.dumps(run_job(pickle.loads(job_file.read_bytes()), folder)))
+def run_bundle(file: Path, folder: Path) -> None:
+    for name, job in pickle.loads(file.read_bytes()).items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / name / _RESULT).write_bytes(pickle.dumps(run_job(job, folder / name)))
 
 
 def saved_result(folder: Path) -> Result:
-    result: Result = pickle.loads((folder / "result").read_bytes())
+    result: Result = pickle.loads((folder / _RESULT).read_bytes())
     # The cache may have been moved since.
     result.spools = {name: Spool(folder / spool.path.name) for name, spool in result.spools.items()}
     return result
+
+
+def _bundled(jobs: Mapping[str, Job]) -> dict[str, str]:
+    """The name of each job's bundle. With more work, bundles grow in size as fast as in number."""
+    efforts = {name: effort(job) for name, job in jobs.items()}
+    count = max(round(math.sqrt(sum(efforts.values()) / WORTH_A_PROCESS)), 1)
+    bundles: list[list[str]] = [[] for _ in range(count)]
+    loads = np.zeros(count)
+    for name in sorted(efforts, key=lambda name: -efforts[name]):
+        bundles[loads.argmin()].append(name)
+        loads[loads.argmin()] += efforts[name]
+    names = [_name_of(member.encode() for member in members) for members in bundles]
+    return {member: name for name, members in zip(names, bundles, strict=True) for member in members}
 
 
 def _digest(job: Job) -> str:
@@ -41,9 +69,11 @@ def _digest(job: Job) -> str:
     shapes = [None if array is None else (array.dtype.str, len(array)) for array in arrays]
     # These shape the output, but no animal's result.
     settings = replace(job.settings, at=None, export=(), blank_beyond=None, tiles=None)
-    state = hashlib.sha256(repr((animal.id, list(animal.coordinates), shapes, settings, job.scales)).encode())
+    facts = repr((animal.id, list(animal.coordinates), shapes, settings, job.scales)).encode()
     if settings.calibration:
         arrays.append(read_table(settings.calibration))
-    for array in arrays:
-        state.update(b"" if array is None else np.asarray(array).tobytes())
-    return state.hexdigest()[:20]
+    return _name_of([facts, *(np.asarray(array).tobytes() for array in arrays if array is not None)])
+
+
+def _name_of(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:20]

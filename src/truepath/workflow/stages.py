@@ -12,26 +12,27 @@ from truepath.batch.outputs import Outputs
 from truepath.batch.plan import Plan
 from truepath.batch.record import provenance
 from truepath.errors import InputError
-from truepath.workflow.jobs import save_job, saved_result
+from truepath.workflow.jobs import save_bundles, saved_result
 from truepath.workflow.tracks import Tracks
 
 
-def read_stage(section: Mapping[str, Any], plan_file: Path, jobs: Path) -> str:
+def read_stage(section: Mapping[str, Any], plan_file: Path, jobs: Path, fits: Path) -> str:
     tracks = Tracks.of(section)
     plan = Plan.of(tracks.files(), tracks.settings, tracks.reading)
-    names = [save_job(job, jobs) for job in plan.jobs()]
-    plan_file.write_bytes(pickle.dumps((plan, provenance(plan), names)))
+    places = save_bundles(plan.jobs(), jobs, fits)
+    plan_file.write_bytes(pickle.dumps((plan, provenance(plan), places)))
     return plan.reading.account()
 
 
 def gather_stage(plan_file: Path, fits: Path, folder: Path) -> str:
     """Publish the tables, and forget the fits that they no longer use."""
-    plan, facts, names = pickle.loads(plan_file.read_bytes())
-    outputs = Outputs(plan, [saved_result(fits / name) for name in names])
+    plan, facts, places = pickle.loads(plan_file.read_bytes())
+    outputs = Outputs(plan, [saved_result(fits / place) for place in places])
     if not outputs.fitted:
         raise InputError(account(outputs))
     with publishing(folder, plan.settings.outputs(), plan.inputs, facts) as draft:
         outputs.write(draft.files)
-    for stale in set(fits.iterdir()).difference(fits / name for name in names):
+    used = {fits / each for place in places for each in (place, place.parent)}
+    for stale in {*fits.glob("*/"), *fits.glob("*/*/")} - used:
         shutil.rmtree(stale, ignore_errors=True)
     return account(outputs)
