@@ -14,5 +14,5 @@ is linear and Gaussian, and the Kalman core smooths it or draws from it. So the 
     exact.py          the Bayesian fit, by the moves of langevin.py on the likelihoods of conditionals.py
     simulation.py     new fixes from a fitted model
 
-The kernels share course.py, and work on all the levels at once through lanes.py.
+The kernels share course.py, and work on all the levels at once through the core's lanes.py.
 """

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.adaptive.lanes import LEVELS
+from truepath.adaptive.course import LEVELS
 from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Floats
 from truepath.models import MODELS

@@ -8,10 +8,20 @@ Each kernel adds its log densities into `terms`, which cuts the track into equal
 
 import math
 
-from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, step_at, steps_at
-from truepath.adaptive.lanes import LEVELS, every, lanes_at, least, total
+from truepath.adaptive.course import (
+    LEVELS,
+    Choices,
+    Course,
+    Law,
+    anywhere,
+    density,
+    part_of,
+    step_at,
+    steps_at,
+)
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled
+from truepath.kalman.lanes import every, lanes_at, least, total
 from truepath.kalman.matrices import adjugate, apply, dot
 from truepath.kalman.state import predict, update
 

@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.adaptive.lanes import lanes_at
 from truepath.arrays import Floats, Integers
 from truepath.compiling import inlined
+from truepath.kalman.lanes import WIDTH, lanes_at
 from truepath.kalman.matrices import IDENTITY, ZERO, diagonal
 from truepath.kalman.state import Fix, State, Step
+
+# Of activity. Each takes one lane of a vector register.
+LEVELS = WIDTH
 
 Choices = NDArray[np.int8]
 

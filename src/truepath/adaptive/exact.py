@@ -20,9 +20,8 @@ import numpy as np
 
 from truepath import kalman
 from truepath.adaptive import conditionals, langevin
-from truepath.adaptive.course import Law
+from truepath.adaptive.course import LEVELS, Law
 from truepath.adaptive.histories import SETTINGS, Effort, run_chains
-from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
 from truepath.adaptive.sampler import first_history, sweep

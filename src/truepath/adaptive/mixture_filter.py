@@ -6,10 +6,10 @@ end at the same level: the interacting multiple model filter of Blom and Bar-Sha
 
 import math
 
-from truepath.adaptive.course import Course, Law, anywhere, density, part_of, steps_at
-from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, total
+from truepath.adaptive.course import LEVELS, Course, Law, anywhere, density, part_of, steps_at
 from truepath.arrays import Floats
 from truepath.compiling import compiled, inlined
+from truepath.kalman.lanes import Lanes, every, lanes_at, on_every_lane, put_lanes, total
 from truepath.kalman.matrices import (
     Matrix,
     add,
@@ -42,7 +42,7 @@ def filter_mixture(
     steps, switches, planar, wild = law.steps, law.switches, course.planar, course.wild
     count, keep = table.shape[1], len(levels) > 0
     patience = min(_LOST, max(len(groups) // 2, 2))
-    state, chance = _on_every_level(anywhere(table, 0, course.far)), lanes_at(law.share, ())
+    state, chance = on_every_lane(anywhere(table, 0, course.far)), lanes_at(law.share, ())
     leaps[:] = 0.0
     i, lost, lost_since, last_fix, last_found = 0, 0, 0, 0, 0
     while i < len(fix_at):
@@ -51,7 +51,7 @@ def filter_mixture(
             state = predict(state, steps_at(steps, course.step_at[i - 1], leap))
         if not planar:
             # Merging widened only the one axis. The other must follow, for determinants to be its square.
-            state = _on_every_level(as_round(state))
+            state = on_every_lane(as_round(state))
         if fix >= 0:
             # With nothing to be wild against, the filter must take the fix as it comes.
             stray = wild if i > 0 and leap == 0.0 else 1e-300
@@ -139,13 +139,6 @@ def _merged(state: State, weight: Lanes, other: State, others_weight: Lanes) -> 
         symmetric(add(scale(old, add(C, new, outer(dv, dv))), new, other[4])),
     )
     return merged, both
-
-
-@inlined
-def _on_every_level(state: State) -> State:
-    p, v, A, B, C = state
-    one = every(1.0)
-    return one * p, one * v, scale(one, A), scale(one, B), scale(one, C)
 
 
 @inlined

@@ -11,9 +11,8 @@ import numpy as np
 
 from truepath.adaptive.activity import Ladder
 from truepath.adaptive.bins import SpanBins
-from truepath.adaptive.course import Course, Law
+from truepath.adaptive.course import LEVELS, Course, Law
 from truepath.adaptive.errors import COPYING, SCALED, Errors, Parts
-from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.mixture_filter import filter_mixture
 from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers

@@ -15,10 +15,10 @@ import math
 import numpy as np
 
 from truepath.adaptive.course import bell
-from truepath.adaptive.lanes import LEVELS, Lanes, every, lanes_at, put_lanes, total
 from truepath.adaptive.regions import scatter
 from truepath.arrays import Floats, Integers, Points
 from truepath.compiling import compiled, inlined
+from truepath.kalman.lanes import WIDTH, Lanes, every, lanes_at, put_lanes, total
 from truepath.kalman.matrices import ZERO, Matrix, add, adjugate, apply, determinant, dot, scale, times
 
 # Visits and candidate positions are tables of these rows, in blocks that fill a vector register. Time and
@@ -38,16 +38,16 @@ _ITERATIONS = 8
 
 def visit_table(places: Floats, time: Floats, duration: Floats, phase: Points) -> Floats:
     table = np.array([*places[:2], *(_SHARPEN * places[2:]), time, duration, phase.real, phase.imag])
-    table = np.pad(table, [(0, 0), (0, -len(time) % LEVELS)], "edge")
+    table = np.pad(table, [(0, 0), (0, -len(time) % WIDTH)], "edge")
     table[_DURATION, len(time) :] = 0.0
-    return np.ascontiguousarray(table).reshape(len(table), -1, LEVELS)
+    return np.ascontiguousarray(table).reshape(len(table), -1, WIDTH)
 
 
 @compiled
 def places_of(mixtures: Floats) -> Floats:
     """Rows x, y, xx, xy, yy: where equally weighted histories put the animal, led by the surest."""
     count = mixtures.shape[1]
-    places, candidates = np.empty((5, len(mixtures))), np.zeros((4, -(-count // LEVELS), LEVELS))
+    places, candidates = np.empty((5, len(mixtures))), np.zeros((4, -(-count // WIDTH), WIDTH))
     for i in range(len(mixtures)):
         mixture = mixtures[i]
         for j in range(count):
@@ -68,10 +68,10 @@ def best_positions(
 ) -> Points:
     """`silence` is the interval between the fixes on either side of each time."""
     count, blocks = mixtures.shape[1], min(_NEARBY_BLOCKS, visits.shape[1])
-    own_blocks, starts = -(-count // LEVELS), visits[_TIME, :, 0].copy()
-    candidates, found = np.zeros((4, own_blocks + blocks, LEVELS)), np.empty((4, blocks, LEVELS))
+    own_blocks, starts = -(-count // WIDTH), visits[_TIME, :, 0].copy()
+    candidates, found = np.zeros((4, own_blocks + blocks, WIDTH)), np.empty((4, blocks, WIDTH))
     centres = np.empty(len(time), np.complex128)
-    pull, pools = np.empty((blocks, LEVELS)), np.empty(count, np.int64)
+    pull, pools = np.empty((blocks, WIDTH)), np.empty(count, np.int64)
     for i in range(len(time)):
         mixture, shares = mixtures[i], weights[i]
         first = max(min(np.searchsorted(starts, time[i]) - blocks // 2, len(starts) - blocks), 0)
@@ -154,7 +154,7 @@ def _match(visits: Floats, first: int, pull: Floats, centre: complex, spread: Ma
 
 @inlined
 def _enter(candidates: Floats, mixture: Floats, j: int, weight: float) -> None:
-    b, k = divmod(j, LEVELS)
+    b, k = divmod(j, WIDTH)
     candidates[_X, b, k], candidates[_Y, b, k] = mixture[j, 0], mixture[j, 1]
     candidates[_SIZE, b, k], candidates[_WEIGHT, b, k] = mixture[j, 2] + mixture[j, 4], weight
 

@@ -8,10 +8,21 @@ law given all the rest, at a cost that does not depend on the track's length (Ge
 
 import numpy as np
 
-from truepath.adaptive.course import Choices, Course, Law, anywhere, density, part_of, pick, step_at, steps_at
-from truepath.adaptive.lanes import LEVELS, every, lanes_at, least, put_lanes
+from truepath.adaptive.course import (
+    LEVELS,
+    Choices,
+    Course,
+    Law,
+    anywhere,
+    density,
+    part_of,
+    pick,
+    step_at,
+    steps_at,
+)
 from truepath.arrays import Floats, Integers
 from truepath.compiling import compiled, inlined
+from truepath.kalman.lanes import every, lanes_at, least, put_lanes
 from truepath.kalman.matrices import (
     IDENTITY,
     ZERO,

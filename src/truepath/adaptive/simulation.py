@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from truepath.adaptive.course import Choices, Course, Law, part_of, pick, step_at
+from truepath.adaptive.course import LEVELS, Choices, Course, Law, part_of, pick, step_at
 from truepath.adaptive.errors import COPYING
-from truepath.adaptive.lanes import LEVELS
 from truepath.adaptive.model import AdaptiveModel
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled

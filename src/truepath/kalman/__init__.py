@@ -12,6 +12,7 @@ Its inputs are:
 """
 
 from truepath.kalman.backward import draw_paths, smooth
-from truepath.kalman.forward import FIXED, SCALED, UNSEEN, Timeline, filter_states, score
+from truepath.kalman.forward import FIXED, SCALED, UNSEEN, Timeline, filter_states
+from truepath.kalman.scoring import score
 
 __all__ = ["FIXED", "SCALED", "UNSEEN", "Timeline", "draw_paths", "filter_states", "score", "smooth"]

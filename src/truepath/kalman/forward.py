@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
 from truepath.compiling import compiled, inlined
-from truepath.kalman.matrices import ZERO, add, apply, diagonal, root, scale, times, transpose
+from truepath.kalman.matrices import IDENTITY, ZERO, add, apply, diagonal, root, scale, times, transpose
 from truepath.kalman.state import (
     STATE_SIZE,
     Fix,
@@ -43,6 +43,9 @@ FILTERED_SIZE = STATE_SIZE + 5
 # A variance that falls to this share of itself by subtraction has lost too many digits.
 _CANCELLED = 1e-5
 
+# The innovations' log-determinants, their squared lengths and their number.
+Sums = tuple[float, float, float]
+
 
 class Timeline(NamedTuple):
     fixes: Floats  # (6, n): x, y, and the error covariance's xx, xy, yy and determinant
@@ -52,20 +55,11 @@ class Timeline(NamedTuple):
 
 
 @compiled
-def score(timeline: Timeline, steps: Floats, which: Integers, settings: Floats) -> Floats:
-    """For each row j of `settings`, with `steps[which[j]]`: the sums that make up the likelihood.
-
-    They are the innovations' log-determinants, their squared lengths and their number.
-    """
-    sums = np.empty((len(settings), 3))
+def filter_sums(timeline: Timeline, steps: Floats, settings: Floats) -> Sums:
     nowhere = np.empty((0, FILTERED_SIZE))
-    for j in range(len(settings)):
-        if timeline.round:
-            found = run_forward(timeline, steps[which[j]], settings[j], True, False, nowhere)
-        else:
-            found = run_forward(timeline, steps[which[j]], settings[j], False, False, nowhere)
-        sums[j, 0], sums[j, 1], sums[j, 2] = found
-    return sums
+    if timeline.round:
+        return run_forward(timeline, steps, settings, True, False, nowhere)
+    return run_forward(timeline, steps, settings, False, False, nowhere)
 
 
 @compiled
@@ -77,18 +71,17 @@ def filter_states(timeline: Timeline, steps: Floats, settings: Floats) -> Floats
 
 
 @compiled
-def filter_into(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats) -> None:
+def filter_into(timeline: Timeline, steps: Floats, settings: Floats, filtered: Floats) -> Sums:
     """`filter_states` into an array of the caller's, since fresh memory costs more than the filter."""
     if timeline.round:
-        run_forward(timeline, steps, settings, True, True, filtered)
-    else:
-        run_forward(timeline, steps, settings, False, True, filtered)
+        return run_forward(timeline, steps, settings, True, True, filtered)
+    return run_forward(timeline, steps, settings, False, True, filtered)
 
 
 @inlined
 def run_forward(
     timeline: Timeline, steps: Floats, settings: Floats, round: bool, keep: bool, filtered: Floats
-) -> tuple[float, float, float]:
+) -> Sums:
     """The filter itself. Give `round` and `keep` as literals, and unused work is compiled away.
 
     Residuals are worked out only if `filtered` has their columns.
@@ -121,7 +114,7 @@ def run_forward(
         if counts:
             before = state
             state, size, square = update(state, fix)
-            if state[4][0] + state[4][3] < _CANCELLED * (before[4][0] + before[4][3]):
+            if cancellation(before, state) > 0.0:
                 step = step_of(steps, step_at[i - 1], noise)
                 state = _mend_velocity(earlier, step, before, state, fix, size)
             squares += square
@@ -141,6 +134,12 @@ def run_forward(
 
 
 @inlined
+def cancellation(before: State, after: State) -> float:
+    """Above zero where an update has left too few digits in the velocity's variance."""
+    return _CANCELLED * (before[4][0] + before[4][3]) - (after[4][0] + after[4][3])
+
+
+@inlined
 def step_of(steps: Floats, k: int, noise: float) -> Step:
     return steps[0, k], steps[1, k], noise * steps[2, k], noise * steps[3, k], noise * steps[4, k]
 
@@ -150,7 +149,7 @@ def fix_at(fixes: Floats, i: int, error: float, round: bool) -> Fix:
     z = complex(fixes[0, i], fixes[1, i])
     if round:
         variance = error * fixes[2, i]
-        return z, diagonal(variance), variance * variance
+        return z, scale(variance, IDENTITY), variance * variance
     return z, scale(error, (fixes[2, i], fixes[3, i], fixes[3, i], fixes[4, i])), error * error * fixes[5, i]
 
 

@@ -1,5 +1,6 @@
 """What a movement model must say about itself. It holds no algorithm."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -9,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from truepath.arrays import Floats
 
-# Intervals worked on at once: few enough that numpy's temporaries stay in the processor's cache.
-_BLOCK = 4096
+# Steps worked on at once: few enough that numpy's temporaries stay in the processor's cache.
+_BLOCK = 8192
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Model(ABC):
         interval, *values = (np.asarray(value, dtype=float) for value in (intervals, *shape))
         *batch, size = np.broadcast(interval, *values).shape
         table = np.empty((*batch, 5, size))
-        for first in range(0, size, _BLOCK):
-            block = slice(first, first + _BLOCK)
+        width = max(_BLOCK // math.prod(batch), 64)
+        for first in range(0, size, width):
+            block = slice(first, first + width)
             for row, entries in enumerate(self.step(interval[block], *values)):
                 table[..., row, block] = entries
         return table

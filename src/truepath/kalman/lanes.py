@@ -1,7 +1,7 @@
-"""A number for each level of activity, held in one vector register.
+"""Eight numbers in one vector register: one for each row of parameters, or for each level of activity.
 
-numba is taught the arithmetic of this type, so the Kalman core's own `predict` and `update` take it in
-place of a float, and work through all the levels at the cost of one. Left to itself, the compiler finds
+numba is taught the arithmetic of this type, so the core's own `predict` and `update` take it in
+place of a float, and work through all the lanes at the cost of one. Left to itself, the compiler finds
 that parallelism in some loops and loses it in others.
 """
 
@@ -17,11 +17,13 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, overload, register_model, type_callable
 
 from truepath.compiling import inlined
+from truepath.kalman.matrices import scale
+from truepath.kalman.state import State
 
-LEVELS = 8
+WIDTH = 8
 Lanes = Any
 
-_VECTOR = ir.VectorType(ir.DoubleType(), LEVELS)
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 class _LanesType(types.Type):
@@ -38,7 +40,7 @@ def _widened(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     first = builder.insert_element(
         _VECTOR(None), context.cast(builder, value, kind, types.float64), ir.IntType(32)(0)
     )
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LEVELS)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
 def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
@@ -61,9 +63,7 @@ def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
 
 def _call(name: str, builder: Any, a: Any) -> Any:
     kind = ir.FunctionType(_VECTOR, [_VECTOR])
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LEVELS}f64"), [a]
-    )
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), [a])
 
 
 _teach(operator.add, 2, ir.IRBuilder.fadd)
@@ -73,6 +73,7 @@ _teach(operator.truediv, 2, ir.IRBuilder.fdiv)
 _teach(max, 2, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _teach(operator.neg, 1, ir.IRBuilder.fneg)
 _teach(math.sqrt, 1, partial(_call, "sqrt"))
+_teach(math.log, 1, partial(_call, "log"))
 _teach(abs, 1, partial(_call, "fabs"))
 
 
@@ -147,14 +148,35 @@ def put_lanes(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 @intrinsic
 def every(_: Any, number: Any) -> Any:
-    """The same number on every level."""
+    """The same number in every lane."""
     return _LANES(number), lambda context, builder, _, values: _widened(context, builder, number, values[0])
+
+
+@intrinsic
+def with_lane(_: Any, lanes: Any, k: Any, number: Any) -> Any:
+    return _LANES(lanes, k, types.float64), lambda _, builder, __, v: builder.insert_element(v[0], v[2], v[1])
+
+
+@intrinsic
+def any_below(_: Any, a: Any, b: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", *values), ir.IntType(WIDTH))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(a, b), lower
+
+
+@inlined
+def on_every_lane(state: State) -> State:
+    p, v, A, B, C = state
+    one = every(1.0)
+    return one * p, one * v, scale(one, A), scale(one, B), scale(one, C)
 
 
 @inlined
 def total(lanes: Lanes) -> float:
     found = 0.0
-    for k in range(LEVELS):
+    for k in range(WIDTH):
         found += lanes[k]
     return found
 
@@ -162,6 +184,6 @@ def total(lanes: Lanes) -> float:
 @inlined
 def least(lanes: Lanes) -> float:
     found: float = lanes[0]
-    for k in range(1, LEVELS):
+    for k in range(1, WIDTH):
         found = min(found, lanes[k])
     return found
