@@ -18,7 +18,7 @@ def test_workers_give_the_same_bytes_as_one_process(run_fit, monkeypatch):
     fixes = herd("a", "b", "c").iloc[:-9]
     run_fit(fixes, "--draws", "3", "--cores", "1")
     alone = written()
-    monkeypatch.setattr(running, "_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(running, "WORTH_A_PROCESS", 1)
     run_fit(fixes, "--draws", "3", "--cores", "2")
     assert written() == alone
 
@@ -28,7 +28,7 @@ def test_an_animal_whose_process_dies_is_reported_as_failed(run_fit, monkeypatch
         yield from ((1, death) for _, death in in_workers([os.abort], cores))
         yield 0, tasks[0]()
 
-    monkeypatch.setattr(running, "_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(running, "WORTH_A_PROCESS", 1)
     monkeypatch.setattr(running, "in_workers", with_a_death)
     assert "b (failed): The process fitting this animal died" in run_fit(herd("a", "b"), status=3)
     assert set(read_table("out/positions.csv")["id"]) == {"a"}

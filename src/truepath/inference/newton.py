@@ -15,6 +15,7 @@ from truepath.arrays import Flags, Floats
 
 _SPACING = 0.005
 _FIRST_STRIDE = 1.5
+_GENTLE = 2.0
 _ENOUGH_GAIN = 1e-5
 _MOST_ITERATIONS = 100
 
@@ -48,7 +49,7 @@ def race(function: Function, points: Floats, low: Floats, high: Floats, margin: 
         rose = (found[:, 0] > heights) & np.isfinite(found.sum(axis=1))
         points, heights = np.where(rose[:, None], targets, points), np.where(rose, found[:, 0], heights)
         derivatives[rose] = (found[rose] - heights[rose, None]) @ weights.T
-        strides = np.where(rose, np.maximum(strides, 1.5 * lengths), lengths / 4)
+        strides = np.where(rose, np.maximum(strides, 2 * lengths), lengths / 4)
 
         gradients, curvatures = derivatives[:, :size], -derivatives[:, size:].reshape(len(points), size, size)
         free = np.where(gradients < 0, points > low, points < high)
@@ -78,6 +79,8 @@ def _steps(gradients: Floats, curvatures: Floats, strides: Floats) -> Floats:
     """Newton's step along each principal direction, or a stride uphill where that is shorter."""
     bends, directions = np.linalg.eigh(curvatures)
     slopes = (gradients[:, None] @ directions)[:, 0]
+    # A plateau levels off exponentially, and Newton's steps would creep along it, each as long as the last.
+    bends *= (bends > _GENTLE) | (np.abs(slopes) < 0.4 * bends)
     lengths = slopes / np.maximum(bends, np.abs(slopes) / (strides[:, None] + 1e-12) + 1e-9)
     return np.asarray((directions @ lengths[..., None])[..., 0])
 

@@ -16,6 +16,8 @@ DROP_95 = Z_95**2 / 2
 
 # Below this many fixes rival summits are common, so each point is also searched from scratch.
 _FEW_FIXES = 100
+# An end is found to this share of its distance from the estimate.
+_CLOSE = 1e-4
 
 
 class Profile:
@@ -27,14 +29,20 @@ class Profile:
         self.column = surface.free[self.axis]
         self.parameter = surface.space.parameters[self.column]
         self.centre = float(to_link(self.parameter, maximum.values[self.column]))
+        # The other parameters' best coordinates at each link tried so far.
+        self._ridge: dict[float, Floats] = {}
 
     def __call__(self, value: float) -> float:
         whole = self.maximum.surface
         surface = Surface(whole.space, whole.fixed | {self.name: value})
-        starts = [surface.point(self.maximum.values)]
+        link = float(to_link(self.parameter, np.asarray(value)))
+        if not self._ridge:
+            self._ridge[self.centre] = surface.point(self.maximum.values)
+        starts = [each.clip(surface.low, surface.high) for each in self._along_ridge(link)]
         if surface.free and len(whole.space.measurements) < _FEW_FIXES:
             starts.extend(starting_points(surface))
-        return float(ascend(surface, np.array(starts)).height)
+        self._ridge[link], height, _ = ascend(surface, np.array(starts))
+        return float(height)
 
     def interval(self, drop: float = DROP_95) -> tuple[float, float]:
         """Where the profile has fallen by `drop`, or the parameter's boundary if it never does."""
@@ -45,6 +53,13 @@ class Profile:
         """Values that span the 99.7% interval, in steps even on the log or logit scale."""
         return from_link(self.parameter, np.linspace(self._end(-1, 4.5), self._end(1, 4.5), 41))
 
+    def _along_ridge(self, link: float) -> list[Floats]:
+        """Guesses at the best coordinates: the nearest known, and a point on the line to the next nearest."""
+        near, *others = sorted(self._ridge, key=lambda known: abs(known - link))
+        point = self._ridge[near]
+        slopes = ((self._ridge[other] - point) / (other - near) for other in others[:1])
+        return [point, *(point + (link - near) * slope for slope in slopes)]
+
     def _end(self, side: int, drop: float) -> float:
         from scipy.optimize import brentq
 
@@ -53,7 +68,8 @@ class Profile:
             value = float(from_link(self.parameter, np.asarray(self.centre + side * distance)))
             fall = max(self.maximum.log_likelihood - self(value), 0.0) if distance else 0.0
             # The root of the fall is nearly a straight line, which suits the root finder.
-            return float(np.sqrt(fall) - np.sqrt(drop))
+            miss = float(np.sqrt(fall / drop) - 1)
+            return miss if abs(miss) > _CLOSE else 0.0
 
         surface, point = self.maximum.surface, self.maximum.summit.point[self.axis]
         room = float(surface.high[self.axis] - point if side > 0 else point - surface.low[self.axis])
