@@ -30,7 +30,7 @@ def replicate(fit, seed, table=None, copying=5.0):
     fixes = example_fixes().query("id == 'seal_1'")
     truth, seen = (
         dict(zip(("lon", "lat"), track.frame.from_plane(track.time, points), strict=False))
-        for points in simulate_fixes(model, values, np.random.default_rng(seed))
+        for points in next(simulate_fixes(model, values, np.random.default_rng(seed)))
     )
     return fixes.assign(id=str(seed), **seen), fixes[["time"]].assign(id=str(seed), **truth)
 

@@ -46,7 +46,7 @@ def ranks(track, rng):
     """Of each parameter and of a position. Priors take their scale from the track, so one is held for all."""
     design = AdaptiveModel.of(track)
     truth = rng.normal(*design.prior)
-    path, fixes = simulate_fixes(design, truth, rng)
+    path, fixes = next(simulate_fixes(design, truth, rng))
     model = replace(design, errors=AdaptiveModel.of(replace(track, position=fixes)).errors)
     # The truth is itself a draw from the posterior, so a chain that starts there needs no burn-in.
     sampler, rows = ExactSampler(model, truth, truth[None], rng), [[*truth[design.prior.free], path[5].real]]

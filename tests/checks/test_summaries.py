@@ -49,7 +49,7 @@ def test_replicates_have_each_fixs_own_error_ellipse():
     errors = {"sd_east": 100.0, "sd_north": 5.0}
     points = {"x": rng.normal(0, 100, size), "y": rng.normal(0, 5, size)}
     (fit,) = tp.fit(pd.DataFrame({"time": np.arange(size), **points, **errors}), "brownian").tracks.values()
-    steps = np.diff(fit.simulate(rng)) / np.sqrt(2)
+    steps = np.diff(next(fit.replicates(rng))) / np.sqrt(2)
     np.testing.assert_allclose([steps.real.std(), steps.imag.std()], [100, 5], rtol=0.07)
 
 

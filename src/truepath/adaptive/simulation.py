@@ -1,8 +1,10 @@
 """Fixes of a new animal that follows the adaptive model, at one track's times and with its kinds of error."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from truepath.adaptive.course import LEVELS, Choices, Course, Law, part_of, pick, step_at
+from truepath.adaptive.course import LEVELS, Course, Law, part_of, pick, step_at
 from truepath.adaptive.errors import COPYING
 from truepath.adaptive.model import AdaptiveModel
 from truepath.arrays import Floats, Points
@@ -11,21 +13,20 @@ from truepath.kalman.matrices import apply, diagonal, root
 from truepath.kalman.reverse import deviate
 
 
-def simulate_fixes(model: AdaptiveModel, values: Floats, rng: np.random.Generator) -> tuple[Points, Points]:
-    """The true positions, and the fixes."""
+def simulate_fixes(
+    model: AdaptiveModel, values: Floats, rng: np.random.Generator
+) -> Iterator[tuple[Points, Points]]:
+    """The true positions and the fixes of one new animal after another, without end."""
     course, (law,) = model.course(exact=False), model.laws(values[None], exact=False)
-    knots = len(model.knots)
-    at_knots = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))
-    path = at_knots[model.fix_knots]
     table, _, along, across = model.parts
     chances = law.mixing[course.group, :, 1] * table[..., 6] / (along * across)
-    cut = rng.random((len(path), 1)) * chances.sum(axis=1, keepdims=True)
-    parts = (chances.cumsum(axis=1) < cut).sum(axis=1)
-    along, across = (each[np.arange(len(path)), parts] for each in (along, across))
-    normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
-    direction = np.array(model.errors.stated.direction)
-    fixes = _observe(course, law, path, parts.astype(np.int8), normals, direction, along, across)
-    return (path, fixes) if course.planar else (path.real.astype(complex), fixes.real.astype(complex))
+    knots, direction = len(model.knots), np.array(model.errors.stated.direction)
+    while True:
+        path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))
+        path, uniforms = path[model.fix_knots], rng.random(len(model))
+        normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
+        fixes = _observe(course, law, path, chances, uniforms, normals, direction, along, across)
+        yield (path, fixes) if course.planar else (path.real.astype(complex), fixes.real.astype(complex))
 
 
 @compiled
@@ -45,7 +46,8 @@ def _observe(
     course: Course,
     law: Law,
     path: Points,
-    parts: Choices,
+    chances: Floats,
+    uniforms: Floats,
     normals: Points,
     direction: Points,
     along: Floats,
@@ -53,9 +55,10 @@ def _observe(
 ) -> Points:
     fixes, previous, started = np.empty_like(path), path[0], False
     for i in range(len(path)):
-        R = part_of(course.parts, i, parts[i], law.mixing[course.group[i], parts[i], 0])[1]
+        part = pick(chances[i], chances.shape[1], uniforms[i])
+        R = part_of(course.parts, i, part, law.mixing[course.group[i], part, 0])[1]
         jump = (path[i] + apply(root(R), normals[i]) - previous) / direction[i]
-        fixes[i] = previous + direction[i] * complex(jump.real / along[i], jump.imag / across[i])
+        fixes[i] = previous + direction[i] * complex(jump.real / along[i, part], jump.imag / across[i, part])
         # The first Argos fix copies nothing, but is itself copied.
         started |= course.group[i] == COPYING
         if course.group[i] == COPYING or not started:

@@ -44,6 +44,7 @@ class Fit:
     def __init__(self, fixes: pd.DataFrame, outcomes: Sequence[Outcome], gap: Duration | None = None) -> None:
         self.fixes, self.outcomes, self.gap = fixes, outcomes, gap
         self.tracks: dict[str, TrackFit] = {each.id: each.fit for each in outcomes if each.fit}
+        self._movements: dict[str, Movement] = {}
 
     @cached_property
     def parameters(self) -> pd.DataFrame:
@@ -59,8 +60,7 @@ class Fit:
     @cached_property
     def animals(self) -> pd.DataFrame:
         """A row for each animal, fitted or not: its metrics, and what needs attention in `message`."""
-        scales = self.scales
-        rows = [each.summary(measure(each.fit, scales) if each.fit else None) for each in self.outcomes]
+        rows = [each.summary(self.movement(each.id) if each.fit else None) for each in self.outcomes]
         return pd.DataFrame(rows)
 
     @property
@@ -86,7 +86,7 @@ class Fit:
         scales = self._scales(resolution) if speed or resolution is not None else None
 
         def columns(fit: TrackFit, times: Stamps) -> Columns:
-            along = _measure(fit, scales, seed).along.at(fit.track, times) if scales else {}
+            along = self._measure(fit, scales, seed).along.at(fit.track, times) if scales else {}
             return position_columns(fit, times) | along
 
         pairs = self._times(step, asked, 1)
@@ -115,7 +115,7 @@ class Fit:
         Paths are measured in steps of `resolution`, by default the usual interval between fixes.
         """
         scales = self._scales(resolution, window)
-        found = ((name, _measure(fit, scales, seed, draws)) for name, fit in self.tracks.items())
+        found = ((name, self._measure(fit, scales, seed, draws)) for name, fit in self.tracks.items())
         return assemble((name, each.windows or each.whole) for name, each in found)
 
     def residuals(self) -> pd.DataFrame:
@@ -141,7 +141,7 @@ class Fit:
         if animal is None:
             return all_animals([Sketch.of(fit) for fit in self.tracks.values()])
         fit = self._fit_of(animal)
-        return one_animal(Sketch.of(fit, measure(fit, self.scales).along))
+        return one_animal(Sketch.of(fit, self.movement(fit.track.id).along))
 
     def report(self, path: str | Path, tiles: str | None = None) -> None:
         """Write one web page on every animal. It uses no network, unless given the address of map `tiles`."""
@@ -194,6 +194,20 @@ class Fit:
         """The default resolution of the metrics."""
         return self._scales()
 
+    def movement(self, animal: str) -> Movement:
+        """Measured once with the default settings, for the tables, figures and report to share."""
+        if animal not in self._movements:
+            self._movements[animal] = measure(self.tracks[animal], self.scales)
+        return self._movements[animal]
+
+    def _measure(self, fit: TrackFit, scales: Scales, seed: int, draws: int | None = None) -> Movement:
+        """For a table that has no column of messages in which to explain its blanks."""
+        usual = (scales, seed, draws) == (self.scales, 0, None)
+        movement = self.movement(fit.track.id) if usual else measure(fit, scales, seed, draws)
+        if np.isnan(movement.whole["speed"]).any():
+            warnings.warn(f"{fit.track.id}: {movement.note}", stacklevel=2)
+        return movement
+
     def _scales(self, resolution: Duration | None = None, window: Duration | None = None) -> Scales:
         return Scales.of(list(animals_of(self.fixes)), resolution, window, self.gap)
 
@@ -216,11 +230,3 @@ class Fit:
     def _asked(self, at: Any) -> Asked | None:
         stamps = next(iter(self.tracks.values())).track.stamps
         return None if at is None else Asked.read(at, stamps, [each.id for each in self.outcomes])
-
-
-def _measure(fit: TrackFit, scales: Scales, seed: int, draws: int | None = None) -> Movement:
-    """For a table that has no column of messages in which to explain its blanks."""
-    movement = measure(fit, scales, seed, draws)
-    if np.isnan(movement.whole["speed"]).any():
-        warnings.warn(f"{fit.track.id}: {movement.note}", stacklevel=2)
-    return movement

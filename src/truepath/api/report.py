@@ -10,7 +10,6 @@ from truepath.api.fitted import Fit
 from truepath.arrays import Columns
 from truepath.checks.summaries import check_columns
 from truepath.errors import InputError
-from truepath.metrics.movement import measure
 from truepath.report.page import Contents, write_report
 from truepath.report.tiles import origin_of
 from truepath.tables.sketch import Sketch
@@ -35,5 +34,5 @@ def report_fit(fit: Fit, path: Path, tiles: str | None) -> None:
 
 
 def _drawn(fit: Fit) -> Iterator[tuple[Sketch, Columns]]:
-    for own in fit.tracks.values():
-        yield Sketch.of(own, measure(own, fit.scales).along), check_columns(own)
+    for name, own in fit.tracks.items():
+        yield Sketch.of(own, fit.movement(name).along), check_columns(own)

@@ -5,7 +5,6 @@ from html import escape
 import pandas as pd
 
 from truepath.api.fitted import Fit
-from truepath.metrics.movement import measure
 from truepath.report.numbers import counted, duration, parameters_of
 from truepath.report.summary import MOST_SHOWN, aligned, by_message, movement_table, printable
 from truepath.tables.parameters import parameter_table
@@ -17,7 +16,7 @@ class Summary:
     def __init__(self, fit: Fit) -> None:
         fits = list(fit.tracks.values())
         track, shown = fits[0].track, [each for each in fit.outcomes if each.fit][:MOST_SHOWN]
-        rows = [each.summary(measure(fit.tracks[each.id], fit.scales)) for each in shown]
+        rows = [each.summary(fit.movement(each.id)) for each in shown]
         self.title = (
             f"Fitted {len(fits):,} of {counted(len(fit.outcomes), 'animal')} with the {fits[0].model_name} "
             f"model.{f' The first {len(shown)} are shown.' * (len(fits) > len(shown))} "

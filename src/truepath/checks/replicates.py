@@ -3,6 +3,8 @@
 Each replicate has the real fixes' times and errors, so both sides are raw fixes and compare like with like.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from truepath.arrays import Columns, Flags, Floats, Points
@@ -13,7 +15,7 @@ from truepath.track_fits.base import TrackFit
 _SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]) / 100
 _TURN_EDGES = np.linspace(0, 180, 10)
 # As many replicates as make up this many fixes, within these bounds. The range of 39 is a 95% interval.
-_FIXES_IN_ALL, _REPLICATES = 200_000, (39, 199)
+_FIXES_IN_ALL, _REPLICATES = 80_000, (39, 199)
 
 
 def steps_and_turns(fit: TrackFit, rng: np.random.Generator) -> tuple[Columns, Columns]:
@@ -22,7 +24,8 @@ def steps_and_turns(fit: TrackFit, rng: np.random.Generator) -> tuple[Columns, C
     counted = Grid.at(track, track.time).counted
     count = int(np.clip(_FIXES_IN_ALL // len(track.time), *_REPLICATES))
     steps, turns = _profile(track.position, counted)
-    their_steps, their_turns = zip(*(_profile(fit.simulate(rng), counted) for _ in range(count)), strict=True)
+    replicates = (_profile(fixes, counted) for fixes in islice(fit.replicates(rng), count))
+    their_steps, their_turns = zip(*replicates, strict=True)
     return (
         {"at": _SHARES, **_beside(steps, np.array(their_steps))},
         {"at": (_TURN_EDGES[1:] + _TURN_EDGES[:-1]) / 2, **_beside(turns, np.array(their_turns))},

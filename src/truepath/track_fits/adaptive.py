@@ -1,6 +1,7 @@
 """The adaptive model on one track, by the fast method."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,9 @@ from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Lo
 
 _CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
 _LITTLE_COPYING = 0.75
-_DRAWS_FOR_INTERVALS = 200
+_DRAWS_FOR_INTERVALS = 400
+# The filter's likelihood is approximate, and its curvature alone is too sure of the parameters.
+_DOUBT = 1.6
 
 
 class AdaptiveFit(TrackFit):
@@ -31,12 +34,7 @@ class AdaptiveFit(TrackFit):
         self.track, self.model = track, AdaptiveModel.of(track, argos)
         self.estimated = estimate(self.model)
         self.values = self.estimated.values
-        self.ensemble = Ensemble(self.model, self.plausible_values(_CHAINS), _EFFORT)
-
-    def plausible_values(self, count: int) -> Floats:
-        """Rows of parameters that reflect their uncertainty, in mirrored pairs, the same on every call."""
-        normals = np.random.default_rng(0).standard_normal((count // 2, len(Column)))
-        return tamed(self.model, self.estimated, np.concatenate([normals, -normals]))
+        self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, _normals(_CHAINS)), _EFFORT)
 
     @cached_property
     def log_likelihood(self) -> float:  # type: ignore[override]
@@ -47,7 +45,8 @@ class AdaptiveFit(TrackFit):
 
     @cached_property
     def _estimates(self) -> list[Estimate]:
-        found = readable(self.model, np.vstack([self.values, self.plausible_values(_DRAWS_FOR_INTERVALS)]))
+        plausible = self.estimated.plausible(_DOUBT * _normals(_DRAWS_FOR_INTERVALS))
+        found = readable(self.model, np.vstack([self.values, plausible]))
         rows = []
         for parameter, values in found.items():
             best, (low, high) = values[0], np.quantile(values[1:], [0.025, 0.975])
@@ -58,10 +57,15 @@ class AdaptiveFit(TrackFit):
     def locate(self, time: Floats) -> Located:
         # The tables ask for the fixes' own times more than once.
         rows = np.searchsorted(self.track.time, time).clip(max=len(self.model) - 1)
-        if 2 * len(time) > len(self.model) and np.array_equal(self.track.time[rows], time):
-            position, covariance, region = self._at_fixes
-            return Located(position[rows], covariance[:, rows], region[:, rows])
-        return Located(*self.ensemble.locate(time))
+        others = self.track.time[rows] != time
+        if 2 * np.count_nonzero(~others) <= len(self.model):
+            return Located(*self.ensemble.locate(time))
+        position, covariance, region = self._at_fixes
+        found = Located(position[rows], covariance[:, rows], region[:, rows])
+        if others.any():
+            for whole, part in zip(found, self.ensemble.locate(time[others]), strict=True):
+                whole[..., others] = part
+        return found
 
     @cached_property
     def _at_fixes(self) -> Located:
@@ -76,8 +80,8 @@ class AdaptiveFit(TrackFit):
         densities[0] = np.nan
         return Forecasts(residuals, densities - self.track.axes / 2 * math.log(2 * math.pi))
 
-    def simulate(self, rng: np.random.Generator) -> Points:
-        return simulate_fixes(self.model, self.values, rng)[1]
+    def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
+        return (fixes for _, fixes in simulate_fixes(self.model, self.values, rng))
 
     def weights(self) -> Floats:
         return self.ensemble.trust()
@@ -99,3 +103,9 @@ class AdaptiveFit(TrackFit):
                 f"The track leaps {when}, faster than it moves at any other time. Was the tag carried?"
             )
         return notes
+
+
+def _normals(count: int) -> Floats:
+    """Rows in mirrored pairs, the same on every call."""
+    normals = np.random.default_rng(0).standard_normal((count // 2, len(Column)))
+    return np.concatenate([normals, -normals])

@@ -10,7 +10,6 @@ from truepath.adaptive.exact import ExactSampler
 from truepath.adaptive.histories import Effort
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
-from truepath.arrays import Floats
 from truepath.bayes.chains import Chains, Plan, run_until_good
 from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
@@ -35,11 +34,8 @@ class BayesianAdaptiveFit(AdaptiveFit):
         self.chains: Chains = run_until_good(sampler, plan, _CAP)
         self.rows = sampler.rows[:, plan.burn_in :].reshape(-1, starts.shape[1])
         self.values = central_row(self.rows)
-        self.ensemble = Ensemble(self.model, self.plausible_values(_ROWS), _EFFORT)
-
-    def plausible_values(self, count: int) -> Floats:
-        """Draws at even steps through all the chains."""
-        return np.asarray(self.rows[((np.arange(count) + 0.5) * len(self.rows) / count).astype(int)])
+        evenly = ((np.arange(_ROWS) + 0.5) * len(self.rows) / _ROWS).astype(int)
+        self.ensemble = Ensemble(self.model, self.rows[evenly], _EFFORT)
 
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
         return [

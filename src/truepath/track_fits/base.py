@@ -1,6 +1,7 @@
 """What every method can say about one animal, on the track's plane and clock."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -59,8 +60,8 @@ class TrackFit(ABC):
     def forecasts(self) -> Forecasts: ...
 
     @abstractmethod
-    def simulate(self, rng: np.random.Generator) -> Points:
-        """Fixes of a new animal that follows the fitted model, with this track's times and kinds of error."""
+    def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
+        """Without end, fixes of new animals that follow the fit, with its times and kinds of error."""
 
     def weights(self) -> Floats:
         """How much each fix counts, where 1 is as much as its stated error says."""

@@ -1,6 +1,6 @@
 """A Gaussian model on one track, and its fit by maximum likelihood."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from truepath.simulation import simulate
 from truepath.track import Track
 from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
 
+_ROWS_AT_ONCE = 20
 # Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
 _WORST_TWENTIETH = 0.5
 _HEAVY_TAILS = (
@@ -51,9 +52,14 @@ class GaussianFit(TrackFit):
         """Rows of parameters that reflect their uncertainty."""
         return self.values[None]
 
-    def simulate(self, rng: np.random.Generator) -> Points:
+    def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
+        while True:
+            for row in self.plausible_values(_ROWS_AT_ONCE, rng):
+                yield self._replicate(row, rng)
+
+    def _replicate(self, row: Floats, rng: np.random.Generator) -> Points:
         space, errors = self.space, self.space.measurements
-        values = dict(zip(space.names, self.plausible_values(1, rng)[0], strict=True))
+        values = dict(zip(space.names, row, strict=True))
         sizes = np.where(errors.scaled, values.pop(TAU.name, 1.0), 1.0)
         clock, times = space.clock, np.unique(space.clock)
         if space.even_steps:
