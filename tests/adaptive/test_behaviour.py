@@ -92,6 +92,24 @@ def test_a_tag_that_never_moves_has_no_speed(sd):
     assert np.abs(np.diff(fit.tracks["a"].draw(hours, 10, rng))).mean() < 0.01 + sd / 3
 
 
+@pytest.mark.parametrize(("reach", "sensor"), [(90.0, "gps"), (40e3, "argos")])
+def test_moves_about_a_home_are_not_taken_for_error(reach, sensor):
+    rng, hours = np.random.default_rng(11), 6 * np.arange(200.0)
+    truth = on_earth(hours, noise(rng, 200, reach))
+    fit = tp.fit(truth[::2], sensor=sensor)
+    found = fit.predict(at=truth[["time"]])
+    missed = metres(found, truth)
+    assert missed[::2].mean() < reach / 5
+    assert (missed < found["major_95"])[1::2].mean() > 0.85
+    assert "taken as movement" in fit.animals["message"][0]
+
+
+def test_a_poor_gps_on_a_travelling_animal_keeps_its_error():
+    rng, hours = np.random.default_rng(12), np.arange(600.0)
+    fixes = on_earth(hours, wander(rng, 600, 500, 0.99) + noise(rng, 600, 50), sensor="gps")
+    assert tp.fit(fixes).parameters.set_index("parameter")["estimate"]["tau"] == pytest.approx(50, rel=0.25)
+
+
 def test_a_shed_tag_does_not_harm_the_track_before_it():
     rng, hours = np.random.default_rng(6), np.arange(1200.0)
     path = wander(rng, 1200)

@@ -25,6 +25,11 @@ def test_an_unknown_class_names_its_line_and_label(fixes_of, header):
         fixes_of(table(header, "A", "1", "Q"))
 
 
+def test_a_sensor_named_for_all_fills_only_the_blanks(fixes_of):
+    assert fixes_of(table("note", "a", "b"), sensor="GPS")["sensor"].tolist() == ["gps", "gps"]
+    assert fixes_of(table("lc", "B", ""), sensor="fastloc")["sensor"].tolist() == ["argos", "fastloc"]
+
+
 def test_a_fastloc_quality_is_its_satellite_count(fixes_of):
     fixes = fixes_of(table("Type,Quality", "FastGPS,4", "FastGPS,9", "Argos,3", "User,"))
     assert errors(fixes) == [["fastloc", "G", 4], ["fastloc", "G", 9], ["argos", "3", ""], ["known", "", ""]]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truepath.adaptive import places
-from truepath.adaptive.hedging import hedge, quickened, restless_histories
+from truepath.adaptive.hedging import doubling_back, hedge, quickened, restless_histories, widen_between_fixes
 from truepath.adaptive.histories import Effort, Given, History, run_chains
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.regions import regions
@@ -29,6 +29,7 @@ class Stretch(NamedTuple):
     start: float  # the time from which it answers
     histories: list[History]
     restless: list[History]
+    doubling_back: float
 
     @property
     def all(self) -> list[History]:
@@ -47,7 +48,8 @@ class Ensemble:
             chains = list(run_chains(part, quickened(model, values), effort, rng))
             restless = restless_histories(part, [each[-1] for each in chains], rng)
             start = model.errors.stated.time[first] if number else -np.inf
-            self.stretches.append(Stretch(rows, start, list(chain(*chains)), restless))
+            doubling = doubling_back(part, chains[0][-1])
+            self.stretches.append(Stretch(rows, start, list(chain(*chains)), restless, doubling))
 
     def locate(self, time: Floats) -> tuple[Points, Floats, Floats]:
         """The best position, the covariance about it, and the 95% ellipse."""
@@ -57,6 +59,7 @@ class Ensemble:
             for rows in np.array_split(asked, -(-len(asked) // _TIMES_AT_ONCE)):
                 mixtures = Given(part, time[rows]).smooth(stretch.all)
                 weights = hedge(self.model, stretch.restless, mixtures)
+                widen_between_fixes(part, stretch.doubling_back, time[rows], mixtures)
                 centres[rows] = places.best_positions(
                     mixtures, weights, *self._when(time[rows]), self._visits
                 )

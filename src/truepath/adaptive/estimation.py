@@ -6,6 +6,7 @@ iterations then suffice.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats
 from truepath.inference.maximum import maximise
 from truepath.inference.state_space import StateSpace
-from truepath.measurements import spread_stretches
+from truepath.measurements import spread_stretches, typical
 from truepath.models import MODELS
 
 _NUDGE = 1e-4
@@ -29,7 +30,9 @@ _ENOUGH_GAIN = 0.7
 # iterations predict no better, since the very summit gives rest too much credit (see hedging.py).
 _STAGES = ((500, 5), (2500, 2), (20_000, 2))
 _STRETCHES = 10
-_WORST_GPS_ERROR = 100.0
+# Error is not believed beyond this multiple of the sensor's usual one, if it is also this share of a usual
+# step, and fixes are this many hours apart.
+_WORST_ERROR, _MUCH_OF_A_STEP, _TIME_TO_ROAM = 3.0, 0.3, 5 / 60
 
 
 class Estimated(NamedTuple):
@@ -42,11 +45,26 @@ class Estimated(NamedTuple):
 
 
 def estimate(model: AdaptiveModel) -> Estimated:
-    found = Estimated(_first_guess(_part(model, _STAGES[0][0])), np.empty((0, 0)))
-    for stage, (size, iterations) in enumerate(_STAGES):
-        if stage < 2 or len(model) > 2 * _STAGES[stage - 1][0]:
+    part = _part(model, _STAGES[0][0])
+    found = ascend(part.log_densities, model.prior, _first_guess(part), _STAGES[0][1])
+    for stage, (size, iterations) in enumerate(_STAGES[1:]):
+        if not stage or len(model) > 2 * _STAGES[stage][0]:
             found = ascend(_part(model, size).log_densities, model.prior, found.values, iterations)
     return found
+
+
+def believable(model: AdaptiveModel) -> tuple[AdaptiveModel, Estimated]:
+    """The model with its estimate, but with tau held if the estimate takes movement for error.
+
+    Between fixes far apart, an animal's moves about its home are as unrelated as errors are.
+    """
+    found, stated = estimate(model), model.errors.stated
+    tau, has_time = np.exp(found.values[Column.TAU]), model.in_hours and model.interval >= _TIME_TO_ROAM
+    error = tau * typical(stated.minor[stated.scaled])
+    if has_time and tau > _WORST_ERROR * model.usual_tau and error > _MUCH_OF_A_STEP * stated.typical_step:
+        model = replace(model, prior=model.prior.holding(Column.TAU, at=np.log(model.usual_tau)))
+        return model, estimate(model)
+    return model, found
 
 
 def tamed(model: AdaptiveModel, found: Estimated, normals: Floats) -> Floats:
@@ -92,11 +110,11 @@ def ascend(
 
 def _first_guess(model: AdaptiveModel) -> Floats:
     """The prior's centre, unless the plain `ctcrw` does better: a corner of this model, hard to climb to."""
-    if not model.errors.stated.scaled.all():
+    if not model.errors.stated.scaled.all() or Column.TAU not in model.prior.free:
         return model.prior.mean
     beta, sigma, tau = maximise(StateSpace(MODELS["ctcrw"], model.errors.stated)).values
-    # Where GPS fixes scatter more widely than GPS errs, it is the animal that moves about its home.
-    if model.is_gps and tau * np.median(model.errors.stated.minor) > _WORST_GPS_ERROR:
+    # With no rest and no fast spells, `ctcrw` takes still more of the movement for error.
+    if tau > _WORST_ERROR**2 * model.usual_tau:
         return model.prior.mean
     plain, rate = model.prior.mean.copy(), np.array(beta * model.interval).clip(1e-4, 30)
     drift, _, variance, _, _ = MODELS["ctcrw"].steps([model.interval], beta)[:, 0]

@@ -8,7 +8,7 @@ activity is allowed to change faster than the fixes alone would suggest.
 
 import numpy as np
 
-from truepath.adaptive.histories import Effort, History, continue_chain
+from truepath.adaptive.histories import Effort, Given, History, continue_chain
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column
 from truepath.arrays import Floats
@@ -23,6 +23,9 @@ _HIDDEN_PACE = 1.2
 _LEAST_SHARE, _MOST_SHARE, _HALF_BLIND = 0.03, 0.38, 2.5
 # Metres of Argos error that last for days, and so do not average out.
 _LASTING_ERROR = 200.0
+_MOST_DOUBLING_BACK = 0.8
+# The share of an interval, on either side of a fix, over which that allowance fades.
+_SETTING_OUT = 0.05
 
 
 def quickened(model: AdaptiveModel, values: Floats) -> Floats:
@@ -48,6 +51,28 @@ def restless_histories(model: AdaptiveModel, lasts: list[History], rng: np.rando
         levels = np.where(allowed[history.levels], history.levels, floor).astype(np.int8)
         found += continue_chain(model, law, history._replace(levels=levels), _RESTLESS_EFFORT, rng)
     return found
+
+
+def doubling_back(model: AdaptiveModel, history: History) -> float:
+    """How far each step of the path undoes the last, from 0 to 1. Long steps count most."""
+    x, y = Given(model, model.errors.stated.time).smooth([history])[:, 0, :2].T
+    steps = np.diff(x + 1j * y)
+    turns = steps[1:] * steps[:-1].conj()
+    return float(np.clip(-turns.real.sum() / (np.abs(turns).sum() + 1e-300), 0, _MOST_DOUBLING_BACK))
+
+
+def widen_between_fixes(model: AdaptiveModel, doubling: float, time: Floats, mixtures: Floats) -> None:
+    """An animal that doubles back from fix to fix is held near its home, and roams unseen between them.
+
+    Were its fixes unrelated, the variance halfway between two would be three times the model's. Over a longer
+    silence the model's own variance catches up.
+    """
+    times = model.errors.stated.time
+    after = np.searchsorted(times, time).clip(1, len(times) - 1)
+    silence = np.maximum(times[after] - times[after - 1], model.interval)
+    away = np.minimum(np.abs(times[after] - time), np.abs(time - times[after - 1])) / model.interval
+    excess = np.maximum(model.interval / silence / (1 - doubling) - 1, 0)
+    mixtures[..., 2:] *= (1 + excess * np.minimum(away / _SETTING_OUT, 1))[:, None, None]
 
 
 def hedge(model: AdaptiveModel, restless: list[History], mixtures: Floats) -> Floats:

@@ -19,7 +19,6 @@ from truepath.arrays import Floats, Integers
 from truepath.sensors.argos import ArgosSettings, argos_settings
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
-from truepath.track.quality import Sensor
 
 # An interval is cut into spans of about the usual interval, but into no more than this many.
 _MOST_SPANS = 4
@@ -48,18 +47,17 @@ class AdaptiveModel:
     least_error: float
     least_tau: float
     tau_is_length: bool
-    is_gps: bool
+    usual_tau: float
     in_hours: bool
 
     @classmethod
     def of(cls, track: Track, argos: ArgosSettings | None = None) -> Self:
         table, copying = argos or argos_settings()
-        stated, tau_is_length = stated_errors(track)
+        stated, tau_is_length, usual_tau = stated_errors(track)
         errors = Errors.of(track, stated)
         # Above the median, so that fixes which come in pairs do not set the pace.
         interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
-        is_gps = bool(track.quality and np.isin(track.quality.sensor, [Sensor.GPS, Sensor.FASTLOC]).any())
-        prior = Prior.of(stated, interval, tau_is_length, is_gps)
+        prior = Prior.of(stated, interval, tau_is_length, usual_tau)
         if not (errors.group == SCALED).any():
             prior = prior.holding(Column.TAU, Column.TAILS)
         if not (errors.group == COPYING).any():
@@ -70,7 +68,7 @@ class AdaptiveModel:
             prior = prior.holding(Column.FAST, at=prior.mean[Column.FAST] + _FAST_FOR_CLASSES)
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
         least_error, in_hours = stated.least_error, track.clock.calendar
-        return cls(errors, table, prior, interval, least_error, least_tau, tau_is_length, is_gps, in_hours)
+        return cls(errors, table, prior, interval, least_error, least_tau, tau_is_length, usual_tau, in_hours)
 
     def __len__(self) -> int:
         return len(self.errors.group)

@@ -46,7 +46,6 @@ _MEAN_AND_SD = {
     Column.ARGOS_SCALE: (0.15, 0.2),
     Column.COPYING: (3.0, 2.0),
 }
-_USUAL_GPS_ERROR = 10.0
 
 
 class Prior(NamedTuple):
@@ -56,7 +55,7 @@ class Prior(NamedTuple):
     sd: Floats
 
     @classmethod
-    def of(cls, stated: Measurements, interval: float, tau_is_length: bool, is_gps: bool) -> Self:
+    def of(cls, stated: Measurements, interval: float, tau_is_length: bool, usual_tau: float) -> Self:
         mean, sd = np.array([_MEAN_AND_SD[column] for column in Column]).T
         spans = np.sqrt(np.maximum(stated.intervals / interval, 0.5))
         steps = np.abs(np.diff(stated.position)) / spans
@@ -68,7 +67,7 @@ class Prior(NamedTuple):
         slow = short * (0.3 if stated.scaled.all() else 0.1)
         mean[: Column.FAST + 1] += np.log([slow, np.sqrt(slow * fast), fast])
         if tau_is_length:
-            mean[Column.TAU] += np.log(min(short / 2, _USUAL_GPS_ERROR if is_gps else np.inf))
+            mean[Column.TAU] += np.log(min(short / 2, usual_tau))
         return cls(mean, sd)
 
     @property

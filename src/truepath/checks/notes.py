@@ -22,7 +22,10 @@ def notes_on(fit: TrackFit) -> list[str]:
     if len(track.time) < _FEW_FIXES:
         notes.append(f"With only {len(track.time)} fixes, every estimate is rough.")
     if _says_nothing_of_error(track):
-        notes.append("Nothing tells the sensor or the error, so one error scale was estimated for all fixes.")
+        notes.append(
+            "Nothing tells the sensor or the error, so one error scale was estimated for all fixes. "
+            "If they are from GPS, add --sensor gps."
+        )
     return notes + fit.notes()
 
 

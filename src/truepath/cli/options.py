@@ -15,7 +15,10 @@ _OPTIONS = {
     "lat": ("COLUMN", "Column of latitude."),
     "x": ("COLUMN", "Column of eastings, on a plane or in --crs."),
     "y": ("COLUMN", "Column of northings."),
-    "sensor": ("COLUMN", "Column that tells Argos, GPS, Fastloc and light-level fixes apart."),
+    "sensor": (
+        "COLUMN",
+        "Column that tells the sensors apart, or one for all: gps, fastloc, argos or light.",
+    ),
     "argos_class": ("COLUMN", "Column of Argos location classes."),
     "semi_major": ("COLUMN", "Column of the Argos ellipse's semi-major axis, in metres."),
     "semi_minor": ("COLUMN", "Column of its semi-minor axis."),

@@ -16,6 +16,7 @@ Item = str | os.PathLike[str] | pd.DataFrame
 Source = Item | Sequence[Item]
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+SENSORS = ("", "argos", "gps", "fastloc", "light", "known")
 _SETTINGS = ("date_order", "time_zone", "crs", "deployments")
 
 
@@ -61,9 +62,17 @@ class ReadOptions:
             raise InputError(f"{unknown[0]!r} is not a reading option. They are: {', '.join(known)}.")
         return cls(**keywords)
 
+    @property
+    def usual_sensor(self) -> str:
+        """The sensor of the fixes that show none, where `sensor` names one in place of a column."""
+        word = str(self.sensor).strip().lower()
+        return word if word in SENSORS else ""
+
     def named_columns(self) -> dict[str, str]:
         """The column that the user named, for each option that names one."""
         given = {name: value for name, value in vars(self).items() if name not in _SETTINGS}
+        if self.usual_sensor:
+            del given["sensor"]
         return {name: str(value) for name, value in given.items() if value is not None}
 
 

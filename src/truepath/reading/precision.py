@@ -9,7 +9,8 @@ from truepath.arrays import Floats, Integers
 from truepath.reading import names
 from truepath.reading.cells import Labels
 from truepath.reading.coordinates import metres_per_unit
-from truepath.reading.sensors import ARGOS, CLASSES, FASTLOC, GPS, LIGHT, SENSORS, UNKNOWN, Grades
+from truepath.reading.options import SENSORS
+from truepath.reading.sensors import ARGOS, CLASSES, FASTLOC, GPS, LIGHT, UNKNOWN, Grades
 from truepath.reading.table import Table
 
 NUMBER_COLUMNS = ("semi_major", "semi_minor", "orientation", "hdop", "satellites", "sd_east", "sd_north")

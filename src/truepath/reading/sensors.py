@@ -8,9 +8,9 @@ import numpy as np
 from truepath.arrays import Flags, Floats, Integers
 from truepath.errors import InputError
 from truepath.reading import cells, names
+from truepath.reading.options import SENSORS
 from truepath.reading.table import Table
 
-SENSORS = ("", "argos", "gps", "fastloc", "light", "known")
 CLASSES = ("", "3", "2", "1", "0", "A", "B", "Z", "G")
 UNKNOWN, ARGOS, GPS, FASTLOC, LIGHT, KNOWN = range(len(SENSORS))
 
@@ -40,14 +40,16 @@ def row_grades(table: Table, timed: Flags) -> Grades:
     for candidate in table.candidates("sensor"):
         stated = cells.labels(table.columns[candidate]).each(_sensor, np.int64)
         sensor = np.where(sensor == UNKNOWN, stated, sensor)
-    header = _class_header(table, sensor)
+    header, usual = _class_header(table, sensor), SENSORS.index(table.options.usual_sensor)
     if header is None:
+        sensor[sensor == UNKNOWN] = usual
         return Grades(sensor, np.zeros_like(sensor), np.full(len(table), np.nan), None)
     labels = cells.labels(table.columns[header])
     labels = labels._replace(values=[_spelt_plainly(label) for label in labels.values])
     argos_class = labels.each(lambda label: CLASSES.index(label) if label in CLASSES else 0, np.int64)
     count = labels.each(lambda label: int(label) if re.fullmatch("[0-9]{1,2}", label) else np.nan, float)
     sensor = np.where(sensor == UNKNOWN, labels.each(_sensor_of_class, np.int64), sensor)
+    sensor[sensor == UNKNOWN] = usual
     foreign = labels.each(lambda label: label != "" and label not in CLASSES, bool)
     if (unknown := timed & foreign & np.isin(sensor, (UNKNOWN, ARGOS))).any():
         problem = (

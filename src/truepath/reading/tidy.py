@@ -17,9 +17,10 @@ from truepath.reading import cells
 from truepath.reading.animals import plain_ids
 from truepath.reading.counts import FIRST_SPREADSHEET_DAY
 from truepath.reading.days import YEARS
+from truepath.reading.options import SENSORS
 from truepath.reading.positions import within_degrees
 from truepath.reading.precision import NUMBER_COLUMNS
-from truepath.reading.sensors import CLASSES, SENSORS
+from truepath.reading.sensors import CLASSES
 
 _PLAIN = {"id", "time", "sd_east", "sd_north"}
 _READ_BEFORE = {*_PLAIN, *NUMBER_COLUMNS, "sensor", "class", "file", "line"}

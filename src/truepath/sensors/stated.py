@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats
+from truepath.arrays import Flags, Floats, Integers
 from truepath.geography.bearings import heading
-from truepath.measurements import Measurements
+from truepath.measurements import Measurements, typical
 from truepath.track import Track
 from truepath.track.quality import NO_CLASS, Sensor
 
@@ -41,6 +41,7 @@ _USUAL_SD = {
 class StatedErrors(NamedTuple):
     measurements: Measurements
     tau_is_length: bool  # rather than a factor on stated errors
+    usual_tau: float = math.inf  # where the sensor tells
 
 
 def stated_errors(track: Track) -> StatedErrors:
@@ -71,7 +72,14 @@ def stated_errors(track: Track) -> StatedErrors:
     measurements = Measurements(
         track.time, track.position, major, minor, direction, scaled, track.axes, track.rounding
     )
-    return StatedErrors(measurements, tau_is_length)
+    return StatedErrors(measurements, tau_is_length, _usual_tau(sensor[scaled], minor[scaled]))
+
+
+def _usual_tau(sensor: Integers, stated: Floats) -> float:
+    """What brings the stated errors up to their sensor's usual one."""
+    if not len(sensor) or sensor.min() == Sensor.UNKNOWN:
+        return math.inf
+    return max(_USUAL_SD[Sensor(int(np.bincount(sensor).argmax()))] / typical(stated), 1.0)
 
 
 def _ellipses(track: Track) -> tuple[Floats, Floats, Floats]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from truepath.adaptive.ensemble import Ensemble
-from truepath.adaptive.estimation import estimate, tamed
+from truepath.adaptive.estimation import believable, tamed
 from truepath.adaptive.histories import Effort
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column
@@ -31,8 +31,8 @@ class AdaptiveFit(TrackFit):
     model_name = ADAPTIVE
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
-        self.track, self.model = track, AdaptiveModel.of(track, argos)
-        self.estimated = estimate(self.model)
+        self.track = track
+        self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
         self.values = self.estimated.values
         self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, _normals(_CHAINS)), _EFFORT)
 
@@ -88,7 +88,9 @@ class AdaptiveFit(TrackFit):
 
     def notes(self) -> list[str]:
         found, notes = {each.parameter: each for each in self.estimates()}, []
-        if "tau" in found and self.model.tau_is_length:
+        if "tau" in found and Column.TAU not in self.model.prior.free:
+            notes.append("The fixes scatter far more than their sensor errs, so that was taken as movement.")
+        elif "tau" in found and self.model.tau_is_length:
             tau, step = found["tau"], found["sigma_fast"].estimate * math.sqrt(self.model.interval)
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
         if (

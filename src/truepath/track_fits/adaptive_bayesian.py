@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from truepath.adaptive.ensemble import Ensemble
-from truepath.adaptive.estimation import estimate
+from truepath.adaptive.estimation import believable
 from truepath.adaptive.exact import ExactSampler
 from truepath.adaptive.histories import Effort
 from truepath.adaptive.model import AdaptiveModel
@@ -23,11 +23,11 @@ _ROWS, _EFFORT = 16, Effort(burn_in=20, kept=4, spacing=5)
 
 class BayesianAdaptiveFit(AdaptiveFit):
     def __init__(self, track: Track, plan: Plan, argos: ArgosSettings | None = None) -> None:
-        self.track, self.model = track, AdaptiveModel.of(track, argos)
+        self.track = track
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)
-        # The fast method only says where the chains start.
-        self.estimated = estimate(self.model)
+        # The fast method only says whether tau is held, and where the chains start.
+        self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
         starts = self.estimated.plausible(rng.standard_normal((plan.chains, len(self.estimated.values))))
         sampler = ExactSampler(self.model, self.estimated.values, starts, rng)
         plan = plan if plan.burn_in is not None else replace(plan, burn_in=_BURN_IN)
