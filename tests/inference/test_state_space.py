@@ -107,15 +107,25 @@ def test_a_burst_and_then_a_long_silence(model, errors, sigma):
     check(model, fixes_for(model, errors, time), asked, sigma=sigma, tolerance=1e-4)
 
 
-def test_many_rows_of_values_at_once(model):
-    fixes = fixes_for(model, "ellipses")
+@pytest.mark.parametrize("errors", ["round", "ellipses"])
+@pytest.mark.parametrize("time", [None, np.array([0.0, 0, 0, 0, 1, 2, 5])], ids=["usual", "one instant"])
+def test_many_rows_of_values_at_once(model, errors, time):
+    fixes = fixes_for(model, errors, time)
     usual = np.array([*usual_shape(model), 1.7, 0.9])
     rows = usual * np.random.default_rng(2).choice([0.5, 1.0], (11, len(usual)))
     expected = [posterior(model, row, fixes).log_likelihood for row in rows]
     np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-10)
 
 
-def test_rows_that_share_a_pass_on_a_long_track(model):
+def test_many_rows_at_once_after_a_burst_and_a_silence(model):
+    burst = np.arange(5) * (1.0 if model.even_steps else 3e-7)
+    fixes = fixes_for(model, "ellipses", np.concatenate([burst, [720, 1440, 2160, 2880]]))
+    rows = np.array([[*usual_shape(model), sigma, 0.9] for sigma in (1e-9, 1e-6, 1e-3, 1.0)])
+    expected = [posterior(model, row, fixes).log_likelihood for row in rows]
+    np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-6)
+
+
+def test_many_rows_at_once_on_a_long_track(model):
     time = np.arange(3000.0)
     fixes = Measurements.of_unknown_error(time, 4e6 + 30 * np.exp(0.1j * time))
     space, shape = StateSpace(model, fixes), usual_shape(model)

@@ -23,9 +23,7 @@ from truepath.models import Model, Parameter
 TAU = Parameter("tau", "scale", length_power=1)
 
 # Steps held in memory at once, over all the rows of values.
-_MOST_STEPS = 4_000_000
-# From this many fixes, a pass of the filter costs more than a look for rows that could share it.
-_LONG = 2000
+_MOST_STEPS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,6 @@ class StateSpace:
     def __init__(self, model: Model, measurements: Measurements, start: Start | None = None) -> None:
         self.model, self.measurements, self.start = model, measurements, start or Start()
         self.has_tau = bool(measurements.scaled.any())
-        self._scale_free = self.start == Start() and bool(measurements.scaled.all())
         self.parameters = (*model.shape_parameters, model.sigma, *([TAU] if self.has_tau else []))
         self.names = [parameter.name for parameter in self.parameters]
         self.sigma_column = len(model.shape_parameters)
@@ -74,16 +71,6 @@ class StateSpace:
     def innovations(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """For each row of values: the log-determinant, the sum of squares, and the scalars counted."""
         values = np.atleast_2d(values)
-        if len(values) == 1 or len(self.measurements) < _LONG or not self._scale_free:
-            return self._filter(values)
-        # A factor common to sigma and tau has a known effect, so rows that differ only by it share a pass.
-        tau, ratios = values[:, -1], values.copy()
-        ratios[:, self.sigma_column :] /= tau[:, None]
-        _, firsts, which = np.unique(np.log(ratios).round(12), axis=0, return_index=True, return_inverse=True)
-        log_determinant, squares, count = np.array(self._filter(ratios[firsts]))[:, which.ravel()]
-        return log_determinant + 2 * count * np.log(tau), squares / tau**2, count
-
-    def _filter(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         intervals, timeline = self.at_fixes[0], self._centred
         rows = max(_MOST_STEPS // len(intervals), 1) if self.sigma_column else len(values)
         batches = [values[first : first + rows] for first in range(0, len(values), rows)]

@@ -54,7 +54,7 @@ def from_instants(instants: Instants, zoned: bool = False) -> Parts:
     day = instants.astype("M8[D]").astype("M8[us]")
     clock = instants - day
     implausible = (day < np.datetime64(str(YEARS.start))) | (day >= np.datetime64(str(YEARS.stop)))
-    day[implausible] = np.datetime64("NaT")
+    day[implausible] = np.datetime64("NaT", "us")
     return Parts(day, clock, np.full(len(day), 0 if zoned else "NaT", "m8[us]"))
 
 

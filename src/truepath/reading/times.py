@@ -104,11 +104,11 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
         if clock is None or (covers(clock.day, table, header) and not _pinned(table, clock, parts)):
             continue
         if covers(clock.clock, table, header):
-            day = np.where(np.isnat(clock.clock), np.datetime64("NaT"), parts.day)
+            day = np.where(np.isnat(clock.clock), np.datetime64("NaT", "us"), parts.day)
             return Parts(day, clock.clock, clock.offset, parts.order, clock.local), [*used, header]
         unread.append(header)
     if fields := counts.clock_from_fields(table):
-        day = np.where(np.isnat(fields[0]), np.datetime64("NaT"), parts.day)
+        day = np.where(np.isnat(fields[0]), np.datetime64("NaT", "us"), parts.day)
         return parts._replace(day=day, clock=fields[0]), used + fields[1]
     if unread:
         raise unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
