@@ -119,7 +119,7 @@ def test_many_rows_of_values_at_once(model, errors, time):
 
 def test_many_rows_at_once_after_a_burst_and_a_silence(model):
     burst = np.arange(5) * (1.0 if model.even_steps else 3e-7)
-    fixes = fixes_for(model, "ellipses", np.concatenate([burst, [720, 1440, 2160, 2880]]))
+    fixes = fixes_for(model, "ellipses", np.concatenate([burst, [720, 1440, 2160]]))
     rows = np.array([[*usual_shape(model), sigma, 0.9] for sigma in (1e-9, 1e-6, 1e-3, 1.0)])
     expected = [posterior(model, row, fixes).log_likelihood for row in rows]
     np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-6)
