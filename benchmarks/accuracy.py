@@ -17,7 +17,8 @@ from matplotlib.figure import Figure
 
 import truepath as tp
 from benchmarks.double_tagged import pairs, score, scorer
-from truepath.api.calibrating import calibrate_on, double_tagged
+from truepath.adaptive.calibration import calibrate_on
+from truepath.api.calibrating import double_tagged
 from truepath.figures import style
 from truepath.sensors.argos import table_text
 

@@ -14,7 +14,6 @@ from scipy.stats import mannwhitneyu
 
 import truepath as tp
 from truepath.defaults import DEFAULT_MODEL
-from truepath.figures.movement import along_track
 from truepath.figures.style import save_figure
 from truepath.metrics import geometry
 from truepath.metrics.moments import interval
@@ -140,7 +139,7 @@ def cost(model=DEFAULT_MODEL):
 
 def figures(model, folder):
     fit = tp.fit(switching_animal(1, 100.0, 400).iloc[:, :6], model)
-    save_figure(along_track(fit.predict(speed=True)), folder / "along_track.png")
+    save_figure(fit.plot(next(iter(fit.tracks))), folder / "along_track.png")
     fit = tp.fit(switching_animal(1, 100.0).iloc[:, :6], "ctcrw")
     save_figure(fit.plot_checks(), folder / "checks.png")
 

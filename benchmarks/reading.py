@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from truepath.reading import as_fixes, read
+from truepath.reading import as_herd, read
 from truepath.writing.tables import write_csv
 
 ANIMALS = 50
@@ -77,7 +77,7 @@ def main(rows):
         )
         tidy = {"time, x, y": plane, "with id": plane.assign(id="a"), "result of read": fixes[:count]}
         for name, frame in tidy.items():
-            print(f"as_fixes, {count:,} rows, {name}: {cpu_seconds(as_fixes, frame, 20) * 1e3:.2f} ms")
+            print(f"as_herd, {count:,} rows, {name}: {cpu_seconds(as_herd, frame, 20) * 1e3:.2f} ms")
     return ours / theirs <= TARGET_RATIO
 
 

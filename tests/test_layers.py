@@ -5,7 +5,7 @@ import ast
 from truepath.workflow.sources import PACKAGE
 
 LAYERS = """
-    arrays compiling defaults errors first_run limits quantiles versions
+    arrays compiling defaults errors first_run limits quantiles versions wording
     kalman measurements models writing
     geography inference reading
     bayes simulation track

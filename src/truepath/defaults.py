@@ -1,4 +1,8 @@
 """Defaults that the library, the command line and the workflow share. Nothing here imports numpy."""
 
+from typing import Literal
+
 ADAPTIVE = "adaptive"
 DEFAULT_MODEL = ADAPTIVE
+
+Intervals = Literal["auto", "wald", "profile"]

@@ -80,11 +80,18 @@ def error_table(position: Points, major: Floats, minor: Floats, direction: Point
     return table
 
 
-def running_median(rows: Floats) -> Floats:
-    """Each row's median over five neighbours, which a wild value or two cannot bend."""
-    if rows.shape[1] < 5:
+def running_median(rows: Floats, reach: int = 2) -> Floats:
+    """Each row's median over this many neighbours on each side, which as many wild values cannot bend."""
+    if rows.shape[1] <= 2 * reach:
         return rows
-    return np.pad(np.sort(sliding_window_view(rows, 5, axis=1))[..., 2], [(0, 0), (2, 2)], "edge")
+    medians = np.sort(sliding_window_view(rows, 2 * reach + 1, axis=1))[..., reach]
+    return np.pad(medians, [(0, 0), (reach, reach)], "edge")
+
+
+def nearest(times: Floats, wanted: Floats) -> Integers:
+    """The index of the time, among two or more in order, that is nearest to each one wanted."""
+    after = np.clip(np.searchsorted(times, wanted), 1, len(times) - 1)
+    return np.asarray(after - (wanted - times[after - 1] < times[after] - wanted))
 
 
 def typical(sizes: Floats) -> float:

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 import truepath as tp
 from benchmarks.accuracy import scores, summary
 from benchmarks.no_harm import gaussian_trial
+from truepath.adaptive import calibration
 from truepath.adaptive.simulation import simulate_fixes
 from truepath.api import calibrating
 from truepath.cli import main
@@ -57,7 +58,7 @@ def test_a_first_ellipse_as_thin_as_any_changes_nothing_far_from_it():
 
 
 def test_calibration_finds_a_tag_whose_major_errors_are_larger(seal, tmp_path, monkeypatch):
-    monkeypatch.setattr(calibrating, "_ROUNDS", 1)
+    monkeypatch.setattr(calibration, "_ROUNDS", 1)
     row, table = argos.ROWS.index(("ellipse", "constant")), argos.shipped_table().copy()
     table[row, 2] += 0.8
     fixes, truth = zip(*(replicate(seal, seed, table) for seed in range(3)), strict=True)

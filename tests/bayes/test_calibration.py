@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 import truepath as tp
-from truepath.bayes.chains import Plan
+from truepath.bayes.chains import SamplingPlan
 from truepath.bayes.gaussian import sample_parameters
 from truepath.inference.state_space import StateSpace
 from truepath.measurements import Measurements
@@ -46,7 +46,9 @@ def ranks(model, method, axes, rng):
     space = StateSpace(model, Measurements(times[seen], fixes, major, minor, direction, scaled, axes))
 
     priors, thinning = {name: LAWS[name][0] for name in space.names}, 200 if method == "gibbs" else 10
-    chains = sample_parameters(space, rng, Plan(chains=1, draws=(RANKS - 1) * thinning), method, priors)
+    chains = sample_parameters(
+        space, rng, SamplingPlan(chains=1, draws=(RANKS - 1) * thinning), method, priors
+    )
     rows = np.column_stack([draws[0, thinning - 1 :: thinning] for draws in chains.values()])
     positions = np.append(path[unseen], space.draw(rows, times[[unseen]], len(rows), rng))
     rows = np.vstack([[*truth.values(), tau], rows])

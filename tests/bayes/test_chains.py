@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 import truepath as tp
-from truepath.bayes.chains import Plan, run_until_good
+from truepath.bayes.chains import SamplingPlan, run_until_good
 
 
 class Autoregression:
@@ -24,7 +24,7 @@ class Autoregression:
 
 @pytest.mark.parametrize("count", [1, 4])
 def test_sampling_goes_on_until_the_slowest_quantity_is_good(count):
-    chains = run_until_good(Autoregression(0.9, count), Plan(chains=count), cap=10**6)
+    chains = run_until_good(Autoregression(0.9, count), SamplingPlan(chains=count), cap=10**6)
     slow, _ = chains.diagnoses
     assert chains.notes() == []
     assert 1000 <= slow.ess_bulk < 2500
@@ -32,11 +32,11 @@ def test_sampling_goes_on_until_the_slowest_quantity_is_good(count):
 
 
 def test_good_chains_stop_at_the_first_look():
-    assert run_until_good(Autoregression(0), Plan(), cap=10**6).length == 500
+    assert run_until_good(Autoregression(0), SamplingPlan(), cap=10**6).length == 500
 
 
 def test_chains_that_disagree_stop_at_the_cap_and_say_so():
-    chains = run_until_good(Autoregression(0, apart=1), Plan(max_draws=3000), cap=10**6)
+    chains = run_until_good(Autoregression(0, apart=1), SamplingPlan(max_draws=3000), cap=10**6)
     (note,) = chains.notes()
     assert chains["slow"].shape == (4, 3000)
     assert "stopped at 3,000 draws" in note
@@ -44,12 +44,15 @@ def test_chains_that_disagree_stop_at_the_cap_and_say_so():
 
 
 def test_a_chain_that_never_moves_is_not_taken_for_good():
-    assert "slow has not moved" in run_until_good(Autoregression(0, noise=0), Plan(), cap=1000).notes()[0]
+    assert (
+        "slow has not moved"
+        in run_until_good(Autoregression(0, noise=0), SamplingPlan(), cap=1000).notes()[0]
+    )
 
 
 def test_a_set_number_of_draws_is_kept_to_and_still_judged():
     sampler = Autoregression(0.9)
-    chains = run_until_good(sampler, Plan(draws=100, burn_in=30), cap=50)
+    chains = run_until_good(sampler, SamplingPlan(draws=100, burn_in=30), cap=50)
     assert (chains.length, sampler.made) == (100, 130)
     assert "raise draws" in chains.notes()[0]
 
@@ -59,4 +62,4 @@ def test_a_set_number_of_draws_is_kept_to_and_still_judged():
 )
 def test_impossible_plans_are_refused(bad):
     with pytest.raises(tp.InputError, match=next(iter(bad))):
-        Plan(**bad)
+        SamplingPlan(**bad)

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import truepath as tp
-from truepath.bayes.chains import Plan
+from truepath.bayes.chains import SamplingPlan
 from truepath.bayes.gaussian import sample_parameters
 from truepath.inference.state_space import StateSpace
 from truepath.measurements import Measurements
@@ -33,7 +33,7 @@ def assert_matches_quadrature(space, chains, edges, log_prior):
 
 
 def sample(space, method="marginal", priors=None, effective_draws=12_000):
-    plan = Plan(effective_draws=effective_draws, max_draws=400_000)
+    plan = SamplingPlan(effective_draws=effective_draws, max_draws=400_000)
     chains = sample_parameters(space, np.random.default_rng(1), plan, method, priors)
     assert chains.notes() == []
     return chains

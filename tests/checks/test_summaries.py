@@ -8,7 +8,6 @@ import truepath as tp
 from benchmarks.metrics import switching_animal
 from truepath.checks.residuals import autocorrelation, quantiles
 from truepath.figures.checks import save_checks
-from truepath.figures.movement import along_track
 from truepath.simulation import observe, simulate, thin
 
 TRUE = {
@@ -87,5 +86,3 @@ def test_figures_draw_the_tables_even_for_three_fixes(tmp_path):
     np.testing.assert_array_equal(fit.plot_checks().axes[2].lines[0].get_ydata(), own["observed"])
     save_checks(checks, tmp_path / "checks.pdf")
     assert b"/Count 2" in (tmp_path / "checks.pdf").read_bytes()
-    positions = fit.predict(speed=True).query("id == '$a$'")
-    np.testing.assert_array_equal(along_track(positions).axes[0].lines[0].get_ydata(), positions["speed"])

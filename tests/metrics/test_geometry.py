@@ -23,7 +23,6 @@ def test_concentration_is_one_minus_the_circular_variance_for_each_path_of_a_bat
     paths = np.random.default_rng(1).normal(1, 1, (2, 3, 50, 2)).cumsum(axis=2) @ [1, 1j]
     angles = geometry.turning_angles(paths)
     expected = 1 - stats.circvar(angles, axis=-1)
-    assert geometry.mean_resultant_length(angles) == pytest.approx(expected)
     assert geometry.turning_concentration(paths) == pytest.approx(expected)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from truepath.errors import InputError
-from truepath.reading import as_fixes, read, read_rows
+from truepath.reading import as_herd, read, read_rows
 from truepath.writing.tables import write_csv
 
 EXPECTED = Path(__file__).resolve().parents[3] / "shared/tracks/exports/expected.csv"
@@ -37,7 +37,7 @@ def test_export_reads_to_its_facts_and_back(facts, exports, tmp_path):
     else:
         assert pd.isna(facts["median_lat"])
 
-    assert as_fixes(fixes) is fixes
+    assert as_herd(fixes).fixes is fixes
     pd.testing.assert_frame_equal(read(fixes), fixes, check_exact=True)
     write_csv(reading.rows, tmp_path / "fixes.csv")
     again = read(tmp_path / "fixes.csv")

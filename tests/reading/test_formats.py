@@ -24,6 +24,7 @@ SEMICOLONS = CSV.replace(",", ";")
 FORMS = {
     **{name: CSV.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")},
     **{module.__name__: module.compress(CSV.encode()) for module in (gzip, bz2, lzma)},
+    "bz2, packed less": bz2.compress(CSV.encode(), 5),
     "decomposed accents": CSV.replace("Å", "A\u030a", 1),
     "CRLF": CSV.replace("\n", "\r\n"),
     "CR": CSV.replace("\n", "\r"),

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from truepath.errors import InputError
-from truepath.reading import as_fixes, read, read_rows, read_times
+from truepath.reading import as_herd, read, read_rows, read_times
 from truepath.reading.names import NAMES
 from truepath.writing.tables import write_csv
 
@@ -120,11 +120,13 @@ def test_the_short_cut_gives_what_reading_gives(rows, axes, time_type, with_id):
         expected = read(frame)
     except InputError:
         with pytest.raises(InputError):
-            as_fixes(frame)
+            as_herd(frame)
     else:
-        pd.testing.assert_frame_equal(as_fixes(frame)[list(frame)], expected[list(frame)], check_exact=True)
+        pd.testing.assert_frame_equal(
+            as_herd(frame).fixes[list(frame)], expected[list(frame)], check_exact=True
+        )
 
 
 def test_a_tidy_frame_passes_straight_through():
     frame = pd.DataFrame({"id": ["a", "a", "b"], "time": [1.0, 2.0, 1.0], "x": [0.0, 1.0, 2.0], "y": 1.0})
-    assert as_fixes(frame) is frame
+    assert as_herd(frame).fixes is frame

@@ -8,7 +8,7 @@ from truepath.track.clock import Clock
 
 CALENDAR = Clock(np.datetime64("2020-03-01T12:00", "us"))
 SPELLINGS = {
-    0.5: ["30min", "30 mins", "30 minutes", "30m", "0.5h", "1800s", "1800 secs", "00:30:00"],
+    0.5: ["30min", "30 mins", "30 minutes", "30m", "0.5h", "0,5h", "1800s", "1800 secs", "00:30:00"],
     1: ["1 hr", "1H", "1 Hour", " 1h "],
     6: ["6h", "6 hrs", "6 hours", "5h 60min", timedelta(hours=6), np.timedelta64(6, "h")],
     48: ["2d", "2D", "2 days", "1d24h"],
@@ -22,7 +22,7 @@ def test_durations_as_people_type_them(hours, text):
     assert CALENDAR.span(text) == hours
 
 
-@pytest.mark.parametrize("text", ["6", 6, "1M", "1 month", "0h", "-2h", "", "soon", "nan", "1e30d"])
+@pytest.mark.parametrize("text", ["6", 6, "1M", "1 month", "0h", "-2h", "", "soon", "nan", "1e30d", "1,500s"])
 def test_unclear_durations_are_refused(text):
     with pytest.raises(InputError, match="with its unit"):
         CALENDAR.span(text)

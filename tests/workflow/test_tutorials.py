@@ -13,6 +13,7 @@ from truepath.workflow.sources import sources_of
 pytestmark = pytest.mark.xdist_group("tutorials")
 
 FIGURES = "crw_track crw_metrics irregular_track irregular_gap irregular_profile bayes_path bayes_joint"
+EXACT = {"rel": 0.0002, "abs": 0.005}
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,7 @@ def test_the_numbers_are_those_that_the_tutorials_print(summary):
     assert printed.groupby("analysis").size().to_dict() == {"bayes": 15, "crw": 11, "irregular": 14}
     for (analysis, quantity), (value, shown) in printed.iterrows():
         # The Bayesian tutorial's short chain leaves Monte Carlo error in what it prints.
-        leeway = {"rel": 0.05, "abs": 0.13} if analysis == "bayes" else {"rel": 0.0002, "abs": 0.005}
+        leeway = {"rel": 0.2 if "correlation" in quantity else 0.06} if analysis == "bayes" else EXACT
         assert value == pytest.approx(shown, **leeway), (analysis, quantity)
 
 

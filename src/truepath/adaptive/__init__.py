@@ -12,6 +12,7 @@ is linear and Gaussian, and the Kalman core smooths it or draws from it. So the 
     places.py         the best position, drawn towards places that the animal used at other times
     regions.py        the 95% ellipse of a mixture of Gaussians
     exact.py          the Bayesian fit, by the moves of langevin.py on the likelihoods of conditionals.py
+    calibration.py    the Argos coefficients, from double-tagged animals
     simulation.py     new fixes from a fitted model
 
 The kernels share course.py, and work on all the levels at once through the core's lanes.py.

@@ -15,6 +15,9 @@ from truepath.kalman.state import Fix, State, Step
 # Of activity. Each takes one lane of a vector register.
 LEVELS = WIDTH
 
+# The groups of fixes whose parts share their widths and chances.
+STATED, SCALED, COPYING = range(3)
+
 Choices = NDArray[np.int8]
 
 

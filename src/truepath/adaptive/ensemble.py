@@ -123,9 +123,8 @@ class Ensemble:
 
     def _when(self, time: Floats) -> tuple[Floats, Floats, Points]:
         """Each time and the silence around it, in usual intervals, and its time of day."""
-        stated, interval = self.model.errors.stated, self.model.interval
-        silence = stated.intervals[np.searchsorted(stated.time, time).clip(1, len(stated) - 1) - 1]
-        return time / interval, silence / interval, np.exp(2j * np.pi * time / 24) * self.model.in_hours
+        model = self.model
+        return time / model.interval, model.silence(time), np.exp(2j * np.pi * time / 24) * model.in_hours
 
     def _part(self, rows: slice) -> AdaptiveModel:
         return self.model if rows == slice(0, len(self.model)) else self.model.take(rows)

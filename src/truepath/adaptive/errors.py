@@ -11,15 +11,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from truepath.adaptive.course import COPYING, SCALED, STATED
 from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Flags, Floats, Integers
 from truepath.measurements import Measurements, error_table
 from truepath.sensors import argos
 from truepath.track import Track
 from truepath.track.quality import NO_CLASS, Sensor
-
-# The groups of fixes whose parts share their widths and chances.
-STATED, SCALED, COPYING = range(3)
 
 _WIDTHS = np.array([1.0, 3.0, 9.0])
 _STATED_SHARES = np.array([0.9, 0.09, 0.01])

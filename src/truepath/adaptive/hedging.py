@@ -12,6 +12,7 @@ from truepath.adaptive.histories import Effort, Given, History, continue_chain
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column
 from truepath.arrays import Floats
+from truepath.measurements import nearest
 
 _FASTER_SWITCHING = 4.0
 _RESTLESS_CHAINS, _RESTLESS_EFFORT = 4, Effort(burn_in=3, kept=1, spacing=1)
@@ -68,10 +69,8 @@ def widen_between_fixes(model: AdaptiveModel, doubling: float, time: Floats, mix
     silence the model's own variance catches up.
     """
     times = model.errors.stated.time
-    after = np.searchsorted(times, time).clip(1, len(times) - 1)
-    silence = np.maximum(times[after] - times[after - 1], model.interval)
-    away = np.minimum(np.abs(times[after] - time), np.abs(time - times[after - 1])) / model.interval
-    excess = np.maximum(model.interval / silence / (1 - doubling) - 1, 0)
+    away = np.abs(times[nearest(times, time)] - time) / model.interval
+    excess = np.maximum(1 / (np.maximum(model.silence(time), 1) * (1 - doubling)) - 1, 0)
     mixtures[..., 2:] *= (1 + excess * np.minimum(away / _SETTING_OUT, 1))[:, None, None]
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from truepath.adaptive.activity import Ladder
 from truepath.adaptive.bins import SpanBins
-from truepath.adaptive.course import LEVELS, Course, Law
-from truepath.adaptive.errors import COPYING, SCALED, Errors, Parts
+from truepath.adaptive.course import COPYING, LEVELS, SCALED, Course, Law
+from truepath.adaptive.errors import Errors, Parts
 from truepath.adaptive.mixture_filter import filter_mixture
 from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers
@@ -93,6 +93,12 @@ class AdaptiveModel:
     @cached_property
     def parts(self) -> Parts:
         return self.errors.parts(self.table)
+
+    def silence(self, time: Floats) -> Floats:
+        """The time between the fixes on either side of each of these, in usual intervals."""
+        stated = self.errors.stated
+        after = np.searchsorted(stated.time, time).clip(1, len(self) - 1)
+        return np.asarray(stated.intervals[after - 1] / self.interval)
 
     def course(self, exact: bool) -> Course:
         return self._course._replace(step_at=self._bins.steps(exact)[1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from truepath.adaptive.errors import COPYING, SCALED
+from truepath.adaptive.course import COPYING, SCALED
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.parameters import Column, logistic
 from truepath.arrays import Floats
@@ -31,5 +31,5 @@ def readable(model: AdaptiveModel, values: Floats) -> dict[Parameter, Floats]:
         found[Parameter("tau", "scale", length_power=int(model.tau_is_length))] = tau
     if (model.errors.group == COPYING).any():
         found[Parameter("argos_scale", "scale")] = np.exp(values[:, Column.ARGOS_SCALE])
-        found[Parameter("copying", "fraction")] = logistic(values[:, Column.COPYING])
+        found[Parameter("copying", "fraction")] = logistic(values[:, Column.COPYING]).round(12)
     return found

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truepath.adaptive.course import LEVELS, Course, Law, part_of, pick, step_at
-from truepath.adaptive.errors import COPYING
+from truepath.adaptive.course import COPYING, LEVELS, Course, Law, part_of, pick, step_at
 from truepath.adaptive.model import AdaptiveModel
 from truepath.arrays import Floats, Points
 from truepath.compiling import compiled

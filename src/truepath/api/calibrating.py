@@ -1,41 +1,18 @@
-"""`truepath calibrate`: the Argos coefficients, from animals that carried GPS as well.
+"""`truepath calibrate`: from files of double-tagged animals to a table of Argos coefficients."""
 
-Each animal's Argos and GPS fixes go into one adaptive model, in which GPS anchors the path. The animals'
-own parameters and the shared coefficients are then improved in turn. The coefficients for fixes with a
-class alone come from the same tracks with their ellipses hidden. Every animal counts alike.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from truepath.adaptive.estimation import ascend, estimate
-from truepath.adaptive.model import AdaptiveModel
-from truepath.adaptive.parameters import Prior
+from truepath.adaptive.calibration import calibrate_on
 from truepath.arrays import Floats
 from truepath.errors import InputError
-from truepath.reading import as_fixes
-from truepath.sensors import argos
+from truepath.reading import as_herd
 from truepath.track import Track, animals_of, lay_out
 from truepath.track.quality import NO_CLASS, Sensor
 
 _FEWEST_OF_EACH = 30
-_ROUNDS, _ITERATIONS = 3, 3
-# How far the coefficients may be expected to lie from the shipped ones, or from a rough guess.
-_SD_FROM_SHIPPED, _SD_FROM_GUESS = 0.3, 1.0
-_GUESS = {
-    "constant": (-3.0, -4.0, -1.0, -1.5),
-    "class_b": (5.0, 5.0, -1.5, -1.0),
-    "major": (0.0, 0.0, 0.5, 0.0),
-    "minor": (0.0, 1.0, 0.0, 0.5),
-    "copying_major": (1.0, -1.0, -2.0, 3.0),
-    "copying_minor": (1.0, -2.0, -2.0, 0.0),
-    "width": (0.0, 0.7, 1.4, 2.0),
-    "width_class_b": (0.0, 1.0, 1.0, 1.0),
-    "share": (0.0, 0.0, -0.5, -2.0),
-}
 
 
 def calibrate(
@@ -50,7 +27,7 @@ def calibrate(
 def double_tagged(source: Any, **reading: Any) -> list[Track]:
     """The animals with enough Argos and GPS fixes. A fix that says nothing of itself is taken for GPS."""
     tracks = []
-    for animal in animals_of(as_fixes(source, **reading)):
+    for animal in animals_of(as_herd(source, **reading).fixes):
         if (quality := animal.quality) is None or animal.stamps.dtype.kind != "M":
             continue
         silent = (quality.sensor == Sensor.UNKNOWN) & (quality.grade == NO_CLASS) & ~quality.has_ellipse
@@ -64,49 +41,3 @@ def double_tagged(source: Any, **reading: Any) -> list[Track]:
             "under one id, and there is none. Give both kinds of file together."
         )
     return tracks
-
-
-def calibrate_on(
-    tracks: Sequence[Track], from_scratch: bool, tell: Callable[[str], None] = lambda _: None
-) -> Floats:
-    guess = np.array([_GUESS.get(term, [0.0] * argos.PARTS) for _, term in argos.ROWS])
-    start, sd = (guess, _SD_FROM_GUESS) if from_scratch else (argos.shipped_table(), _SD_FROM_SHIPPED)
-    drawn = [
-        track for track in tracks if track.quality is not None and track.quality.has_ellipse.mean() > 0.2
-    ]
-    graded = [
-        _without_ellipses(t) for t in tracks if t.quality is not None and (t.quality.grade != NO_CLASS).any()
-    ]
-    table = start
-    for kind, chosen in (("ellipse", drawn), ("class", graded)):
-        free = np.repeat([section.startswith(kind) for section, _ in argos.ROWS], argos.PARTS)
-        prior = Prior(start.ravel(), sd * free)
-        for turn in range(_ROUNDS if chosen else 0):
-            table, height = _improve(chosen, table, prior)
-            tell(f"Fixes with {kind} errors, round {turn + 1} of {_ROUNDS}: fit {height:.4f}")
-    return table
-
-
-def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floats, float]:
-    models = [AdaptiveModel.of(track, argos.ArgosSettings(table, copying=0.99)) for track in tracks]
-    values = [estimate(model).values[None] for model in models]
-    usual = np.median([len(model) for model in models])
-
-    def log_densities(rows: Floats) -> Floats:
-        tables = rows.reshape(-1, *table.shape)
-        return np.hstack(
-            [
-                np.vstack([replace(model, table=each).log_densities(own) for each in tables])
-                * min(usual / len(model), 2)
-                for model, own in zip(models, values, strict=True)
-            ]
-        )
-
-    found = ascend(log_densities, prior, table.ravel(), _ITERATIONS).values
-    return found.reshape(table.shape), float(log_densities(found[None]).mean())
-
-
-def _without_ellipses(track: Track) -> Track:
-    assert track.quality is not None
-    hidden = np.where(track.quality.sensor == Sensor.ARGOS, np.nan, track.quality.semi_major)
-    return replace(track, quality=track.quality._replace(semi_major=hidden))

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from truepath.api.outcome import Outcome
 from truepath.arrays import Columns
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
+from truepath.defaults import Intervals
 from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
 from truepath.export.files import write_positions
 from truepath.export.gis import geodataframe
@@ -29,7 +30,7 @@ from truepath.tables.sketch import Sketch
 from truepath.tables.times import check_size, count_ticks, times_for
 from truepath.track import animals_of
 from truepath.track.clock import Duration, Stamps
-from truepath.track_fits.base import Intervals, TrackFit
+from truepath.track_fits.base import TrackFit
 from truepath.track_fits.gaussian import MaximumFit
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
 
 class Fit:
     """Every animal's fit. Each table is keyed by `id`."""
+
+    is_bayesian = False
 
     def __init__(self, fixes: pd.DataFrame, outcomes: Sequence[Outcome], gap: Duration | None = None) -> None:
         self.fixes, self.outcomes, self.gap = fixes, outcomes, gap
@@ -53,6 +56,10 @@ class Fit:
 
     def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
         """`parameters`, with "wald" or "profile" intervals. "auto" takes Wald's where they can be trusted."""
+        if method not in get_args(Intervals):
+            raise InputError(
+                f"There are no {method!r} intervals. Choose from {', '.join(get_args(Intervals))}."
+            )
         if method == "profile" and not all(isinstance(fit, MaximumFit) for fit in self.tracks.values()):
             raise InputError(NO_PROFILE)
         return parameter_table(self.tracks.values(), method)
@@ -147,7 +154,7 @@ class Fit:
         """Write one web page on every animal. It uses no network, unless given the address of map `tiles`."""
         from truepath.api.report import report_fit
 
-        report_fit(self, Path(path).expanduser(), tiles)
+        report_fit(self, Path(path), tiles)
 
     def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
         """The profile log-likelihood on a grid, and the exact ends of the 95% interval."""

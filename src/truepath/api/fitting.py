@@ -5,16 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from truepath.api.fitted import Fit
-from truepath.api.outcome import Outcome
+from truepath.api.outcome import Outcome, without_fixes
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.errors import InputError, TrackError
 from truepath.first_run import explaining_delay
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
-from truepath.reading import as_fixes
+from truepath.reading import Herd, as_herd
 from truepath.sensors.argos import argos_settings
 from truepath.track import Animal, Track, animals_of, lay_out
 from truepath.track.clock import Duration
@@ -46,7 +44,7 @@ def fit(
     `truepath calibrate`.
     """
     method = method_for(model, start, fixed, copying, calibration)
-    return fit_all(as_fixes(source, **reading), method, gap)
+    return fit_all(as_herd(source, **reading), method, gap)
 
 
 def method_for(
@@ -71,9 +69,10 @@ def check_options(model: str, gaussian: Mapping[str, Any], adaptive: Mapping[str
         raise InputError(f"`{name}` does not apply to {model}. Leave it out, or choose the model: {owners}.")
 
 
-def fit_all(fixes: pd.DataFrame, method: Method, gap: Duration | None = None) -> Fit:
+def fit_all(herd: Herd, method: Method, gap: Duration | None = None) -> Fit:
     with explaining_delay():
-        result = Fit(fixes, [fit_animal(animal, method, gap) for animal in animals_of(fixes)], gap)
+        outcomes = [fit_animal(animal, method, gap) for animal in animals_of(herd.fixes)]
+    result = Fit(herd.fixes, [*outcomes, *without_fixes(herd.lost)], gap)
     if not result.tracks:
         reasons = "; ".join(f"{each.id}: {each.message}" for each in result.outcomes[:5])
         raise InputError(f"No animal could be fitted. {reasons}")
@@ -86,7 +85,7 @@ def fit_animal(animal: Animal, method: Method, gap: Duration | None = None) -> O
         return Outcome(animal.id, "ok", "", animal.rows, method(lay_out(animal, gap)))
     except TrackError as error:
         return Outcome(animal.id, "skipped", str(error), animal.rows)
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:
         return Outcome(animal.id, "failed", f"The fit failed: {error!r}.", animal.rows)

@@ -1,5 +1,6 @@
 """What came of fitting one animal, whether or not it could be fitted."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from truepath.checks.notes import notes_on
@@ -24,3 +25,10 @@ class Outcome(NamedTuple):
             "fixes": len(self.fit.track.time) if self.fit else self.rows.stop - self.rows.start,
             **({name: value.item() for name, value in movement.whole.items()} if movement else {}),
         }
+
+
+def without_fixes(lost: Mapping[str, str]) -> list[Outcome]:
+    """From `Reading.lost_animals`."""
+    return [
+        Outcome(name, "skipped", f"It has no usable fix: {why}.", slice(0, 0)) for name, why in lost.items()
+    ]

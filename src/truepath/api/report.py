@@ -22,7 +22,7 @@ def report_fit(fit: Fit, path: Path, tiles: str | None) -> None:
     if tiles is not None:
         origin_of(tiles)
     first = next(iter(fit.tracks.values()))
-    settings = {"model": first.model_name, "bayes": hasattr(fit, "diagnostics"), "gap": fit.gap, "seed": 0}
+    settings = {"model": first.model_name, "bayes": fit.is_bayesian, "gap": fit.gap, "seed": 0}
     hashes = pd.util.hash_pandas_object(fit.fixes, index=False).to_numpy()
     facts = {
         "versions": versions(),

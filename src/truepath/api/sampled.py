@@ -12,6 +12,8 @@ from truepath.track_fits.bayesian import HasChains
 
 
 class Sampled(Fit):
+    is_bayesian = True
+
     @property
     def chains(self) -> Chains:
         """`chains[name]` is chains × draws. With several animals, use `chains_of`."""

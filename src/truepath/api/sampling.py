@@ -6,13 +6,13 @@ from typing import Any
 
 from truepath.api.fitting import Method, check_options, fit_all
 from truepath.api.sampled import Sampled
-from truepath.bayes.chains import Plan
+from truepath.bayes.chains import SamplingPlan
 from truepath.bayes.gaussian import check_sampler
 from truepath.bayes.priors import GivenPriors, checked_priors
 from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
-from truepath.reading import as_fixes
+from truepath.reading import as_herd
 from truepath.sensors.argos import argos_settings
 from truepath.track.clock import Duration
 from truepath.track_fits.adaptive_bayesian import BayesianAdaptiveFit
@@ -28,12 +28,12 @@ def sample(
     start: Start | None = None,
     copying: float | None = None,
     calibration: str | Path | None = None,
-    chains: int = Plan.chains,
+    chains: int = SamplingPlan.chains,
     draws: int | None = None,
     burn_in: int | None = None,
-    effective_draws: int = Plan.effective_draws,
+    effective_draws: int = SamplingPlan.effective_draws,
     max_draws: int | None = None,
-    seed: int = Plan.seed,
+    seed: int = SamplingPlan.seed,
     gap: Duration | None = None,
     **reading: Any,
 ) -> Sampled:
@@ -45,15 +45,15 @@ def sample(
     For the Gaussian models, `method` is "marginal" (the default), or "gibbs" for `crw`, and `priors` maps
     parameters to laws such as `tp.Normal(0, 10)`.
     """
-    plan = Plan(chains, draws, burn_in, effective_draws, max_draws, seed)
+    plan = SamplingPlan(chains, draws, burn_in, effective_draws, max_draws, seed)
     fitter = sampler_for(model, plan, method, priors, start, copying, calibration)
-    fit = fit_all(as_fixes(source, **reading), fitter, gap)
+    fit = fit_all(as_herd(source, **reading), fitter, gap)
     return Sampled(fit.fixes, fit.outcomes, gap)
 
 
 def sampler_for(
     model: str,
-    plan: Plan | None = None,
+    plan: SamplingPlan | None = None,
     method: str | None = None,
     priors: GivenPriors | None = None,
     start: Start | None = None,
@@ -63,7 +63,7 @@ def sampler_for(
     """Like `fitting.method_for`: a picklable function from a track to its Bayesian fit."""
     gaussian = {"method": method, "priors": priors, "start": start}
     check_options(model, gaussian, {"copying": copying, "calibration": calibration})
-    plan, method = plan or Plan(), method or "marginal"
+    plan, method = plan or SamplingPlan(), method or "marginal"
     if model == ADAPTIVE:
         return partial(BayesianAdaptiveFit, plan=plan, argos=argos_settings(copying, calibration))
     check_sampler(method, MODELS[model])

@@ -6,8 +6,9 @@ import pandas as pd
 
 from truepath.api.fitted import Fit
 from truepath.report.numbers import counted, duration, parameters_of
-from truepath.report.summary import MOST_SHOWN, aligned, by_message, movement_table, printable
+from truepath.report.summary import MOST_SHOWN, aligned, by_message, movement_table
 from truepath.tables.parameters import parameter_table
+from truepath.wording import printable
 
 _MORE = "Ranges are 95% intervals. See .animals, .parameters, .predict(), .plot() and .report(path)."
 

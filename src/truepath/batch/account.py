@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from truepath.batch.outputs import Outputs
 from truepath.report.numbers import counted
-from truepath.report.summary import MOST_SHOWN, aligned, movement_table, printable
+from truepath.report.summary import MOST_SHOWN, aligned, by_message, movement_table
+from truepath.wording import some_of
 
-_MOST_LISTED = 10
+_MOST_LISTED, _MOST_NAMED = 10, 3
 
 
 def account(outputs: Outputs) -> str:
@@ -18,11 +19,10 @@ def _lines(outputs: Outputs) -> Iterator[str]:
     everyone = counted(len(animals), "animal")
     yield f"Fitted {len(outputs.fitted):,} of {everyone} with the {plan.settings.model} model."
     yield from _movement(outputs)
-    noted = animals[animals["message"] != ""].sort_values("status", key=lambda s: s == "ok", kind="stable")
-    # A message that many animals share is said once.
-    groups = list(noted.groupby(["status", "message"], sort=False)["id"])
-    for (status, message), alike in groups[:_MOST_LISTED]:
-        yield f"  {_names(list(alike))}{'' if status == 'ok' else f' ({status})'}: {message}"
+    groups = by_message(animals.to_dict("records"))
+    for alike in groups[:_MOST_LISTED]:
+        whose, status = some_of([row["id"] for row in alike], _MOST_NAMED), alike[0]["status"]
+        yield f"  {whose}{'' if status == 'ok' else f' ({status})'}: {alike[0]['message']}"
     if len(groups) > _MOST_LISTED:
         yield f"  animals.csv has {len(groups) - _MOST_LISTED:,} more messages."
     for reason, count in outputs.left_out().items():
@@ -31,7 +31,7 @@ def _lines(outputs: Outputs) -> Iterator[str]:
         if zone := plan.reading_options.get("time_zone"):
             yield f"Times asked for that state no zone were taken as {zone}, like those of the fixes."
         for reason, ids in plan.asked.unanswered(animals).items():
-            whose = _names(list(ids.unique()))
+            whose = some_of(list(ids.unique()), _MOST_NAMED)
             yield f"No position for {len(ids):,} of the times asked for: {reason} ({whose})."
 
 
@@ -41,8 +41,3 @@ def _movement(outputs: Outputs) -> list[str]:
     lines = aligned(movement_table((each.summary for each in shown), *shown[0].units))
     more = len(outputs.fitted) - len(shown)
     return [*lines, f"  Ranges are 95% intervals.{f' animals.csv has {more:,} more animals.' * bool(more)}"]
-
-
-def _names(ids: list[str]) -> str:
-    shown = map(printable, ids[:3])
-    return ", ".join(shown) + (f" and {len(ids) - 3:,} more" if len(ids) > 3 else "")

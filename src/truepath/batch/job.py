@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from truepath.api.comparing import comparison_table
-from truepath.api.fitting import Method, fit_animal, method_for
+from truepath.api.comparing import comparison_table, methods_for
+from truepath.api.fitting import MODEL_NAMES, Method, fit_animal, method_for
 from truepath.api.outcome import Outcome
 from truepath.api.sampling import sampler_for
 from truepath.arrays import Columns
 from truepath.batch.settings import Settings
 from truepath.batch.spool import Spool
-from truepath.bayes.chains import Plan
+from truepath.bayes.chains import SamplingPlan
 from truepath.checks.residuals import residual_columns
 from truepath.checks.summaries import check_columns
 from truepath.metrics.along import Along
@@ -60,19 +60,21 @@ class Result:
 def method_of(settings: Settings) -> Method:
     copying, calibration = settings.copying, settings.calibration
     if settings.bayes:
-        return sampler_for(settings.model, Plan(seed=settings.seed), copying=copying, calibration=calibration)
+        return sampler_for(
+            settings.model, SamplingPlan(seed=settings.seed), copying=copying, calibration=calibration
+        )
     return method_for(settings.model, copying=copying, calibration=calibration)
 
 
 def run_job(job: Job, folder: Path) -> Result:
-    """Fit the animal and make its tables, the long ones in `folder`. Only a fault of the disk is raised."""
+    """Fit the animal and make its tables, the long ones in `folder`. Only the machine's faults are raised."""
     try:
         outcome = fit_animal(job.animal, method_of(job.settings), job.settings.gap)
         movement = measure(outcome.fit, job.scales, job.settings.seed) if outcome.fit else None
         result = Result(outcome.summary(movement))
         if outcome.fit and movement:
             _tabulate(outcome.fit, movement, job, folder, result)
-    except OSError:
+    except (OSError, MemoryError):
         raise
     except Exception as error:
         return Result.of_failure(job.animal, f"The fit failed: {error!r}.")
@@ -101,7 +103,8 @@ def _tabulate(fit: TrackFit, movement: Movement, job: Job, folder: Path, result:
         result.tables["residuals"] = assemble([(fit.track.id, residual_columns(fit))])
         result.tables["checks"] = assemble([(fit.track.id, checks)])
     if settings.compare:
-        result.tables["comparison"] = comparison_table(job.animal, gap=settings.gap)
+        methods = methods_for(MODEL_NAMES, settings.copying, settings.calibration)
+        result.tables["comparison"] = comparison_table(job.animal, methods, settings.gap)
 
 
 def _position_parts(fit: TrackFit, along: Along, stamps: Stamps) -> Iterator[Columns]:

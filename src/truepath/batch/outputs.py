@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from truepath.api.outcome import Outcome
+from truepath.api.outcome import without_fixes
 from truepath.batch.job import Result
 from truepath.batch.plan import Plan
 from truepath.export import LAYERS
 from truepath.export.gis import write_geojson, write_geopackage
 from truepath.export.parquet import write_parquet
 from truepath.tables import PART_ROWS, assemble
-from truepath.tables.fates import fate_table, without_fixes
+from truepath.tables.fates import fate_table
 from truepath.track.selection import REASONS
 from truepath.writing.tables import write_csv_parts
 
@@ -28,8 +28,7 @@ class Outputs:
 
     @cached_property
     def animals(self) -> pd.DataFrame:
-        lost = without_fixes(self.plan.reading).items()
-        skipped = [Outcome(name, "skipped", message, slice(0, 0)).summary() for name, message in lost]
+        skipped = [each.summary() for each in without_fixes(self.plan.reading.lost_animals())]
         return pd.DataFrame([*(result.summary for result in self.results), *skipped])
 
     def left_out(self) -> dict[str, int]:

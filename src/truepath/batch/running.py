@@ -39,8 +39,11 @@ def run_jobs(jobs: Sequence[Job], scratch: Path, cores: int | None = None) -> li
 
 def run_aloud(job: Job, folder: Path) -> Result:
     """`run_job`, with a word on why it is slow if it has to compile."""
-    with explaining_delay(folder.with_name("compiling")):
-        return run_job(job, folder)
+    try:
+        with explaining_delay(folder.with_name("compiling")):
+            return run_job(job, folder)
+    except MemoryError:
+        return Result.of_failure(job.animal, "Memory ran out. Use fewer cores, or ask for fewer positions.")
 
 
 def _usable_cores() -> int:

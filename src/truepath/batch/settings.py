@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from truepath.defaults import ADAPTIVE, DEFAULT_MODEL
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, Intervals
 from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
 from truepath.export import LAYERS
 from truepath.report.tiles import origin_of
@@ -27,7 +26,7 @@ class Settings:
     seed: int = 0
     resolution: str | float | None = None
     window: str | float | None = None
-    intervals: Literal["auto", "wald", "profile"] = "auto"
+    intervals: Intervals = "auto"
     checks: bool = False
     compare: bool = False
     export: tuple[str, ...] = ()

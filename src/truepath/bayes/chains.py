@@ -31,7 +31,7 @@ class Sampler(Protocol):
 
 
 @dataclass(frozen=True)
-class Plan:
+class SamplingPlan:
     """How long to sample. Counts of draws are for each chain; None leaves the choice to the sampler."""
 
     chains: int = 4
@@ -45,7 +45,7 @@ class Plan:
         least = {"chains": 1, "draws": 10, "burn_in": 0, "effective_draws": 1, "max_draws": 10, "seed": 0}
         for name, low in least.items():
             number = getattr(self, name)
-            optional = number is None and getattr(Plan, name) is None
+            optional = number is None and getattr(SamplingPlan, name) is None
             if not optional and not (isinstance(number, Integral) and int(number) >= low):
                 raise InputError(f"{name} must be a whole number of {low} or more, not {number!r}.")
         if self.chains * ((self.draws or self.max_draws or 100_000) + (self.burn_in or 0)) > MAX_CHAIN_DRAWS:
@@ -62,7 +62,7 @@ class Diagnosis(NamedTuple):
 class Chains(Mapping[str, Floats]):
     """The draws of each named quantity, as chains × draws, and whether they are good enough."""
 
-    def __init__(self, draws: Mapping[str, Floats], plan: Plan) -> None:
+    def __init__(self, draws: Mapping[str, Floats], plan: SamplingPlan) -> None:
         self._draws, self.plan = dict(draws), plan
         self.length = next(iter(draws.values())).shape[1]
 
@@ -93,7 +93,7 @@ class Chains(Mapping[str, Floats]):
             f"Sampling stopped at {self.length:,} draws a chain, before the chains were good enough: "
             f"{name} has {found if math.isfinite(r_hat) else 'not moved'}, where R-hat should be at most "
             f"{GOOD_R_HAT} with {self.plan.effective_draws:,} effective draws. Treat the intervals as rough, "
-            f"or raise {'draws' if self.plan.draws else 'max_draws'}."
+            f"or raise {'draws' if self.plan.draws else 'max_draws'} in tp.sample."
         ]
 
     def to_arviz(self) -> Any:
@@ -109,7 +109,7 @@ class Chains(Mapping[str, Floats]):
         return float(ratio) if np.isfinite(ratio) else math.inf
 
 
-def run_until_good(sampler: Sampler, plan: Plan, cap: int) -> Chains:
+def run_until_good(sampler: Sampler, plan: SamplingPlan, cap: int) -> Chains:
     """Draw until the chains are good enough, or each holds `cap` draws and the plan names no other cap."""
     if plan.burn_in:
         sampler.extend(plan.burn_in)

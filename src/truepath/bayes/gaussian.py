@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from truepath.bayes.chains import Chains, Plan, run_until_good
+from truepath.bayes.chains import Chains, SamplingPlan, run_until_good
 from truepath.bayes.gibbs import GibbsSampler
 from truepath.bayes.marginal import MarginalSampler
 from truepath.bayes.priors import GivenPriors, Priors
@@ -28,13 +28,13 @@ def check_sampler(method: str, model: Model) -> None:
 def sample_parameters(
     space: StateSpace,
     rng: np.random.Generator,
-    plan: Plan | None = None,
+    plan: SamplingPlan | None = None,
     method: str = "marginal",
     priors: GivenPriors | None = None,
 ) -> Chains:
     """Chains in the order of `space.names`. Given any of their rows, `space.draw` gives exact paths."""
     check_sampler(method, space.model)
-    plan = plan or Plan()
+    plan = plan or SamplingPlan()
     sampler = SAMPLERS[method](Priors(space, priors), plan.chains, rng)
     if plan.burn_in is None:
         plan = replace(plan, burn_in=sampler.burn_in)

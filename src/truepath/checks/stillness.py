@@ -5,9 +5,9 @@ for far longer than the animal ever stayed put before, so that its usual rests a
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from truepath.arrays import Floats, Points
+from truepath.measurements import running_median
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 from truepath.track.quality import Sensor
@@ -41,7 +41,8 @@ def still_from(track: Track) -> int | None:
         return None
 
     radius = max(3 * scatter, 5 * track.rounding, any_gps)
-    steady = _running_median(position)
+    x, y = running_median(np.array([position.real, position.imag]), reach=3)
+    steady = x + 1j * y
     first = int(np.flatnonzero(np.abs(steady - centre) > radius).max(initial=-1)) + 1
     if first > tail or np.mean(distance[first:] > 2 * radius) > _WILD_SHARE:
         return None
@@ -73,12 +74,6 @@ def _is_noise(position: Points) -> bool:
 
 def _jumps(position: Points, lag: int) -> Floats:
     return np.abs(position[lag:] - position[:-lag])
-
-
-def _running_median(position: Points) -> Points:
-    padded = np.pad([position.real, position.imag], [(0, 0), (3, 3)], "reflect")
-    x, y = np.sort(sliding_window_view(padded, 7, axis=1))[..., 3]
-    return np.asarray(x + 1j * y)
 
 
 def _longest_stay(time: Floats, position: Points, radius: float) -> float:

@@ -6,12 +6,13 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from truepath.batch.settings import EXPORTS, Settings
 from truepath.cli.options import ReadingCommand, reading_options
+from truepath.defaults import Intervals
 
 SOME_FITTED, NONE_FITTED = 3, 4
 
@@ -76,7 +77,7 @@ SOME_FITTED, NONE_FITTED = 3, 4
 )
 @click.option(
     "--intervals",
-    type=click.Choice(["auto", "wald", "profile"]),
+    type=click.Choice(get_args(Intervals)),
     default=Settings.intervals,
     help="Kind of interval in parameters.csv.  [default: auto, which is Wald's where they can be trusted]",
 )

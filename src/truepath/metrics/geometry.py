@@ -27,11 +27,6 @@ def turning_angles(paths: Paths) -> Floats:
     return np.where(turns == 0, np.nan, np.angle(turns))
 
 
-def mean_resultant_length(angles: Floats) -> Floats:
-    """How concentrated angles are, from 0 to 1, leaving out those that are NaN. NaN if none is left."""
-    return _resultant(np.exp(1j * angles))
-
-
 def turning_concentration(paths: Paths) -> Floats:
     """The mean resultant length of each path's turning angles, without the cost of trigonometry."""
     turns = _turns(paths)

@@ -7,6 +7,7 @@ import numpy as np
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.geography.bearings import heading
 from truepath.geography.frames import WGS84
+from truepath.measurements import nearest
 from truepath.metrics.paths import Windows
 from truepath.track import Track
 
@@ -69,9 +70,3 @@ class Grid(NamedTuple):
         reached = path[start] + distance * turn[start] * heading(out)
         twist = -turn[start] / turn[1:] * np.exp(1j * np.radians(back - out))
         return Windows(first, last, self.counted, reached - twist * path[1:], twist)
-
-
-def nearest(times: Floats, wanted: Floats) -> Integers:
-    """The index of the time, among two or more in order, that is nearest to each one wanted."""
-    after = np.clip(np.searchsorted(times, wanted), 1, len(times) - 1)
-    return np.asarray(after - (wanted - times[after - 1] < times[after] - wanted))

@@ -15,9 +15,10 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.measurements import typical
-from truepath.track import FEWEST_TIMES, Animal
+from truepath.track import Animal
 from truepath.track.clock import Clock, Duration
 from truepath.track.gaps import Segments
+from truepath.track.selection import FEWEST_TIMES, distinct_times
 
 _UNITS = {"d": 24.0, "h": 1.0, "min": 1 / 60, "s": 1 / 3600}
 _ROUND_HOURS = np.concatenate(
@@ -88,7 +89,7 @@ def _default(animals: Sequence[Animal], gap: Duration | None) -> float:
     for animal in animals:
         clock = Clock.of(animal.stamps)
         time = clock.elapsed(animal.stamps)
-        if 1 + np.count_nonzero(np.diff(time)) >= FEWEST_TIMES:
+        if distinct_times(time) >= FEWEST_TIMES:
             usual.append(usual_interval(time, Segments.of(time, clock, gap), clock))
     # With no animal that can be fitted, nothing will be measured.
     return statistics.median_high(usual) if usual else math.ulp(0.0)

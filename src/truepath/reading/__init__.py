@@ -6,17 +6,17 @@ Only `names` knows vendors' headers. Where a wrong guess would change the answer
 message that names the option; a row that cannot be used is kept, with the reason.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from truepath.reading.asked import read_times
 from truepath.reading.options import ReadOptions, Source
 from truepath.reading.result import Reading
-from truepath.reading.schedule import read_times
 from truepath.reading.study import read_rows
 from truepath.reading.tidy import already_tidy
 
-__all__ = ["ReadOptions", "Reading", "Source", "as_fixes", "read", "read_rows", "read_times"]
+__all__ = ["Herd", "ReadOptions", "Reading", "Source", "as_herd", "read", "read_rows", "read_times"]
 
 
 def read(source: Source, **options: Any) -> pd.DataFrame:
@@ -27,8 +27,16 @@ def read(source: Source, **options: Any) -> pd.DataFrame:
     return read_rows(source, **options).usable_fixes()
 
 
-def as_fixes(source: Source, **options: Any) -> pd.DataFrame:
+class Herd(NamedTuple):
+    fixes: pd.DataFrame
+    lost: dict[str, str]  # the animals with no usable fix, and why
+
+
+def as_herd(source: Source, **options: Any) -> Herd:
     """The same fixes as `read`, but a tidy DataFrame passes straight through, without gaining columns."""
     plain = all(value is None for value in options.values())
     tidy = already_tidy(source) if plain and isinstance(source, pd.DataFrame) else None
-    return read(source, **options) if tidy is None else tidy
+    if tidy is not None:
+        return Herd(tidy, {})
+    reading = read_rows(source, **options)
+    return Herd(reading.usable_fixes(), reading.lost_animals())

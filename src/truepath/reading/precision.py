@@ -10,7 +10,7 @@ from truepath.reading import names
 from truepath.reading.cells import Labels
 from truepath.reading.coordinates import metres_per_unit
 from truepath.reading.options import SENSORS
-from truepath.reading.sensors import ARGOS, CLASSES, FASTLOC, GPS, LIGHT, UNKNOWN, Grades
+from truepath.reading.sensors import ARGOS, CLASS_LABELS, FASTLOC, GPS, LIGHT, UNKNOWN, Grades
 from truepath.reading.table import Table
 
 NUMBER_COLUMNS = ("semi_major", "semi_minor", "orientation", "hdop", "satellites", "sd_east", "sd_north")
@@ -47,7 +47,10 @@ def error_columns(table: Table, grades: Grades, lat: Floats | None) -> dict[str,
     table.notes.append(f"sensor: {', '.join(kinds) or 'not stated'}")
     if sources := dict.fromkeys(filter(None, [grades.class_header, *used])):
         table.notes.append(f"error: {', '.join(sources)}")
-    labels = {"sensor": Labels(list(SENSORS), sensor), "class": Labels(list(CLASSES), grades.argos_class)}
+    labels = {
+        "sensor": Labels(list(SENSORS), sensor),
+        "class": Labels(list(CLASS_LABELS), grades.argos_class),
+    }
     columns = {name: column.column() for name, column in labels.items() if column.codes.any()}
     return columns | {name: stated[name] for name in NUMBER_COLUMNS if _informs(stated[name])}
 

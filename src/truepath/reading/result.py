@@ -1,14 +1,12 @@
 """What came of reading: every row's fate, the usable fixes, and a short account for the user."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from truepath.errors import InputError
-
-_MOST_LISTED = 6
+from truepath.wording import some_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +21,20 @@ class Reading:
         """The fixes with a plain index, or an error that says why there are none."""
         if self.fixes.empty:
             raise InputError(
-                f"No row of {_some(list(self.understood))} is a usable fix: {'; '.join(self._dropped())}."
+                f"No row of {some_of(list(self.understood))} is a usable fix: {'; '.join(self._dropped())}."
             )
         return self.fixes.reset_index(drop=True)
+
+    def lost_animals(self) -> dict[str, str]:
+        """The animals none of whose rows can be used, with the reasons. A tag off any animal is not one."""
+        if len(self.fixes) == len(self.rows):
+            return {}
+        rows = self.rows.loc[~self.rows["used"], ["id", "reason"]]
+        lost = ~rows["id"].isin(self.fixes["id"].unique())
+        rows = rows[lost & (rows["reason"] != "outside every deployment")]
+        return {
+            str(name): ", ".join(why.unique()) for name, why in rows.groupby("id", observed=True)["reason"]
+        }
 
     def account(self) -> str:
         """The columns chosen, the zone assumed, the animals, the span, and the rows left out by reason."""
@@ -34,16 +43,16 @@ class Reading:
             alike.setdefault(notes, []).append(name)
         lines = []
         for notes, tables in alike.items():
-            lines += [f"Read {_some(tables)}", *(f"  {note}" for note in notes)]
+            lines += [f"Read {some_of(tables)}", *(f"  {note}" for note in notes)]
         if self.passed_over:
-            lines.append(f"Passed over, with no fixes of their own: {_some(self.passed_over)}")
+            lines.append(f"Passed over, with no fixes of their own: {some_of(self.passed_over)}")
         animals = list(self.fixes["id"].unique())
         lines.append(f"Usable fixes: {len(self.fixes):,} of {len(self.rows):,} rows")
         if animals:
             first, last = (_moment(time) for time in (self.fixes["time"].min(), self.fixes["time"].max()))
-            lines += [f"  animals: {len(animals):,} ({_some(animals)})", f"  span: {first} to {last}"]
+            lines += [f"  animals: {len(animals):,} ({some_of(animals)})", f"  span: {first} to {last}"]
         if lost := sorted(set(self.rows["id"].dropna().unique()) - set(animals)):
-            lines.append(f"  no usable fix: {_some(lost)}")
+            lines.append(f"  no usable fix: {some_of(lost)}")
         if dropped := self._dropped():
             lines += ["Left out:", *(f"  {line}" for line in dropped)]
         return "\n".join("".join(c if c.isprintable() else repr(c)[1:-1] for c in line) for line in lines)
@@ -54,11 +63,6 @@ class Reading:
             file = f" of {rows['file'].iloc[0]}" if len(self.understood) > 1 else ""
             lines.append(f"{reason}: {len(rows):,} (first on line {rows['line'].iloc[0]}{file})")
         return lines
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _moment(time: pd.Timestamp | float) -> str:

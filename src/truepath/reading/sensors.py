@@ -11,7 +11,7 @@ from truepath.reading import cells, names
 from truepath.reading.options import SENSORS
 from truepath.reading.table import Table
 
-CLASSES = ("", "3", "2", "1", "0", "A", "B", "Z", "G")
+CLASS_LABELS = ("", "3", "2", "1", "0", "A", "B", "Z", "G")
 UNKNOWN, ARGOS, GPS, FASTLOC, LIGHT, KNOWN = range(len(SENSORS))
 
 # The numbers are Movebank's codes for sensor types.
@@ -30,7 +30,7 @@ _MOST_SATELLITES = 40
 
 class Grades(NamedTuple):
     sensor: Integers  # Places in SENSORS.
-    argos_class: Integers  # Places in CLASSES.
+    argos_class: Integers  # Places in CLASS_LABELS.
     satellites: Floats  # The counts that Fastloc rows give in place of a class.
     class_header: str | None
 
@@ -46,11 +46,13 @@ def row_grades(table: Table, timed: Flags) -> Grades:
         return Grades(sensor, np.zeros_like(sensor), np.full(len(table), np.nan), None)
     labels = cells.labels(table.columns[header])
     labels = labels._replace(values=[_spelt_plainly(label) for label in labels.values])
-    argos_class = labels.each(lambda label: CLASSES.index(label) if label in CLASSES else 0, np.int64)
+    argos_class = labels.each(
+        lambda label: CLASS_LABELS.index(label) if label in CLASS_LABELS else 0, np.int64
+    )
     count = labels.each(lambda label: int(label) if re.fullmatch("[0-9]{1,2}", label) else np.nan, float)
     sensor = np.where(sensor == UNKNOWN, labels.each(_sensor_of_class, np.int64), sensor)
     sensor[sensor == UNKNOWN] = usual
-    foreign = labels.each(lambda label: label != "" and label not in CLASSES, bool)
+    foreign = labels.each(lambda label: label != "" and label not in CLASS_LABELS, bool)
     if (unknown := timed & foreign & np.isin(sensor, (UNKNOWN, ARGOS))).any():
         problem = (
             "is not a location class. The classes are 3, 2, 1, 0, A, B and Z, and G for GPS. "
@@ -58,7 +60,7 @@ def row_grades(table: Table, timed: Flags) -> Grades:
         )
         raise InputError(table.fault(int(unknown.argmax()), header, problem))
     satellite_fix = np.isin(sensor, (GPS, FASTLOC))
-    argos_class = np.select([satellite_fix, sensor == ARGOS], [CLASSES.index("G"), argos_class], 0)
+    argos_class = np.select([satellite_fix, sensor == ARGOS], [CLASS_LABELS.index("G"), argos_class], 0)
     return Grades(sensor, argos_class, np.where(satellite_fix & (count >= 4), count, np.nan), header)
 
 
@@ -75,7 +77,7 @@ def _spelt_plainly(label: str) -> str:
 
 
 def _sensor_of_class(label: str) -> int:
-    if label in CLASSES[1:-1]:
+    if label in CLASS_LABELS[1:-1]:
         return ARGOS
     if re.fullmatch("[0-9]{1,2}", label) and 4 <= int(label) <= _MOST_SATELLITES:
         return FASTLOC
@@ -93,7 +95,7 @@ def _class_header(table: Table, sensor: Integers) -> str | None:
         if table.options.argos_class or not vague:
             return header
         if names.key(header) == "class":
-            shown = bool(found & set(CLASSES))
+            shown = bool(found & set(CLASS_LABELS))
         else:
             # GPS loggers grade their fixes 0 to 3 too, but only Argos mixes those with letters.
             shown = bool(found & {"A", "B", "Z"} and found & set("0123") and "C" not in found)

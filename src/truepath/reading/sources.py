@@ -25,7 +25,7 @@ _TABLES = r"\.(csv|tsv|tab|txt|dat|pos|xlsx?|xlsm|ods|parquet|pq|gpx)"
 _PACKED = r"\.(gz|bz2|xz)"
 _OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 # Past this many bytes a file is measured before it is kept, so that refusing it takes little memory.

@@ -20,7 +20,7 @@ from truepath.reading.days import YEARS
 from truepath.reading.options import SENSORS
 from truepath.reading.positions import within_degrees
 from truepath.reading.precision import NUMBER_COLUMNS
-from truepath.reading.sensors import CLASSES
+from truepath.reading.sensors import CLASS_LABELS
 
 _PLAIN = {"id", "time", "sd_east", "sd_north"}
 _READ_BEFORE = {*_PLAIN, *NUMBER_COLUMNS, "sensor", "class", "file", "line"}
@@ -90,7 +90,7 @@ def _are_places(values: list[Any], geographic: bool, must_exceed_degrees: bool) 
 
 
 def _errors_are_tidy(columns: dict[Any, pd.Series]) -> bool:
-    for name, vocabulary in (("sensor", SENSORS), ("class", CLASSES)):
+    for name, vocabulary in (("sensor", SENSORS), ("class", CLASS_LABELS)):
         if name in columns and (
             "sensor" not in columns
             or columns[name].dtype != "str"

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from truepath.report.numbers import metrics_of
+from truepath.wording import printable
 
 MOST_SHOWN = 10
 
@@ -33,7 +34,3 @@ def aligned(table: pd.DataFrame) -> list[str]:
     lines = [list(table.columns), *table.to_numpy().tolist()]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return ["  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-
-
-def printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from truepath.errors import InputError
 from truepath.limits import MAX_STUDY_BATCHES, MAX_STUDY_CELLS
 
-Settings = Mapping[str, Any]
+Section = Mapping[str, Any]
 Place = tuple[str, ...]
 
 STAGES = ("simulate", "thin", "observe", "fit", "smooth", "metrics")
@@ -31,12 +31,12 @@ class Cell(NamedTuple):
         return digest(self.settings)
 
 
-def digest(settings: Settings) -> str:
+def digest(settings: Section) -> str:
     """A short name for these settings. The letter stops a spreadsheet from reading it as a number."""
     return "c" + hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:11]
 
 
-def cells(study: Settings) -> list[Cell]:
+def cells(study: Section) -> list[Cell]:
     """Every combination of the study's lists, within each of its `cases`."""
     shared = {stage: study[stage] for stage in STAGES if stage in study}
     cases = {name: _merged(shared, changes) for name, changes in (study.get("cases") or {"": {}}).items()}
@@ -57,7 +57,7 @@ def cells(study: Settings) -> list[Cell]:
     ]
 
 
-def batches(study: Settings) -> list[range]:
+def batches(study: Section) -> list[range]:
     """The seeds, cut at multiples of the batch size, so that more seeds leave full batches as they were."""
     seeds, size = study["seeds"], study.get("batch", SEEDS_IN_A_BATCH)
     first, last = (seeds["first"], seeds["last"]) if isinstance(seeds, Mapping) else (1, seeds)
@@ -69,7 +69,7 @@ def batches(study: Settings) -> list[range]:
     return [range(max(start, first), min(start + size, last + 1)) for start in starts]
 
 
-def _merged(base: Settings, changes: Settings) -> dict[str, Any]:
+def _merged(base: Section, changes: Section) -> dict[str, Any]:
     merged = dict(base)
     for key, value in changes.items():
         nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
@@ -77,7 +77,7 @@ def _merged(base: Settings, changes: Settings) -> dict[str, Any]:
     return merged
 
 
-def _axes(settings: Settings, above: Place = ()) -> Iterator[tuple[Place, list[Any]]]:
+def _axes(settings: Section, above: Place = ()) -> Iterator[tuple[Place, list[Any]]]:
     for key, value in settings.items():
         if isinstance(value, Mapping):
             yield from _axes(value, (*above, key))
@@ -86,7 +86,7 @@ def _axes(settings: Settings, above: Place = ()) -> Iterator[tuple[Place, list[A
             yield (*above, key), value
 
 
-def _with(settings: Settings, choices: Iterator[tuple[Place, Any]]) -> dict[str, Any]:
+def _with(settings: Section, choices: Iterator[tuple[Place, Any]]) -> dict[str, Any]:
     cell = deepcopy(dict(settings))
     for (*above, key), value in choices:
         section = cell
@@ -99,7 +99,7 @@ def _with(settings: Settings, choices: Iterator[tuple[Place, Any]]) -> dict[str,
     return cell
 
 
-def _label(cell: Settings, place: Place) -> Any:
+def _label(cell: Section, place: Place) -> Any:
     value: Any = cell
     for key in place:
         value = value.get(key) if isinstance(value, Mapping) else None

@@ -8,14 +8,14 @@ import pandas as pd
 
 from truepath.api import fitting
 from truepath.errors import InputError
-from truepath.reading import as_fixes
+from truepath.reading import as_herd
 
 
 def fit_pilot(
     model: str, file: str, animal: str | None = None, read: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """The model's parameters for one animal of the file. `read` holds any options for `truepath.read`."""
-    fixes = as_fixes(file, **read or {})
+    fixes = as_herd(file, **read or {}).fixes
     animals = list(fixes["id"].unique())
     wanted = animals[0] if animal is None and len(animals) == 1 else str(animal)
     if wanted not in animals:

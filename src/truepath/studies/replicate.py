@@ -12,7 +12,7 @@ import pandas as pd
 
 from truepath.api.fitting import method_for
 from truepath.api.sampling import sampler_for
-from truepath.bayes.chains import Plan
+from truepath.bayes.chains import SamplingPlan
 from truepath.errors import InputError, TrackError
 from truepath.inference.state_space import Start
 from truepath.metrics.geometry import root_mean_square_distance
@@ -73,7 +73,7 @@ def _fit(
         return method_for(model, start=belief)(track)
     plan = dict(sample or {})
     sampler = {name: plan.pop(name) for name in ("method", "priors") if name in plan}
-    return sampler_for(model, Plan(seed=seed, **plan), start=belief, **sampler)(track)
+    return sampler_for(model, SamplingPlan(seed=seed, **plan), start=belief, **sampler)(track)
 
 
 def _parameters(fit: TrackFit, settings: Mapping[str, Any]) -> Row:

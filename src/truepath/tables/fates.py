@@ -38,14 +38,3 @@ def fate_table(reading: Reading, fates: Mapping[str, Columns]) -> pd.DataFrame:
     ours = pd.Series(_REASONS).take(left_out).set_axis(rows.index)
     reason = rows["reason"].astype("str").where(seen, ours)
     return rows.assign(used=rows["used"] & seen, reason=reason, residual=residual, weight=weight)
-
-
-def without_fixes(reading: Reading) -> dict[str, str]:
-    """The animals none of whose rows can be used, each with a message. A tag off any animal is not one."""
-    rows = reading.rows.loc[~reading.rows["used"], ["id", "reason"]]
-    lost = ~rows["id"].isin(reading.fixes["id"].unique())
-    rows = rows[lost & (rows["reason"] != "outside every deployment")]
-    return {
-        str(name): f"It has no usable fix: {', '.join(reasons.unique())}."
-        for name, reasons in rows.groupby("id", observed=True)["reason"]
-    }

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from truepath.arrays import Floats
-from truepath.track_fits.base import Estimate, Intervals, TrackFit
+from truepath.defaults import Intervals
+from truepath.track_fits.base import Estimate, TrackFit
 
 
 def parameter_table(fits: Iterable[TrackFit], intervals: Intervals = "auto") -> pd.DataFrame:

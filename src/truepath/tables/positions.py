@@ -3,6 +3,7 @@
 import numpy as np
 
 from truepath.arrays import Columns, Floats, Points
+from truepath.measurements import nearest
 from truepath.track import Track
 from truepath.track.clock import Stamps
 from truepath.track_fits.base import TrackFit
@@ -45,8 +46,7 @@ def draw_columns(fit: TrackFit, stamps: Stamps, count: int, rng: np.random.Gener
 
 
 def time_to_fix(track: Track, time: Floats) -> Floats:
-    after = np.clip(np.searchsorted(track.time, time), 1, len(track.time) - 1)
-    return np.minimum(np.abs(track.time[after] - time), np.abs(time - track.time[after - 1]))
+    return np.asarray(np.abs(track.time[nearest(track.time, time)] - time))
 
 
 def _on_ground(covariance: Floats, turn: Points) -> tuple[Floats, Points]:

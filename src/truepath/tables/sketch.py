@@ -23,8 +23,7 @@ class Sketch:
     id: str
     path: Columns  # as in positions.csv
     fixes: Columns  # time, coordinates and weight
-    fix_count: int  # before any thinning
-    doubted_count: int
+    doubted_count: int  # before any thinning
     length_unit: str
     time_unit: str
 
@@ -40,7 +39,7 @@ class Sketch:
         coordinates = dict(zip(track.frame.names, (east, north), strict=False))
         fixes = {"time": track.stamps[shown], **coordinates, "weight": weight[shown]}
         doubted = int(np.count_nonzero(weight < LOW_WEIGHT))
-        return cls(track.id, path, fixes, len(weight), doubted, track.length_unit, track.clock.unit)
+        return cls(track.id, path, fixes, doubted, track.length_unit, track.clock.unit)
 
     @property
     def axes(self) -> list[str]:

@@ -81,9 +81,10 @@ def column_of(stamps: Stamps) -> Any:
 
 
 def _hours(text: str) -> float:
-    # pandas would take a bare number for nanoseconds, and 1M for a minute.
-    if not re.search("[a-zA-Z:]", text) or text.strip().endswith("M"):
+    # pandas would take a bare number for nanoseconds and 1M for a minute, and would drop a decimal comma.
+    if not re.search("[a-zA-Z:]", text) or text.strip().endswith("M") or re.search(r"\d,\d{3}", text):
         raise ValueError(text)
+    text = re.sub(r"(?<![a-zA-Z]),(?=\d)", ".", text)
     spelled = re.sub(
         r"(?<![a-z])(d|w|weeks?|hrs|mins|secs)(?![a-z])", lambda unit: _UNITS[unit[0][0]], text.lower()
     )

@@ -16,9 +16,8 @@ from truepath.geography.frames import METRES_PER_DEGREE
 from truepath.track.clock import Clock, Duration, Stamps, stamps_of
 from truepath.track.gaps import Segments
 from truepath.track.quality import Quality
-from truepath.track.selection import KEPT, reasons_to_leave_out
+from truepath.track.selection import FEWEST_TIMES, KEPT, distinct_times, reasons_to_leave_out
 
-FEWEST_TIMES = 3
 UNNAMED = "animal"
 
 
@@ -87,7 +86,7 @@ def lay_out(animal: Animal, gap: Duration | None = None) -> Track:
         stamps, time, quality = stamps[kept], time[kept], quality.take(kept)
         coordinates = [values[kept] for values in coordinates]
     segments = Segments.of(time, clock, gap)
-    if (count := 1 + np.count_nonzero(time[1:] > time[:-1])) < FEWEST_TIMES:
+    if (count := distinct_times(time)) < FEWEST_TIMES:
         raise TrackError(f"A fit needs fixes at {FEWEST_TIMES} or more times, and this animal has {count}.")
 
     east, north = coordinates if len(coordinates) == 2 else (coordinates[0], np.zeros(len(time)))

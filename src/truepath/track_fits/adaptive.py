@@ -14,11 +14,11 @@ from truepath.adaptive.parameters import Column
 from truepath.adaptive.readable import readable
 from truepath.adaptive.simulation import simulate_fixes
 from truepath.arrays import Floats, Points
-from truepath.defaults import ADAPTIVE
+from truepath.defaults import ADAPTIVE, Intervals
 from truepath.inference.state_space import Forecasts
 from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
-from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
+from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 
 _CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
 _LITTLE_COPYING = 0.75

@@ -10,11 +10,12 @@ from truepath.adaptive.exact import ExactSampler
 from truepath.adaptive.histories import Effort
 from truepath.adaptive.model import AdaptiveModel
 from truepath.adaptive.readable import readable
-from truepath.bayes.chains import Chains, Plan, run_until_good
+from truepath.bayes.chains import Chains, SamplingPlan, run_until_good
+from truepath.defaults import Intervals
 from truepath.sensors.argos import ArgosSettings
 from truepath.track import Track
 from truepath.track_fits.adaptive import AdaptiveFit
-from truepath.track_fits.base import Estimate, Intervals, unit_of
+from truepath.track_fits.base import Estimate, unit_of
 from truepath.track_fits.bayesian import central_row, estimate_from
 
 _BURN_IN, _CAP = 40, 300
@@ -22,7 +23,7 @@ _ROWS, _EFFORT = 16, Effort(burn_in=20, kept=4, spacing=5)
 
 
 class BayesianAdaptiveFit(AdaptiveFit):
-    def __init__(self, track: Track, plan: Plan, argos: ArgosSettings | None = None) -> None:
+    def __init__(self, track: Track, plan: SamplingPlan, argos: ArgosSettings | None = None) -> None:
         self.track = track
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)

@@ -2,19 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from truepath.arrays import Floats, Points
+from truepath.defaults import Intervals
 from truepath.errors import NO_PROFILE, InputError
 from truepath.inference.state_space import Forecasts
 from truepath.models import Parameter
 from truepath.quantiles import CHI_SQUARED_95
 from truepath.track import Track
-
-Intervals = Literal["auto", "wald", "profile"]
-
 
 # An interval for tau whose ends differ by this factor leaves the split between error and movement open.
 LOOSE = 4

@@ -7,13 +7,14 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.bayes.averaging import averaged, representatives
-from truepath.bayes.chains import Chains, Plan
+from truepath.bayes.chains import Chains, SamplingPlan
 from truepath.bayes.gaussian import sample_parameters
 from truepath.bayes.priors import GivenPriors
+from truepath.defaults import Intervals
 from truepath.inference.state_space import TAU, Start
 from truepath.models import Model, Parameter
 from truepath.track import Track
-from truepath.track_fits.base import Estimate, Intervals, Located
+from truepath.track_fits.base import Estimate, Located
 from truepath.track_fits.gaussian import GaussianFit
 
 # An interval says more about the prior than about the animal if its ends differ by this factor, or for a
@@ -45,7 +46,7 @@ class BayesianFit(GaussianFit):
         self,
         track: Track,
         model: Model,
-        plan: Plan,
+        plan: SamplingPlan,
         method: str = "marginal",
         priors: GivenPriors | None = None,
         start: Start | None = None,

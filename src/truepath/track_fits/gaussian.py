@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from truepath.arrays import Floats, Points
+from truepath.defaults import Intervals
 from truepath.inference.maximum import maximise
 from truepath.inference.profile import Profile
 from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
@@ -13,7 +14,7 @@ from truepath.quantiles import Z_95
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import simulate
 from truepath.track import Track
-from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Intervals, Located, TrackFit, unit_of
+from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 
 _ROWS_AT_ONCE = 20
 # Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.

@@ -11,14 +11,14 @@ from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.protocols import Validator
 
 from truepath.errors import InputError
-from truepath.studies.design import Settings, batches, cells
+from truepath.studies.design import Section, batches, cells
 
 # In these sections whatever looks like a number is one, apart from the few settings that hold free text.
 NUMERIC_SECTIONS = ("tutorials", "studies", "tracks", "notebooks")
 FREE_TEXT = ("animal", "at", "file", "files", "read", "title", "titles")
 
 
-def checked(config: Settings, schema_file: Path) -> dict[str, Any]:
+def checked(config: Section, schema_file: Path) -> dict[str, Any]:
     """The config, ready to use, or an `InputError` that lists all that is wrong with it."""
     tidy = {**config, **_tidy({name: config.get(name) for name in NUMERIC_SECTIONS})}
     tidy = {name: section for name, section in tidy.items() if section is not None}
@@ -31,7 +31,7 @@ def checked(config: Settings, schema_file: Path) -> dict[str, Any]:
     return tidy
 
 
-def _faults_of_studies(config: Settings, validator: Validator) -> Iterator[str]:
+def _faults_of_studies(config: Section, validator: Validator) -> Iterator[str]:
     studies = config.get("studies", {})
     if config.get("study") and config["study"] not in studies:
         yield f"study: there is no study {config['study']!r}. Choose from {', '.join(studies)}."
@@ -66,7 +66,7 @@ def _explain(error: ValidationError, *above: str) -> str:
     if error.validator != "additionalProperties":
         return f"{place}: {rule.get('description', error.message)}."
     known = list(rule["properties"])
-    unknown = [str(key) for key in cast(Settings, error.instance) if key not in known]
+    unknown = [str(key) for key in cast(Section, error.instance) if key not in known]
     close = get_close_matches(unknown[0], known, n=1)
     remedy = f"Did you mean {close[0]!r}?" if close else f"The settings there are {', '.join(known)}."
     return f"{place}: there is no setting {' or '.join(map(repr, unknown))}. {remedy}"

@@ -13,7 +13,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
 
     Missing folders are made. The scratch path has the same suffix, for writers that choose a format by it.
     """
-    target = Path(path)
+    target = Path(path).expanduser()
     if target.exists() and not target.is_file():
         # A device or pipe must be written to, not replaced. A folder fails here under its own name.
         yield target
