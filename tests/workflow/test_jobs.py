@@ -1,7 +1,10 @@
 from collections import Counter
+from unittest.mock import Mock
 
+import pytest
 from made_up import herd
 
+from truepath.api import fitting
 from truepath.batch import plan
 from truepath.batch.settings import Settings
 from truepath.workflow import jobs
@@ -28,4 +31,11 @@ def test_a_finished_job_keeps_its_place_when_the_rest_of_its_bundle_changes(tmp_
     new, kept = jobs.save_bundles([c, b], tmp_path / "jobs", tmp_path / "fits")
     assert kept == first[1]
     assert new.parent != kept.parent
-    assert jobs.saved_result(tmp_path / "fits" / kept).summary["id"] == "b"
+    assert jobs.saved_results([tmp_path / "fits" / kept])[0].summary["id"] == "b"
+
+
+def test_running_out_of_memory_is_not_kept_as_a_result(tmp_path, monkeypatch):
+    jobs.save_bundles(jobs_of(tmp_path, "a"), tmp_path / "jobs", tmp_path / "fits")
+    monkeypatch.setattr(fitting, "lay_out", Mock(side_effect=MemoryError))
+    with pytest.raises(MemoryError):
+        jobs.run_bundle(next((tmp_path / "jobs").iterdir()), tmp_path / "fits")

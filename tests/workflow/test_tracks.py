@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -33,6 +34,20 @@ def test_only_new_or_changed_animals_are_refitted_and_the_tables_are_the_command
     run_fit(fixes, "--step", "2h", "--draws", "2", status=3)
     for name in ("positions.csv", "draws.csv", "animals.csv", "parameters.csv"):
         assert Path("results/tracks", name).read_bytes() == Path("out", name).read_bytes()
+
+
+def test_a_half_made_bundle_and_a_damaged_one_are_made_again(workflow, tmp_path):
+    herd("a", "b").to_csv(tmp_path / "in.csv", index=False)
+    run = partial(workflow, tmp_path, "tracks", config="tracks: {files: [in.csv], report: false}")
+    run()
+    table = tmp_path / "results/tracks/positions.csv"
+    whole, (bundle,) = table.read_bytes(), (tmp_path / "results/tracks/cache/fits").iterdir()
+    for lost in (table, next(bundle.glob("*/positions"))):
+        lost.unlink()
+    assert "Run again" in run(succeeds=False)
+    # The bundle is now as a killed run leaves it.
+    run()
+    assert table.read_bytes() == whole
 
 
 def test_a_result_named_as_input_is_not_lost(workflow, tmp_path):

@@ -3,7 +3,7 @@
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
 
-from truepath.workflow.tracks import FOLDER, Tracks
+from truepath.workflow.tracks import FINISHED, FOLDER, Tracks
 
 CACHE = f"{FOLDER}/cache"
 TRACK_SECTION = settings.get("tracks", {})
@@ -20,7 +20,7 @@ wildcard_constraints:
 
 def animal_fits(wildcards):
     jobs = Path(checkpoints.read_tracks.get().output.jobs)
-    return expand(rules.fit_animals.output.fits, bundle=sorted(job.stem for job in jobs.glob("*.pickle")))
+    return expand(rules.fit_animals.output.finished, bundle=sorted(job.stem for job in jobs.glob("*.pickle")))
 
 
 def track_output(name):
@@ -51,7 +51,7 @@ rule fit_animals:
         jobs=ancient(f"{CACHE}/jobs/{{bundle}}.pickle"),
         code=code("fit_animals.py"),
     output:
-        fits=directory(f"{CACHE}/fits/{{bundle}}"),
+        finished=f"{CACHE}/fits/{{bundle}}/{FINISHED}",
     threads: 1
     resources:
         mem_mb=lambda wildcards, attempt: 2000 * attempt,

@@ -2,4 +2,4 @@ from pathlib import Path
 
 from truepath.workflow.jobs import run_bundle
 
-run_bundle(Path(snakemake.input.jobs), Path(snakemake.output.fits))
+run_bundle(Path(snakemake.input.jobs), Path(snakemake.output.finished).parent)

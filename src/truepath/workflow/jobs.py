@@ -8,6 +8,7 @@ whatever else changes, and so keeps its result. Only new jobs go into new bundle
 import hashlib
 import math
 import pickle
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +19,9 @@ import numpy as np
 from truepath.batch.job import Job, Result, run_job
 from truepath.batch.plan import WORTH_A_PROCESS, effort
 from truepath.batch.spool import Spool
+from truepath.errors import InputError
 from truepath.sensors.argos import read_table
+from truepath.workflow.tracks import FINISHED
 
 _RESULT = "result"
 
@@ -26,7 +29,8 @@ _RESULT = "result"
 def save_bundles(jobs: Sequence[Job], folder: Path, fits: Path) -> list[Path]:
     """Write a file for each bundle, and give the place that each job's result has within `fits`."""
     named = {_digest(job): job for job in jobs}
-    done = {path.parent.name: path.parent.parent.name for path in sorted(fits.glob(f"*/*/{_RESULT}"))}
+    finished = sorted(path.parent for path in fits.glob(f"*/{FINISHED}"))
+    done = {result.name: bundle.name for bundle in finished for result in bundle.glob("*/")}
     homes = done | _bundled({name: job for name, job in named.items() if name not in done})
     bundles: dict[str, dict[str, Job]] = defaultdict(dict)
     for name, job in named.items():
@@ -38,16 +42,30 @@ def save_bundles(jobs: Sequence[Job], folder: Path, fits: Path) -> list[Path]:
 
 
 def run_bundle(file: Path, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
     for name, job in pickle.loads(file.read_bytes()).items():
         (folder / name).mkdir(parents=True, exist_ok=True)
         (folder / name / _RESULT).write_bytes(pickle.dumps(run_job(job, folder / name)))
+    (folder / FINISHED).touch()
 
 
-def saved_result(folder: Path) -> Result:
+def saved_results(folders: Sequence[Path]) -> list[Result]:
+    results = list(map(_saved_result, folders))
+    damaged = [folder.parent for folder, result in zip(folders, results, strict=True) if result is None]
+    for bundle in damaged:
+        (bundle / FINISHED).unlink(missing_ok=True)
+    if damaged:
+        raise InputError(f"Files are missing from the cache, in {damaged[0]}. Run again to make them anew.")
+    return [result for result in results if result]
+
+
+def _saved_result(folder: Path) -> Result | None:
+    if not (folder / _RESULT).is_file():
+        return None
     result: Result = pickle.loads((folder / _RESULT).read_bytes())
     # The cache may have been moved since.
     result.spools = {name: Spool(folder / spool.path.name) for name, spool in result.spools.items()}
-    return result
+    return result if all(spool.path.is_file() for spool in result.spools.values()) else None
 
 
 def _bundled(jobs: Mapping[str, Job]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from truepath.batch.outputs import Outputs
 from truepath.batch.plan import Plan
 from truepath.batch.record import provenance
 from truepath.errors import InputError
-from truepath.workflow.jobs import save_bundles, saved_result
+from truepath.workflow.jobs import save_bundles, saved_results
 from truepath.workflow.tracks import Tracks
 
 
@@ -27,7 +27,7 @@ def read_stage(section: Mapping[str, Any], plan_file: Path, jobs: Path, fits: Pa
 def gather_stage(plan_file: Path, fits: Path, folder: Path) -> str:
     """Publish the tables, and forget the fits that they no longer use."""
     plan, facts, places = pickle.loads(plan_file.read_bytes())
-    outputs = Outputs(plan, [saved_result(fits / place) for place in places])
+    outputs = Outputs(plan, saved_results([fits / place for place in places]))
     if not outputs.fitted:
         raise InputError(account(outputs))
     with publishing(folder, plan.settings.outputs(), plan.inputs, facts) as draft:

@@ -9,6 +9,8 @@ from truepath.batch.settings import Settings
 from truepath.errors import InputError
 
 FOLDER = "results/tracks"
+# The last file of a bundle of fits. After a checkpoint, Snakemake would take a half-filled folder for whole.
+FINISHED = "finished"
 
 
 class Tracks(NamedTuple):
