@@ -26,6 +26,20 @@ def message(fixes, model="ctcrw"):
     return tp.fit(fixes, model).animals["message"][0]
 
 
+@pytest.mark.parametrize("model", ["adaptive", "ctcrw"])
+@pytest.mark.parametrize(("moved", "is_leap"), [(slice(30, None), True), (slice(30, 33), False)])
+def test_a_carried_tag_is_given_its_date_and_an_outing_is_not(model, moved, is_leap):
+    fixes = fixes_of(days(4), sensor="gps")
+    fixes.iloc[moved, 1] += 4
+    assert ("leaps on 2024-01-02" in message(fixes, model)) == is_leap
+
+
+def test_a_fix_with_the_wrong_year_is_pointed_out():
+    fixes = fixes_of(days(4))
+    fixes.loc[50, "time"] = pd.Timestamp("2080-01-06", tz="UTC")
+    assert "its last fix, on 2080-01-06" in message(fixes)
+
+
 def test_an_ordinary_track_has_no_message():
     assert message(fixes_of(days(20), 300.0, sd_east=300.0, sd_north=300.0)) == ""
 

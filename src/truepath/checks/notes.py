@@ -1,5 +1,6 @@
 """Plain sentences on what needs the user's attention about one animal."""
 
+from truepath.checks.breaks import stray_ends, sudden_moves
 from truepath.checks.stillness import still_from
 from truepath.track import Track
 from truepath.track.quality import NO_CLASS, Sensor
@@ -12,12 +13,20 @@ def notes_on(fit: TrackFit) -> list[str]:
     """What the fixes alone show, whatever the model, and then what the fit has to say."""
     track, notes = fit.track, []
     if (first := still_from(track)) == 0:
-        notes.append("The tag never moves by more than its location error.")
+        notes.append("The tag never moves by more than its location error, but for any stray fixes.")
     elif first is not None:
         when = track.clock.describe(track.time[first])
         notes.append(
             f"The tag stopped moving {when} and never moved again: it may have been shed, or the animal may "
             "have died or settled in a nest or den. The figures include that time."
+        )
+    if leaps := fit.leaps() or sudden_moves(track):
+        when = track.clock.describe(leaps[0])
+        notes.append(f"The track leaps {when}, faster than it moves at any other time. Was the tag carried?")
+    for end, count, time in stray_ends(track):
+        notes.append(
+            f"A long silence parts its {end} {'fix' if count == 1 else f'{count} fixes'}, "
+            f"{track.clock.describe(time)}, from the rest. Is that a test of the tag, or a wrong date?"
         )
     if len(track.time) < _FEW_FIXES:
         notes.append(f"With only {len(track.time)} fixes, every estimate is rough.")

@@ -40,8 +40,12 @@ def row_animals(table: Table, timed: Flags, fallback: str) -> Labels:
                 f'Say which, with --id "{header}" or --id "{other}".'
             )
     table.notes.append(f"animal: {header}")
+    if any(re.fullmatch(r"\d[.,]\d+E\+\d+", value) for value in found[header].values):
+        table.notes.append("a spreadsheet has rounded the ids, so tags with like numbers may have merged")
     tag_header = next((other for other in others if "tag" in names.roles(other)), None)
-    return found[header] if tag_header is None else _filled_from_tags(found[header], found[tag_header], timed)
+    if tag_header is None:
+        return _filled_down(found[header], timed)
+    return _filled_from_tags(found[header], found[tag_header], timed)
 
 
 def id_columns(table: Table, timed: Flags) -> dict[str, Labels]:
@@ -90,6 +94,18 @@ def _groupings(first: Labels, second: Labels, timed: Flags) -> tuple[int, int, i
     both = timed & ~first.each(cells.is_missing, bool) & ~second.each(cells.is_missing, bool)
     pairs = np.unique(first.codes[both].astype(np.int64) * len(second.values) + second.codes[both])
     return len(pairs), len(np.unique(pairs // len(second.values))), len(np.unique(pairs % len(second.values)))
+
+
+def _filled_down(animals: Labels, timed: Flags) -> Labels:
+    """In merged cells, and in tables typed by hand, each id stands only on its animal's first row."""
+    blank = animals.each(lambda animal: not animal, bool)
+    if 2 * (blank & timed).sum() <= timed.sum() or blank[timed.argmax()]:
+        return animals
+    heads = np.flatnonzero(~blank & timed)
+    if len(np.unique(animals.codes[heads])) < len(heads):
+        return animals
+    last_head = heads[np.maximum(np.searchsorted(heads, np.arange(len(blank)), side="right") - 1, 0)]
+    return animals._replace(codes=np.where(timed, animals.codes[last_head], animals.codes))
 
 
 def _filled_from_tags(animals: Labels, tags: Labels, timed: Flags) -> Labels:

@@ -19,14 +19,14 @@ _ANGLE = (
 _POINT = (
     r"(?i)^(?:point\s*z?m?\s*\(|c\()?\s*(?P<x>[-+.\de]+)[\s,|]+(?P<y>[-+.\de]+)(?:[\s,|]+[-+.\de]+)*\s*\)?$"
 )
+_HEMISPHERES = {"lon": ("e", "w"), "lat": ("n", "s")}
+_SIDES = {name: word[0] for word in ("north", "south", "east", "west") for name in (word, word[0])}
 
 
 def read_axes(table: Table, headers: list[str], degrees: bool) -> Floats:
     """An array with a row for each axis, and NaN where a cell cannot be read."""
     if degrees:
-        return np.array(
-            [_angles(table, headers[0], "east_west", "w"), _angles(table, headers[1], "north_south", "s")]
-        )
+        return _unpacked(np.array([_angles(table, headers[0], "lon"), _angles(table, headers[1], "lat")]))
     if "geometry" in names.roles(headers[0]) and not table.options.x:
         point = pc.extract_regex(cells.text(table.columns[headers[0]]), _POINT)
         return np.array([cells.numbers(axis) for axis in point.flatten()])
@@ -37,7 +37,7 @@ def metres_per_unit(header: str) -> float:
     return 1000.0 if re.search(r"km\W*$", header.lower()) else 1.0
 
 
-def _angles(table: Table, header: str, hemisphere_role: str, negative: str) -> Floats:
+def _angles(table: Table, header: str, axis: str) -> Floats:
     """Degrees, written as decimals or with minutes and seconds, and with a sign or a hemisphere."""
     column = table.columns[header]
     values = cells.numbers(column)
@@ -47,11 +47,29 @@ def _angles(table: Table, header: str, hemisphere_role: str, negative: str) -> F
         marks = pc.binary_join_element_wise(lead, trail, "")
         sign = np.where(cells.flags(pc.match_substring_regex(marks, "[-SWsw]")), -1, 1)
         values[unread] = sign * (degrees + np.nan_to_num(minutes) / 60 + np.nan_to_num(seconds) / 3600)
-    if hemisphere := table.column(hemisphere_role):
-        flip = cells.labels(table.columns[hemisphere]).each(lambda label: label[:1].lower() == negative, bool)
-        return np.where(flip, -np.abs(values), values)
+    if (minutes_header := table.column(f"{axis}_minutes")) and not np.nansum(values % 1):
+        seconds_header = table.column(f"{axis}_seconds")
+        rest = table.numbers(minutes_header) + (table.numbers(seconds_header) / 60 if seconds_header else 0)
+        values += np.copysign(rest / 60, values)
+    positive, negative = _HEMISPHERES[axis]
+    for hemisphere in table.recognised("hemisphere"):
+        labels = cells.labels(table.columns[hemisphere])
+        side = labels.each(lambda label: _SIDES.get(label.lower().rstrip("."), ""), "U1")
+        if 2 * np.isin(side, [positive, negative]).sum() > np.isfinite(values).sum():
+            return np.where(side == negative, -np.abs(values), values)
     named_negative = re.search(rf"(?<!/)(\b|_|tude){negative}(est|outh)?\W*$", header.lower())
     return -values if named_negative and not (values < 0).any() else values
+
+
+def _unpacked(axes: Floats) -> Floats:
+    """Degrees from NMEA's 3336.105, which is 33° 36.105′, where nothing else would put them on Earth."""
+    size = np.abs(axes)
+    if 2 * (size > 360).any(axis=0).sum() <= np.isfinite(size[0]).sum():
+        return axes
+    if (size % 100 >= 60).any() or (size.T > (18_000, 9000)).any():
+        return axes
+    degrees, minutes = np.divmod(size, 100)
+    return np.asarray(np.copysign(degrees + minutes / 60, axes))
 
 
 def to_wgs84(table: Table, axes: Floats, crs: Any, already_degrees: bool) -> tuple[Floats, str]:

@@ -34,7 +34,7 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
         return nothing
     values = np.where(values > 0, values, np.nan)
     low, high = np.quantile(known, [0.05, 0.95] if dated else [0, 1], method="nearest")
-    if any(low / 10**digits >= 1980 and high / 10**digits < 2060 for digits in (4, 8, 10)):
+    if any(low / 10**digits >= 1980 and high / 10**digits < 2060 for digits in (4, 6, 8, 10)):
         digits = pa.array(np.where(values < 1e15, values, np.nan), from_pandas=True)
         parts = dates.parse(digits.cast(pa.int64(), safe=False))
         if np.isnat(parts.day).sum() <= np.isnan(values).sum() + len(known) // 10:
@@ -47,6 +47,15 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
     if like_days and (dated or not _is_rounded(known, 3)):
         return dates.from_instants(np.datetime64(0, "us") + _days(values, _SPREADSHEET_1970))
     return nothing
+
+
+def six_digit_dates(values: Floats) -> pa.Array | None:
+    """Numbers such as 100321 as the text 10-03-21, if all are of that size."""
+    known = values[~np.isnan(values)]
+    if not (len(known) and _is_rounded(known, 0) and known.min() > 10_100 and known.max() < 1e6):
+        return None
+    digits = pc.utf8_lpad(pa.array(values, from_pandas=True).cast(pa.int64()).cast(pa.string()), 6, "0")
+    return pc.replace_substring_regex(digits, r"(..)(..)(..)", r"\1-\2-\3")
 
 
 def time_of_day(table: Table, header: str) -> Parts | None:
@@ -66,6 +75,8 @@ def time_of_day(table: Table, header: str) -> Parts | None:
         return parts
     if known.max() < 1:
         return parts._replace(clock=_days(values))
+    if _is_rounded(known, 0) and known.max() <= 24:
+        return parts._replace(clock=dates.microseconds(values * 3600))
     if _is_rounded(known, 0) and 100 <= known.max() < 240000:
         digits = values * 100 if known.max() < 2400 else values
         hour, minute, second = digits // 10000, digits // 100 % 100, digits % 100

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from truepath.arrays import Floats
 from truepath.reading import cells
 from truepath.reading.days import YEARS, settle_order, spelling
 
@@ -15,11 +16,12 @@ Durations = NDArray[np.timedelta64]
 
 _CLOCK = (
     r"^(?P<before>|.*?\D)(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?"
-    r"\s*(?P<half>[AaPp]\.?[Mm]\b\.?)?(?P<after>.*)$"
+    r"\s*(?P<half>[AaPp]\.?[ \x{a0}]?[Mm]\b\.?)?(?P<after>.*)$"
 )
 _WITHOUT_COLONS = (
     (r"^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(\D.*)?$", r"\1 \2:\3:\4\5"),
     (r"^(\d{8})[T _]?(\d\d)(\d\d)$", r"\1 \2:\3"),
+    (r"^(\d{8})[T _]?(\d\d)$", r"\1 \2:00"),
     (r"^([^:]{8,}[ T_])(\d\d?)[-. ](\d\d)[-. ](\d\d)$", r"\1\2:\3:\4"),
 )
 _MINUTE = np.timedelta64(1, "m")
@@ -84,6 +86,14 @@ def parse(column: pa.Array, order: str | None = None, usual_order: str | None = 
     return Parts(day, clock, offset, order if shown else "", any(s.local for s in spellings))
 
 
+def on_24_hours(hour: Floats, half_day: pa.Array) -> Floats:
+    """Whole hours, moved by the AM or PM that goes with each, if any does."""
+    afternoon = cells.labels(half_day).each(
+        lambda word: {"a": 0, "p": 12}.get(word[:1].lower(), np.nan), float
+    )
+    return np.where(np.isnan(afternoon) | (hour > 12), hour, hour % 12 + afternoon)
+
+
 def _split_clock(text: pa.Array) -> tuple[Durations, cells.Labels]:
     """Each cell's time of day, and the rest of its text."""
     if not pc.all(pc.match_substring(text, ":")).as_py():
@@ -93,9 +103,7 @@ def _split_clock(text: pa.Array) -> tuple[Durations, cells.Labels]:
     before, hours, minutes, seconds, fraction, half, after = found.flatten()
     hour, minute = cells.numbers(hours), cells.numbers(minutes)
     second = cells.numbers(pc.binary_join_element_wise("0", seconds, ".", fraction, "0", ""))
-    afternoon = cells.labels(half).each(lambda word: {"a": 0, "p": 12}.get(word[:1].lower(), np.nan), float)
-    hour = np.where(np.isnan(afternoon) | (hour > 12), hour, hour % 12 + afternoon)
-    total = hour * 3600 + minute * 60 + second
+    total = on_24_hours(hour, half) * 3600 + minute * 60 + second
     spoilt = cells.flags(pc.match_substring_regex(after, r"^[.,]\d+$"))  # Excel's 59:30.5 has lost its hour.
     valid = (total <= 86401) & (minute < 60) & (second < 61) & ~spoilt
     # A cell with an impossible time keeps it in its text, which then fails as a date, and is no midnight.

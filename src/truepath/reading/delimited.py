@@ -28,6 +28,7 @@ _SEPARATORS = ",;\t| "
 _HEAD_BYTES = 200_000
 _BLOCK = 1 << 18
 _DATA_CELL = re.compile(r'\d:\d\d:\d|(^|[,;\t|"]) ?-?\d+\.\d+([,;\t|"]|$)')
+_R_POINT, _R_TIME = rb"c\(([^,()]+), ([^,()]+)\)", rb"(\d{4}-\d\d-\d\d) (?=\d\d:\d\d)"
 
 
 class _Header(NamedTuple):
@@ -46,7 +47,7 @@ def read_delimited(name: str, data: memoryview, search: Search) -> Table:
     lines = [line.decode(errors="replace").strip("\ufeff\r\n") for line in head]
     header = _find_header(lines, search)
     places = search.wanted(header.cells)
-    body = data[sum(map(len, head[: header.line])) :]
+    body = _as_r_meant(data[sum(map(len, head[: header.line])) :], header)
     columns = _regular_rows(body, header, places, line_count - header.line) if places else []
     numbers, overlong = np.arange(header.line + 1, line_count + 1), False
     if columns is None:
@@ -105,7 +106,10 @@ def _find_header(lines: list[str], search: Search) -> _Header:
     # A title in plain words can hold known names too, so spaces separate only a whole header.
     tries = [t for t in tries if t.separator != " " or _fits(t, lines)]
     header = max(tries, key=lambda t: (search.merit(t.cells), len(t.cells) > 1), default=_Header([], ",", 1))
-    below = [_split(line, header.separator) for line in lines[header.line : header.line + 10] if line]
+    rows = [line for line in lines[header.line : header.line + 10] if line]
+    if header.separator == " " and rows and _surplus(header, rows[0]) > 1:
+        rows = list(map(_times_joined, rows))
+    below = [_split(line, header.separator) for line in rows]
     numbered = all(len(row) == len(header.cells) + 1 and row[0].isdigit() and row[-1] for row in below)
     if below and numbered and len({row[0] for row in below}) == len(below):
         return header._replace(cells=["", *header.cells])  # R writes row names with no header above them.
@@ -113,8 +117,27 @@ def _find_header(lines: list[str], search: Search) -> _Header:
 
 
 def _fits(header: _Header, lines: list[str]) -> bool:
-    below = _split("".join(lines[header.line : header.line + 1]).strip(), " ")
-    return len(below) - len(header.cells) in (0, 1)
+    below = "".join(lines[header.line : header.line + 1])
+    return bool({_surplus(header, below), _surplus(header, _times_joined(below))} & {0, 1})
+
+
+def _times_joined(line: str) -> str:
+    return re.sub(_R_TIME.decode(), r"\1T", line)
+
+
+def _as_r_meant(body: memoryview, header: _Header) -> memoryview:
+    """R quotes neither an sf point, c(x, y), nor a time, though either may hold the separator."""
+    first = bytes(body[:_HEAD_BYTES]).partition(b"\n")[0]
+    if header.separator == "," and re.search(b"(?:^|,)" + _R_POINT, first):
+        return memoryview(re.sub(_R_POINT, rb"c(\1 \2)", bytes(body)))
+    if header.separator == " " and _surplus(header, first.decode(errors="replace")) > 0:
+        return memoryview(re.sub(_R_TIME, rb"\1T", bytes(body)))
+    return body
+
+
+def _surplus(header: _Header, line: str) -> int:
+    """How many more cells a row has than the header, when spaces separate them."""
+    return len(_split(line.strip(), " ")) - len(header.cells)
 
 
 def _regular_rows(body: memoryview, header: _Header, places: list[int], count: int) -> list[pa.Array] | None:

@@ -33,6 +33,10 @@ def file_tables(name: str, data: memoryview, search: Search) -> list[Table]:
     if re.search(rb"<(\w+:)?gpx[\s>]", head.replace(b"\0", b"")):
         check_size(len(data), name, limits.MAX_MARKUP_BYTES)
         return [read_gpx(name, bytes(data), search.options)]
+    if re.search(rb'<kml[\s>]|"FeatureCollection"', head):
+        raise NoFixesError(
+            f"{name} is KML or GeoJSON, which truepath does not read. Export it as CSV or GPX."
+        )
     return [read_delimited(name, data, search)]
 
 

@@ -10,8 +10,9 @@ import re
 import unicodedata
 
 _CREATURES = """
-    bird seal turtle whale shark fish bat bear deer elk moose caribou wolf fox lion lynx cat dog cow sheep
-    goat bison elephant penguin albatross gull goose duck eagle
+    bird seal turtle whale shark bear deer elk moose caribou wolf fox lion lynx dog cow sheep
+    goat bison elephant penguin albatross gull goose duck eagle horse hyena leopard cheetah tiger jaguar
+    puma cougar coyote boar reindeer zebra giraffe buffalo tortoise dolphin owl vulture stork crane swan
 """
 
 NAMES = {
@@ -20,17 +21,19 @@ NAMES = {
         "individual_local_identifier individual_id",  # Movebank
         "deploy_id ref",  # Wildlife Computers, SMRU
         "animal_id animal animal_name individual individual_name ind_id indiv organism_id",
+        "individuo individu individuum individ tier_id",
         " ".join(f"{creature}_id {creature}_name" for creature in _CREATURES.split()),
+        "bat_id bat_name cat_id cat_name fish_id fish_name",  # Alone, these mean other things too.
     ),
     # Columns that may name the animal, and must agree with each other and with the tag's.
     "label": (
-        "id name identity identifier local_identifier track_id deployment_id deployment",
-        "band band_id band_number ring ring_id ring_nr ring_number subject",
-        "bird seal turtle whale shark",
+        "id name identity identifier local_identifier track_id track_name deployment_id deployment",
+        "band band_id band_number ring ring_id ring_nr ring_number subject tier",
+        _CREATURES,
     ),
     "tag": (
         "tag_local_identifier tag_id tag tag_name tag_number tag_no tag_serial_number",  # Movebank
-        "ptt ptt_id platform_id_no platform_id platform argos_id",  # Argos
+        "ptt ptt_id platform_id_no platform_id platform argos_id n_id",  # Argos
         "device_name device_id device_info_serial device_number",  # Lotek, Ornitela, UvA-BiTS
         "collar_id id_collar collar collar_name collar_serial_number ats_serial_num ctn",  # Vectronic, ATS
         "logger_id gps_number gps_id uuid serial_number serial",  # Ecotone, Druid, CTT
@@ -39,7 +42,8 @@ NAMES = {
     # Columns that may hold a date, a time of day or both. Their contents tell which.
     "time": (
         "timestamp date_time date_and_time date_time_stamp",
-        "loc_date location_date d_date",  # CLS, SMRU
+        "loc_date location_date date_de_loc d_date",  # CLS, SMRU
+        "timestamp_of_fix yyyy_mm_dd_hh_mm_ss",  # e-obs, CTT
         "fix_date fix_time fix_date_time fix_timestamp acquisition_time acquisition_date",
         "acq_time",  # Vectronic
         "collecting_time collection_time",  # Druid
@@ -54,6 +58,7 @@ NAMES = {
     "hour": ("hour hr hh",),
     "minute": ("minute min mn",),
     "second": ("second sec ss",),
+    "half_day": ("am_pm meridiem",),
     "time_zone": ("time_zone tz utc_offset gmt_offset",),
     "lon": (
         "location_long location_lon longitude lon long lng",
@@ -65,11 +70,15 @@ NAMES = {
         "most_likely_latitude latitude1 lat1 lat_sol1",
         "lattitude latitud breddegrad breitengrad",
     ),
-    "east_west": ("e_w",),
-    "north_south": ("n_s",),
+    "lon_minutes": ("lon_min long_min longitude_min lon_minutes long_minutes longitude_minutes",),
+    "lon_seconds": ("lon_sec long_sec longitude_sec lon_seconds long_seconds longitude_seconds",),
+    "lat_minutes": ("lat_min latitude_min lat_minutes latitude_minutes",),
+    "lat_seconds": ("lat_sec latitude_sec lat_seconds latitude_seconds",),
+    # Their contents tell which axis they belong to.
+    "hemisphere": ("e_w n_s east_west north_south hemisphere hemi hem dir direction",),
     "x": ("easting utm_e utm_east x x_coord x_coordinate coords_x1 coord_x point_x x_proj pos_x",),
     "y": ("northing utm_n utm_north y y_coord y_coordinate coords_x2 coord_y point_y y_proj pos_y",),
-    "utm_zone": ("utm_zone gps_utm_zone",),
+    "utm_zone": ("utm_zone gps_utm_zone zone",),
     "geometry": ("geometry geom wkt",),
     "sensor": (
         "sensor sensor_type sensor_type_id type loc_type location_type data_type",
@@ -77,13 +86,14 @@ NAMES = {
     ),
     "argos_class": (
         "lc location_class loc_class lq location_quality loc_quality argos_class argos_quality",
+        "qualite_loc",
         "class",
     ),
     # Columns that hold Argos classes in some files, and something else in others.
     "quality": ("quality fix",),
-    "semi_major": ("semi_major semi_major_axis smaj major_axis",),
-    "semi_minor": ("semi_minor semi_minor_axis smin minor_axis",),
-    "orientation": ("ellipse_orientation orientation eor",),
+    "semi_major": ("semi_major semi_major_axis smaj major_axis demi_grand_axe",),
+    "semi_minor": ("semi_minor semi_minor_axis smin minor_axis demi_petit_axe",),
+    "orientation": ("ellipse_orientation orientation eor orientation_ellipse orientation_de_l_ellipse",),
     "hdop": ("hdop horizontal_dilution dop pdop",),
     "satellites": (
         "satellites satellite_count satellites_used satellite_used sat_count sats sats_used sat_num",
@@ -92,7 +102,7 @@ NAMES = {
     "accuracy": (
         "eobs_horizontal_accuracy_estimate location_error_numerical",  # Movebank
         "horizontal_error horizontal_accuracy hor_accuracy h_accuracy h_acc ehpe",  # Telonics, Druid, i-gotU
-        "accuracy location_error position_error error_radius",
+        "accuracy location_error position_error error_radius rayon_d_erreur",
     ),
     "sd_east": ("sd_east sd_x x_sd sd error_sd",),
     "sd_north": ("sd_north sd_y y_sd sd error_sd",),
@@ -133,6 +143,7 @@ _AFFIXES = {
     **dict.fromkeys(("time", "start", "end"), (_TIME_AFFIX, f"{_TIME_AFFIX}|iso|[0-9]+|s|ms|h")),
     **dict.fromkeys(("year", "month", "day", "hour", "minute", "second"), ("utc|gmt|gps", "utc|gmt")),
     **dict.fromkeys(("lon", "lat"), _DEGREES),
+    "hemisphere": ("lon|long|longitude|lat|latitude|gps", "[0-9]+"),
     **dict.fromkeys(("x", "y", "semi_major", "semi_minor", "orientation", "accuracy"), _METRES),
     **dict.fromkeys(("sd_east", "sd_north", "sd_lon", "sd_lat"), _METRES),
     **dict.fromkeys(("argos_class", "hdop", "satellites"), ("gps|argos", "")),

@@ -94,5 +94,5 @@ def time_zone(name: str) -> dt.tzinfo:
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
         raise InputError(
             f"{name!r} is not a time zone. Give --time-zone a name such as America/Anchorage, "
-            "or an offset from UTC such as -08:00."
+            'or an offset from UTC such as "-08:00", which in a config file needs its quotes.'
         ) from None

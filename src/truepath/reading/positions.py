@@ -66,8 +66,9 @@ def row_positions(table: Table, timed: Flags, calendar: bool, argos: bool) -> Po
         geographic = _are_degrees(table, headers, axes[:, located], calendar, argos)
 
     note = f"position: {', '.join(headers)}"
+    if not geographic:
+        _check_one_zone(table, axes[0, located], located)
     if crs is None and not geographic:
-        _check_one_zone(table, located)
         table.notes.append(f"{note} (on a plane)")
         failed = blank | (origin & _far_from_origin(axes[:, located]))
         return Positions(dict(zip("xy", axes, strict=False)), headers, failed, np.zeros(len(table), bool))
@@ -125,8 +126,9 @@ def _check_decimals_survived(table: Table, axes: Floats, located: Flags) -> None
         )
 
 
-def _check_one_zone(table: Table, located: Flags) -> None:
-    if header := table.column("utm_zone"):
+def _check_one_zone(table: Table, eastings: Floats, located: Flags) -> None:
+    header = table.column("utm_zone")
+    if header and ((eastings > 1e5) & (eastings < 9e5)).all():
         zones = cells.labels(table.columns[header].filter(located)).values
         if len({re.sub(r"\D", "", zone) for zone in zones} - {""}) > 1:
             raise InputError(

@@ -51,6 +51,11 @@ class Reading:
         if animals:
             first, last = (_moment(time) for time in (self.fixes["time"].min(), self.fixes["time"].max()))
             lines += [f"  animals: {len(animals):,} ({some_of(animals)})", f"  span: {first} to {last}"]
+        if animals and "lon" in self.fixes:
+            lon, lat = self.fixes[["lon", "lat"]].iloc[len(self.fixes) // 2]
+            lines.append(
+                f"  near: {abs(lat):.1f} {'SN'[int(lat >= 0)]}, {abs(lon):.1f} {'WE'[int(lon >= 0)]}"
+            )
         if lost := sorted(set(self.rows["id"].dropna().unique()) - set(animals)):
             lines.append(f"  no usable fix: {some_of(lost)}")
         if dropped := self._dropped():

@@ -75,11 +75,13 @@ def table_rows(
         },
         copy=False,
     )
+    nameless = ids.values == [fallback_id] and deployed is None and not table.options.id
+    oversights.check_one_table(table, place.headers, ~timed, nameless)
     if table.unknown():
         usable = reason == 0
         if time.dates_only and not table.options.time:
             oversights.check_days_suffice(table, rows.loc[usable, ["id", "time", *coordinates]], time.headers)
-        if ids.values == [fallback_id] and deployed is None and not table.options.id:
+        if nameless:
             oversights.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
     return TableRows(rows, time.order)
 

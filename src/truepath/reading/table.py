@@ -1,6 +1,7 @@
 """A table as its file holds it, whatever the format, and the search for its header and columns."""
 
 import functools
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,6 +17,7 @@ from truepath.reading.options import ReadOptions
 # How far down a file its header may stand.
 HEADER_SEARCH_ROWS = 200
 _MOST_GUESSES = 40
+_INSTANT, _CLOCK = re.compile("stamp|datetime"), re.compile("time|hour|clock|heure|hora|zeit|utc|gmt")
 
 
 class NoFixesError(InputError):
@@ -42,11 +44,17 @@ class Search:
         filled = set().union(*found)
         # Where no name suggests the animal, any column may hold it.
         unsure = filled & {"lon", "x", "geometry"} and not filled & {"id", "animal", "label", "tag"}
+        # Where none promises a time of day, an unknown one may hold it.
+        dates_alone = not any(_INSTANT.search(names.key(header)) for header in headers)
+
+        def worth_loading(place: int, header: str) -> bool:
+            if header in headers[:place]:
+                return "hemisphere" in found[place]
+            clock = dates_alone and _CLOCK.search(names.key(header))
+            return bool(found[place] or (unsure and place < _MOST_GUESSES) or clock)
+
         return [
-            place
-            for place, header in enumerate(headers)
-            if self.every_column
-            or ((found[place] or (unsure and place < _MOST_GUESSES)) and header not in headers[:place])
+            place for place, header in enumerate(headers) if self.every_column or worth_loading(place, header)
         ]
 
     def merit(self, row: Sequence[str]) -> tuple[bool, int]:

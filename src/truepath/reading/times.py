@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import cells, counts, names, zones
-from truepath.reading.dates import Parts
+from truepath.reading import cells, counts, dates, names, zones
+from truepath.reading.dates import Durations, Instants, Parts
 from truepath.reading.dating import ORDER_WORDS, column_parts, covers, unreadable
 from truepath.reading.table import NoFixesError, Table
 
 # Numbers under these names count elapsed time, and are never a time of day.
 _DURATIONS = ("t", "dt", "days", "hours", "seconds", "fixtime", "gpsfixtime")
+_HOUR = np.timedelta64(3_600_000_000, "us")
 
 
 class Times(NamedTuple):
@@ -48,7 +49,7 @@ def row_times(table: Table, expect_calendar: bool, usual_order: str | None = Non
         raise faults[0]
     if best is None:
         return _plain_numbers(table, headers)
-    parts, used = best
+    parts, used = _with_half_day(table, *best)
     values, repeated, zone = zones.to_utc(table, parts, used)
     how = ", ".join(filter(None, [ORDER_WORDS.get(parts.order), zone]))
     table.notes.append(f"time: {' + '.join(used)} ({how})")
@@ -105,6 +106,10 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
             continue
         if covers(clock.clock, table, header):
             day = np.where(np.isnat(clock.clock), np.datetime64("NaT", "us"), parts.day)
+            if zones.is_stated(header) and not zones.is_stated(used[0]):
+                day = _on_that_clock(
+                    table, day, clock.clock, [h for h in headers if h not in (*used, header)]
+                )
             return Parts(day, clock.clock, clock.offset, parts.order, clock.local), [*used, header]
         unread.append(header)
     if fields := counts.clock_from_fields(table):
@@ -113,6 +118,28 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
     if unread:
         raise unreadable(table, unread[0], np.ones(len(table), bool), "a time of day, such as 14:30")
     return parts, used
+
+
+def _on_that_clock(table: Table, day: Instants, clock: Durations, others: list[str]) -> Instants:
+    """The days as a clock in UTC counts them, if the order of the rows shows them to go with a local one."""
+    for other in filter(None, (counts.time_of_day(table, header) for header in others)):
+        if np.isnat(other.day).all() and not np.isnat(other.clock[~np.isnat(day)]).any():
+            ours, theirs = (
+                (np.diff(day + each) < np.timedelta64(0, "us")).sum() for each in (clock, other.clock)
+            )
+            if theirs < ours:
+                # Local time lies between Hawaii's and New Zealand's.
+                ahead = (other.clock - clock + 21 * _HOUR // 2) % (24 * _HOUR) - 21 * _HOUR // 2
+                return np.asarray(day + other.clock - ahead - clock)
+    return day
+
+
+def _with_half_day(table: Table, parts: Parts, used: list[str]) -> tuple[Parts, list[str]]:
+    if (header := table.column("half_day")) is None:
+        return parts, used
+    hour = np.floor(parts.clock / _HOUR)
+    shift = dates.microseconds(3600 * (dates.on_24_hours(hour, table.columns[header]) - hour))
+    return parts._replace(clock=parts.clock + shift), [*used, header]
 
 
 def _partners(table: Table, used: list[str], headers: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Time zones: a cell's own offset, or else its header's, or else --time-zone, or else UTC."""
+"""Time zones: a cell's own offset, or else its header's, or else --time-zone, or else the title's, or UTC."""
 
 import contextlib
 import datetime as dt
@@ -11,20 +11,28 @@ from truepath.arrays import Flags
 from truepath.errors import InputError
 from truepath.reading import cells, names
 from truepath.reading.dates import Instants, Parts
-from truepath.reading.options import time_zone, utc_offset
+from truepath.reading.options import time_zone
 from truepath.reading.table import Table
 
 _REMEDY = "Say which zone, with --time-zone and a name such as America/Denver or an offset such as -07:00."
+# In brackets: an abbreviation such as ART or MEZ, or a zone's everyday name.
+_ZONE_REMARK = re.compile(
+    r"[(\[]\s*((?!GMT|GPS)[A-Z]{2,4}[TZ]\s*[)\]]|(?i:alaska|pacific|mountain|central|eastern|western|atlantic|hawaii))"
+)
 
 
 def is_local(header: str) -> bool:
     pattern = rf"local|lmt|(^|[\W_]|time|date|stamp)({names.LOCAL_TIME})([\W_]|$)"
-    return bool(re.search(pattern, header.lower()))
+    return bool(re.search(pattern, header.lower()) or _ZONE_REMARK.search(header))
+
+
+def is_stated(header: str) -> bool:
+    return _stated_zone(header) is not None
 
 
 def preference(header: str) -> int:
     """Columns that state their zone go first, and local ones last."""
-    return 2 if is_local(header) else 0 if _stated_offset(header) is not None else 1
+    return 2 if is_local(header) else 0 if is_stated(header) else 1
 
 
 def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Flags | None, str]:
@@ -41,12 +49,17 @@ def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Fl
 
 def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.tzinfo, str]:
     for header in reversed(headers):
-        if (offset := _stated_offset(header)) is not None:
-            return dt.timezone(offset), str(dt.timezone(offset))
+        if (zone := _stated_zone(header)) is not None:
+            return zone, str(zone)
         if is_local(header):
             break
     if (name := table.options.time_zone) is not None:
         return time_zone(name), name
+    for title in (" ".join(row) for row in table.preamble):
+        if match := re.search(r"(?i)time ?zone\W*(\w.*?)\s*$", title):
+            if (zone := _stated_zone(match[1])) is None:
+                raise InputError(f"{table.name}: its title gives the time zone as {match[1]!r}. {_REMEDY}")
+            return zone, f"{zone}, from the title"
     if parts.local or any(map(is_local, headers)):
         raise InputError(table.fault(row, headers[-1], f"is a local time. {_REMEDY}"))
     if zones := table.column("time_zone"):
@@ -60,9 +73,12 @@ def _is_not_utc(label: str) -> bool:
     return not cells.is_missing(label) and bool(re.sub(r"utc|gmt|etc|z|[\W0]", "", label.lower()))
 
 
-def _stated_offset(header: str) -> dt.timedelta | None:
-    match = re.search(r"(utc|gmt)( ?[+-]\d\d?(:?\d\d)?)?", header.lower())
-    return utc_offset(match[0]) if match else None
+def _stated_zone(text: str) -> dt.tzinfo | None:
+    """The zone that a text gives as an offset from UTC, or by a name such as Europe/Oslo."""
+    if match := re.search(r"(?i:(utc|gmt)( ?[+-]\d\d?(:?\d\d)?)?)|[A-Z][a-z]+(/[A-Z][\w-]+)+", text):
+        with contextlib.suppress(InputError):
+            return time_zone(match[0])
+    return None
 
 
 def _localised(wall: Instants, zone: dt.tzinfo) -> Instants:

@@ -25,6 +25,8 @@ class Asked:
     def read(cls, source: Any, fix_times: Stamps, animals: Sequence[str], **options: Any) -> Self:
         """Read the table, and refuse one that cannot be meant for these animals."""
         clock = Clock.of(fix_times)
+        if isinstance(source, list | tuple | range | np.ndarray | pd.Series | pd.Index):
+            source = pd.DataFrame({"time": source}).reset_index(drop=True)
         asked = cls(read_times(source, calendar=clock.calendar, **options))
         clock.elapsed(asked._stamps[:1])
         if asked._own is not None and asked._own.keys().isdisjoint(animals):

@@ -86,6 +86,9 @@ class AdaptiveFit(TrackFit):
     def weights(self) -> Floats:
         return self.ensemble.trust()
 
+    def leaps(self) -> list[float]:
+        return self.ensemble.leaps() if np.diff(self.track.position).any() else []
+
     def notes(self) -> list[str]:
         found, notes = {each.parameter: each for each in self.estimates()}, []
         if "tau" in found and Column.TAU not in self.model.prior.free:
@@ -99,11 +102,6 @@ class AdaptiveFit(TrackFit):
             and Column.COPYING in self.model.prior.free
         ):
             notes.append("Its Argos fixes copy one another less than usual, as least-squares fixes do.")
-        if leaps := self.ensemble.leaps():
-            when = self.track.clock.describe(leaps[0])
-            notes.append(
-                f"The track leaps {when}, faster than it moves at any other time. Was the tag carried?"
-            )
         return notes
 
 

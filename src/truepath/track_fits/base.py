@@ -65,6 +65,10 @@ class TrackFit(ABC):
         """How much each fix counts, where 1 is as much as its stated error says."""
         return np.ones(len(self.track.time))
 
+    def leaps(self) -> list[float]:
+        """Times at which the model could follow the fixes only by a leap."""
+        return []
+
     def notes(self) -> list[str]:
         """Plain sentences on anything about this fit that needs the user's attention."""
         return []
