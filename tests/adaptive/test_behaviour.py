@@ -92,7 +92,7 @@ def test_a_tag_that_never_moves_has_no_speed(sd):
     assert np.abs(np.diff(fit.tracks["a"].draw(hours, 10, rng))).mean() < 0.01 + sd / 3
 
 
-@pytest.mark.parametrize(("reach", "sensor"), [(90.0, "gps"), (40e3, "argos")])
+@pytest.mark.parametrize(("reach", "sensor"), [(90.0, "gps"), (40e3, "argos"), (900.0, None)])
 def test_moves_about_a_home_are_not_taken_for_error(reach, sensor):
     rng, hours = np.random.default_rng(11), 6 * np.arange(200.0)
     truth = on_earth(hours, noise(rng, 200, reach))
@@ -102,6 +102,26 @@ def test_moves_about_a_home_are_not_taken_for_error(reach, sensor):
     assert missed[::2].mean() < reach / 5
     assert (missed < found["major_95"])[1::2].mean() > 0.85
     assert "taken as movement" in fit.animals["message"][0]
+    assert "far larger than" in tp.fit(truth[::2], "ctcrw", sensor=sensor).animals["message"][0]
+
+
+@pytest.mark.parametrize("sensor", ["gps", None])
+def test_trips_that_hold_one_fix_each_are_kept_and_a_wild_fix_is_not(sensor):
+    rng, hours = np.random.default_rng(13), 6 * np.arange(120.0)
+    away = (rng.random(120) < 0.2) * rng.uniform(1e4, 3e4, 120) * np.exp(2j * np.pi * rng.random(120))
+    seen = away + noise(rng, 120, 8)
+    seen[50] += 2e6
+    missed = metres(tp.fit(on_earth(hours, seen), sensor=sensor).predict(), on_earth(hours, away))
+    assert np.delete(missed, 50).max() < 200
+    assert missed[50] < 5e4
+
+
+def test_many_outliers_are_counted_in_the_message():
+    rng, hours = np.random.default_rng(14), np.arange(200.0)
+    seen = wander(rng, 200) + noise(rng, 200, 10) + 2e5 * (hours % 25 == 12)
+    assert (
+        "8 fixes were taken for outliers" in tp.fit(on_earth(hours, seen), sensor="gps").animals["message"][0]
+    )
 
 
 def test_a_poor_gps_on_a_travelling_animal_keeps_its_error():

@@ -52,6 +52,12 @@ SAME = {
     "write.table with no row names": text('"date" "lon" "lat"', lambda t, w, s: f"{t} {place(w, s, ' ')}"),
     "write.csv of sf points": text('"geometry","time","lc"', lambda t, w, s: f"c({place(w, s, ', ')}),{t},3"),
     "an id on the first row": timed("Animal,time", lambda t: f"{'ada' * (t == TIMES[0])},{t}"),
+    "a covariate": timed("time,wolf", lambda t: f"{t},{t.day % 2}"),
+    "a remark on the study site": "Study site time zone: UTC-4; all times in UTC\n" + timed("time", str),
+    "a label for the half day": timed("time,am_pm", lambda t: f"{t},{t + 7 * HOUR:%p}"),
+    "seconds to fix": timed("Date,Time,GPS Fix Time (s)", lambda t: f"{t:%Y-%m-%d,%H:%M},{t.day}"),
+    "six digits, month first": timed("Date (mmddyy),Time", lambda t: f"{t:%m%d%y,%H:%M}"),
+    "appended downloads": "Collar ID: 12\n" + timed("time", str) + "time,lon,lat\n",
     "a battery": timed("time,bat", lambda t: f"{t},{3 + t.day % 2}"),
 }
 
@@ -90,6 +96,15 @@ UNCLEAR = {
 def test_an_unclear_layout_stops_with_its_cause(fixes_of, cause):
     with pytest.raises(InputError, match=cause):
         fixes_of(UNCLEAR[cause])
+
+
+@pytest.mark.parametrize("header", ["lon,lat,direction", '"Longitude (+E, -W)","Latitude (+N, -S)",note'])
+def test_a_heading_or_a_remark_is_no_hemisphere(fixes_of, header):
+    assert (fixes_of(text(f"time,{header}", lambda t, w, s: f"{t},{place(-w, -s)},south"))["lat"] > 0).all()
+
+
+def test_bursts_far_apart_are_one_animal(fixes_of):
+    assert len(fixes_of(two_animals("burst_id", lambda t: t > TIMES[20]))) == 40
 
 
 def test_a_numbered_trip_from_a_nest_is_no_second_animal(fixes_of):

@@ -16,8 +16,10 @@ from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats
 from truepath.inference.maximum import maximise
 from truepath.inference.state_space import StateSpace
-from truepath.measurements import spread_stretches, typical
+from truepath.measurements import spread_stretches
 from truepath.models import MODELS
+from truepath.sensors.plausibility import believable_tau, hides_movement
+from truepath.sensors.stated import StatedErrors
 
 _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
@@ -30,9 +32,8 @@ _ENOUGH_GAIN = 0.7
 # iterations predict no better, since the very summit gives rest too much credit (see hedging.py).
 _STAGES = ((500, 5), (2500, 2), (20_000, 2))
 _STRETCHES = 10
-# Error is not believed beyond this multiple of the sensor's usual one, if it is also this share of a usual
-# step, and fixes are this many hours apart.
-_WORST_ERROR, _MUCH_OF_A_STEP, _TIME_TO_ROAM = 3.0, 0.3, 5 / 60
+# A first guess at the error is not believed beyond this multiple of the sensor's usual one.
+_WORST_GUESS = 9.0
 
 
 class Estimated(NamedTuple):
@@ -53,16 +54,11 @@ def estimate(model: AdaptiveModel) -> Estimated:
     return found
 
 
-def believable(model: AdaptiveModel) -> tuple[AdaptiveModel, Estimated]:
-    """The model with its estimate, but with tau held if the estimate takes movement for error.
-
-    Between fixes far apart, an animal's moves about its home are as unrelated as errors are.
-    """
-    found, stated = estimate(model), model.errors.stated
-    tau, has_time = np.exp(found.values[Column.TAU]), model.in_hours and model.interval >= _TIME_TO_ROAM
-    error = tau * typical(stated.minor[stated.scaled])
-    if has_time and tau > _WORST_ERROR * model.usual_tau and error > _MUCH_OF_A_STEP * stated.typical_step:
-        model = replace(model, prior=model.prior.holding(Column.TAU, at=np.log(model.usual_tau)))
+def believable(model: AdaptiveModel, errors: StatedErrors) -> tuple[AdaptiveModel, Estimated]:
+    """The model with its estimate, but with tau held if the estimate takes movement for error."""
+    found = estimate(model)
+    if Column.TAU in model.prior.free and hides_movement(errors, np.exp(found.values[Column.TAU])):
+        model = replace(model, prior=model.prior.holding(Column.TAU, at=np.log(believable_tau(errors))))
         return model, estimate(model)
     return model, found
 
@@ -114,7 +110,7 @@ def _first_guess(model: AdaptiveModel) -> Floats:
         return model.prior.mean
     beta, sigma, tau = maximise(StateSpace(MODELS["ctcrw"], model.errors.stated)).values
     # With no rest and no fast spells, `ctcrw` takes still more of the movement for error.
-    if tau > _WORST_ERROR**2 * model.usual_tau:
+    if tau > _WORST_GUESS * model.usual_tau:
         return model.prior.mean
     plain, rate = model.prior.mean.copy(), np.array(beta * model.interval).clip(1e-4, 30)
     drift, _, variance, _, _ = MODELS["ctcrw"].steps([model.interval], beta)[:, 0]

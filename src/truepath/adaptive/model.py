@@ -17,6 +17,7 @@ from truepath.adaptive.mixture_filter import filter_mixture
 from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers
 from truepath.sensors.argos import ArgosSettings, argos_settings
+from truepath.sensors.plausibility import makes_trips
 from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 
@@ -24,6 +25,8 @@ from truepath.track import Track
 _MOST_SPANS = 4
 # One fix in 10,000 is wild, and lands anywhere within some 30 of the fastest steps.
 _WILD_SHARE, _WILD_REACH = 1e-4, 30.0
+# Metres within which an animal comes back to its nest or den.
+_RETURN = 10.0
 # With classes alone, a fit can shrink the top level and blame every trip on error. So it is held at this
 # shift from the prior's centre, which is where it ends up on tracks with ellipses.
 _FAST_FOR_CLASSES = -0.8
@@ -49,11 +52,13 @@ class AdaptiveModel:
     tau_is_length: bool
     usual_tau: float
     in_hours: bool
+    wild_share: float
 
     @classmethod
     def of(cls, track: Track, argos: ArgosSettings | None = None) -> Self:
         table, copying = argos or argos_settings()
-        stated, tau_is_length, usual_tau = stated_errors(track)
+        told = stated_errors(track)
+        stated, tau_is_length, _, usual_tau = told
         errors = Errors.of(track, stated)
         # Above the median, so that fixes which come in pairs do not set the pace.
         interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
@@ -68,7 +73,12 @@ class AdaptiveModel:
             prior = prior.holding(Column.FAST, at=prior.mean[Column.FAST] + _FAST_FOR_CLASSES)
         least_tau = stated.least_error / stated.minor.min(where=stated.scaled, initial=np.inf)
         least_error, in_hours = stated.least_error, track.clock.calendar
-        return cls(errors, table, prior, interval, least_error, least_tau, tau_is_length, usual_tau, in_hours)
+        wild_share = _WILD_SHARE
+        if makes_trips(told):
+            # The model takes a return to the very spot for a coincidence. This cancels the odds against it.
+            wild_share *= min(_RETURN / math.exp(prior.mean[Column.FAST]), 1.0) ** 2 / 100
+        facts = least_error, least_tau, tau_is_length, usual_tau, in_hours, wild_share
+        return cls(errors, table, prior, interval, *facts)
 
     def __len__(self) -> int:
         return len(self.errors.group)
@@ -111,7 +121,7 @@ class AdaptiveModel:
         if not stated.scaled.all():
             reach = max(reach, _WILD_REACH * float(np.median(stated.minor[~stated.scaled][:1000])))
         far = 1e3 * (reach + float(np.ptp(stated.table[:2])))
-        wild = _WILD_SHARE / reach**stated.axes
+        wild = self.wild_share / reach**stated.axes
         rows = self._bins.distinct[1], self._bins.switches[1]
         return Course(self.parts.table, self.errors.group, fix_at, *rows, wild, far**2, stated.axes == 2)
 

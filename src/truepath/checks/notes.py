@@ -22,7 +22,9 @@ def notes_on(fit: TrackFit) -> list[str]:
         )
     if leaps := fit.leaps() or sudden_moves(track):
         when = track.clock.describe(leaps[0])
-        notes.append(f"The track leaps {when}, faster than it moves at any other time. Was the tag carried?")
+        notes.append(
+            f"The track leaps {when}, far faster than at any other time. Cut it if the tag was carried."
+        )
     for end, count, time in stray_ends(track):
         notes.append(
             f"A long silence parts its {end} {'fix' if count == 1 else f'{count} fixes'}, "

@@ -44,7 +44,8 @@ def row_animals(table: Table, timed: Flags, fallback: str) -> Labels:
         table.notes.append("a spreadsheet has rounded the ids, so tags with like numbers may have merged")
     tag_header = next((other for other in others if "tag" in names.roles(other)), None)
     if tag_header is None:
-        return _filled_down(found[header], timed)
+        # A sparse `name` is more likely a waypoint's.
+        return found[header] if names.key(header) == "name" else _filled_down(found[header], timed)
     return _filled_from_tags(found[header], found[tag_header], timed)
 
 

@@ -52,13 +52,22 @@ def _angles(table: Table, header: str, axis: str) -> Floats:
         rest = table.numbers(minutes_header) + (table.numbers(seconds_header) / 60 if seconds_header else 0)
         values += np.copysign(rest / 60, values)
     positive, negative = _HEMISPHERES[axis]
-    for hemisphere in table.recognised("hemisphere"):
+    for hemisphere in _hemisphere_headers(table):
         labels = cells.labels(table.columns[hemisphere])
         side = labels.each(lambda label: _SIDES.get(label.lower().rstrip("."), ""), "U1")
         if 2 * np.isin(side, [positive, negative]).sum() > np.isfinite(values).sum():
+            table.notes.append(f"hemisphere: {hemisphere}")
             return np.where(side == negative, -np.abs(values), values)
     named_negative = re.search(rf"(?<!/)(\b|_|tude){negative}(est|outh)?\W*$", header.lower())
-    return -values if named_negative and not (values < 0).any() else values
+    explains_sign = re.search(r"[+=]|negative|positive", header.lower())
+    return -values if named_negative and not explains_sign and not (values < 0).any() else values
+
+
+def _hemisphere_headers(table: Table) -> list[str]:
+    """A lone `direction` is where the animal heads. Hemispheres come in pairs."""
+    found = table.recognised("hemisphere")
+    vague = [header for header in found if re.fullmatch(r"dir(ection)?\d*", names.key(header))]
+    return [header for header in found if header not in vague or len(vague) > 1]
 
 
 def _unpacked(axes: Floats) -> Floats:

@@ -49,10 +49,14 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
     return nothing
 
 
-def six_digit_dates(values: Floats) -> pa.Array | None:
-    """Numbers such as 100321 as the text 10-03-21, if all are of that size."""
+def six_digit_dates(column: pa.Array, values: Floats, counted: Parts) -> pa.Array | None:
+    """Numbers such as 100321 as the text 10-03-21, unless the days `counted` from them fit better."""
     known = values[~np.isnan(values)]
     if not (len(known) and _is_rounded(known, 0) and known.min() > 10_100 and known.max() < 1e6):
+        return None
+    padded = pc.any(pc.starts_with(cells.text(column), "0")).as_py()
+    one_year = len(np.unique(known)) > 2 and len(np.unique(known % 100)) == 1
+    if not (padded or one_year or np.isnat(counted.day).all()):
         return None
     digits = pc.utf8_lpad(pa.array(values, from_pandas=True).cast(pa.int64()).cast(pa.string()), 6, "0")
     return pc.replace_substring_regex(digits, r"(..)(..)(..)", r"\1-\2-\3")

@@ -29,8 +29,8 @@ def column_parts(
         dated = dated or bool(re.search("date|stamp|gmt|utc|epoch|unix|posix|datum", names.key(header)))
         values = table.numbers(header)
         counted = counts.from_count(values, dated, expect_calendar)
-        unread = np.isnat(counted.day).all() and re.search("date(?!time)|datum|fecha", names.key(header))
-        if not unread or (column := counts.six_digit_dates(values)) is None:
+        is_date = re.search("date(?!time)|datum|fecha", names.key(header))
+        if not is_date or (column := counts.six_digit_dates(column, values, counted)) is None:
             return counted
     stated = re.search(r"(d)d?\W?(m)m?\W?(y)y|(m)m?\W?(d)d?\W?(y)y|(y)y\W?(m)m\W?(d)d", header.lower())
     usual_order = "".join(filter(None, stated.groups())) if stated else usual_order

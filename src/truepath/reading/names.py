@@ -10,10 +10,14 @@ import re
 import unicodedata
 
 _CREATURES = """
-    bird seal turtle whale shark bear deer elk moose caribou wolf fox lion lynx dog cow sheep
+    bird seal turtle whale shark fish bat bear deer elk moose caribou wolf fox lion lynx cat dog cow sheep
     goat bison elephant penguin albatross gull goose duck eagle horse hyena leopard cheetah tiger jaguar
     puma cougar coyote boar reindeer zebra giraffe buffalo tortoise dolphin owl vulture stork crane swan
 """
+
+_PARTS_OF_A_TRACK = (
+    "burst|trip|segment|leg|bout|phase|season|stop|site|place|location|area|region|colony|cluster|event|fix"
+)
 
 NAMES = {
     # Columns that surely name the animal.
@@ -23,13 +27,12 @@ NAMES = {
         "animal_id animal animal_name individual individual_name ind_id indiv organism_id",
         "individuo individu individuum individ tier_id",
         " ".join(f"{creature}_id {creature}_name" for creature in _CREATURES.split()),
-        "bat_id bat_name cat_id cat_name fish_id fish_name",  # Alone, these mean other things too.
     ),
     # Columns that may name the animal, and must agree with each other and with the tag's.
     "label": (
         "id name identity identifier local_identifier track_id track_name deployment_id deployment",
-        "band band_id band_number ring ring_id ring_nr ring_number subject tier",
-        _CREATURES,
+        "band band_id band_number ring ring_id ring_nr ring_number subject",
+        "bird seal turtle whale shark",
     ),
     "tag": (
         "tag_local_identifier tag_id tag tag_name tag_number tag_no tag_serial_number",  # Movebank
@@ -161,12 +164,24 @@ def roles(header: str) -> dict[str, int]:
     """The roles that a column with this header could play, each with its rank."""
     if len(header) > 80:
         return {}
-    spellings = key(header), key(re.sub(r"[(\[].*[)\]]", "", header))
+    spellings = key(header), key(without_remark(header))
     found = {}
     for role, pattern in _patterns().items():
         if match := pattern.fullmatch(spellings[0]) or pattern.fullmatch(spellings[1]):
             found[role] = match.lastindex or 0
     return found
+
+
+def without_remark(header: str) -> str:
+    return re.sub(r"[(\[].*[)\]]", "", header)
+
+
+def may_name_animals(header: str) -> bool:
+    """Whether an unknown header reads like one for ids, and not like one for the parts of a track."""
+    like_an_id = key(header) in (*_CREATURES.split(), "tier") or re.search(
+        r"(ID|Id|[\W_]id|[Nn]ame)$", header
+    )
+    return bool(like_an_id) and not re.search(_PARTS_OF_A_TRACK, key(header))
 
 
 def settled_by_format(headers: list[str]) -> dict[str, str]:

@@ -48,7 +48,7 @@ def check_one_animal(table: Table, time: Any, axes: Floats, usable: Flags) -> No
         codes = column.dictionary_encode(null_encoding="encode").indices.to_numpy()
         if not 2 <= codes.max() + 1 <= len(rows) / 4 or not cells.filled(column).all():
             continue
-        if _tells_apart(codes, axes[:, rows], bool(re.search(r"(ID|Id|[\W_]id|[Nn]ame)$", header))):
+        if _tells_apart(codes, axes[:, rows], names.may_name_animals(header)):
             raise InputError(
                 f"{table.name} seems to hold several animals, which column {header!r} tells apart. "
                 f'Say so with --id "{header}" or, if it is one animal, add a column named id.'
@@ -68,13 +68,20 @@ def check_one_table(table: Table, headers: list[str], untimed: Flags, nameless: 
     if other.any():
         where = table.where(int(np.flatnonzero(untimed)[other.argmax()]))
         raise InputError(f"{where} starts another table, with its columns in another order. {_APART}")
-    titles = (re.split("[:=]", row[0])[0] for row in table.preamble[-2:] if row)
-    if (
-        nameless
-        and header in labels.values
-        and any(names.roles(each).keys() & {"animal", "label", "tag"} for each in titles)
-    ):
+    if nameless and header in labels.values and _has_other_titles(table, untimed):
         raise InputError(f"{table.name} has a block of rows for each animal, under a title. {_APART}")
+
+
+def _has_other_titles(table: Table, untimed: Flags) -> bool:
+    """Whether the title names an animal, as in `Animal: Ada`, and a later one names another."""
+    later = {
+        label for column in table.columns.values() for label in cells.labels(column.filter(untimed)).values
+    }
+    for title in (row[0] for row in table.preamble if row):
+        word = re.split("[:=]", title)[0]
+        if names.roles(word).keys() & {"animal", "label", "tag"}:
+            return any(label.startswith(word) for label in later - {title})
+    return False
 
 
 def _unknown(table: Table) -> list[str]:

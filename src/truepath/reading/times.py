@@ -135,9 +135,8 @@ def _on_that_clock(table: Table, day: Instants, clock: Durations, others: list[s
 
 
 def _with_half_day(table: Table, parts: Parts, used: list[str]) -> tuple[Parts, list[str]]:
-    if (header := table.column("half_day")) is None:
+    if (header := table.column("half_day")) is None or ((hour := np.floor(parts.clock / _HOUR)) > 12).any():
         return parts, used
-    hour = np.floor(parts.clock / _HOUR)
     shift = dates.microseconds(3600 * (dates.on_24_hours(hour, table.columns[header]) - hour))
     return parts._replace(clock=parts.clock + shift), [*used, header]
 
@@ -147,7 +146,9 @@ def _partners(table: Table, used: list[str], headers: list[str]) -> list[str]:
     if table.options.time:
         return _named(table)[-1:]
     others = [h for h in headers if h not in used and names.key(h) != "day"]
-    others = [h for h in others if not (names.key(h) in _DURATIONS and counts.holds_numbers(table, h))]
+    numeric = {h for h in others if counts.holds_numbers(table, h)}
+    others = [h for h in others if not (h in numeric and names.key(names.without_remark(h)) in _DURATIONS)]
+    others.sort(key=numeric.__contains__)
     return [h for h in others if zones.is_local(h) == zones.is_local(used[0])] or others
 
 

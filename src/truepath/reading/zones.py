@@ -56,7 +56,7 @@ def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.
     if (name := table.options.time_zone) is not None:
         return time_zone(name), name
     for title in (" ".join(row) for row in table.preamble):
-        if match := re.search(r"(?i)time ?zone\W*(\w.*?)\s*$", title):
+        if match := re.match(r"(?i)\W*time ?zone\W*(\w.*?)\s*$", title):
             if (zone := _stated_zone(match[1])) is None:
                 raise InputError(f"{table.name}: its title gives the time zone as {match[1]!r}. {_REMEDY}")
             return zone, f"{zone}, from the title"

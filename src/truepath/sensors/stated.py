@@ -41,13 +41,15 @@ _USUAL_SD = {
 class StatedErrors(NamedTuple):
     measurements: Measurements
     tau_is_length: bool  # rather than a factor on stated errors
+    on_ground: bool  # in metres and hours
     usual_tau: float = math.inf  # where the sensor tells
 
 
 def stated_errors(track: Track) -> StatedErrors:
+    on_ground = track.length_unit == "m" and track.clock.calendar
     if track.quality is None:
         plain = Measurements.of_unknown_error(track.time, track.position, track.axes, track.rounding)
-        return StatedErrors(plain, True)
+        return StatedErrors(plain, True, on_ground)
     sensor = track.quality.sensors()
     major, minor, bearing = _ellipses(track)
     silent = np.isnan(major)
@@ -72,7 +74,7 @@ def stated_errors(track: Track) -> StatedErrors:
     measurements = Measurements(
         track.time, track.position, major, minor, direction, scaled, track.axes, track.rounding
     )
-    return StatedErrors(measurements, tau_is_length, _usual_tau(sensor[scaled], minor[scaled]))
+    return StatedErrors(measurements, tau_is_length, on_ground, _usual_tau(sensor[scaled], minor[scaled]))
 
 
 def _usual_tau(sensor: Integers, stated: Floats) -> float:

@@ -17,11 +17,15 @@ from truepath.arrays import Floats, Points
 from truepath.defaults import ADAPTIVE, Intervals
 from truepath.inference.state_space import Forecasts
 from truepath.sensors.argos import ArgosSettings
+from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 
 _CHAINS, _EFFORT = 16, Effort(burn_in=5, kept=2, spacing=2)
 _LITTLE_COPYING = 0.75
+# Even the widest part of the error has more weight than this.
+_WILD_WEIGHT = 0.01
+_FEW_OUTLIERS, _FEW_OUTLIERS_SHARE = 2, 0.02
 _DRAWS_FOR_INTERVALS = 400
 # The filter's likelihood is approximate, and its curvature alone is too sure of the parameters.
 _DOUBT = 1.6
@@ -32,7 +36,7 @@ class AdaptiveFit(TrackFit):
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track = track
-        self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
+        self.model, self.estimated = believable(AdaptiveModel.of(track, argos), stated_errors(track))
         self.values = self.estimated.values
         self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, _normals(_CHAINS)), _EFFORT)
 
@@ -92,10 +96,16 @@ class AdaptiveFit(TrackFit):
     def notes(self) -> list[str]:
         found, notes = {each.parameter: each for each in self.estimates()}, []
         if "tau" in found and Column.TAU not in self.model.prior.free:
-            notes.append("The fixes scatter far more than their sensor errs, so that was taken as movement.")
+            notes.append("The fixes scatter far more than a tag usually errs, so that was taken as movement.")
         elif "tau" in found and self.model.tau_is_length:
             tau, step = found["tau"], found["sigma_fast"].estimate * math.sqrt(self.model.interval)
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
+        scaled = self.model.errors.stated.scaled
+        wild = np.count_nonzero(self.weights()[scaled] < _WILD_WEIGHT) if scaled.any() else 0
+        if wild > max(_FEW_OUTLIERS, _FEW_OUTLIERS_SHARE * len(self.model)):
+            notes.append(
+                f"{wild:,} fixes were taken for outliers. If they are trips, the distance is too short."
+            )
         if (
             "copying" in found
             and found["copying"].estimate < _LITTLE_COPYING

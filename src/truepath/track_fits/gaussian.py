@@ -11,6 +11,7 @@ from truepath.inference.profile import Profile
 from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
 from truepath.models import Model, Parameter
 from truepath.quantiles import Z_95
+from truepath.sensors.plausibility import hides_movement
 from truepath.sensors.stated import stated_errors
 from truepath.simulation import simulate
 from truepath.track import Track
@@ -22,6 +23,10 @@ _WORST_TWENTIETH = 0.5
 _HEAVY_TAILS = (
     "A few wild fixes or fast spells set this model's scale for the whole track, which overstates distance "
     "and speed. The adaptive model allows for them."
+)
+_SWALLOWED = (
+    "The error came out far larger than a tag's usually is. If the animal only moved about its home, the "
+    "path and distance are wrong. The adaptive model allows for that."
 )
 _ON_BOUNDARY = {
     ("tau", "lower"): "error cannot be told apart from movement, so the path runs through every fix",
@@ -77,6 +82,7 @@ class GaussianFit(TrackFit):
         if self.space.has_tau:
             *_, tau = self.estimates("wald")
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low else []
+            notes += [_SWALLOWED] if hides_movement(self.errors, tau.estimate) else []
         misses = np.abs(self.forecasts().residual) ** 2
         misses = np.sort(misses[np.isfinite(misses)])
         if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
