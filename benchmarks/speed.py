@@ -3,7 +3,7 @@
     uv run --group benchmark python -m benchmarks.speed [PART...] [--tag gps] [--size 500x2000]
 
 The part `targets` takes about five minutes on two idle cores. `library`, `command` and `workflow` time each
-job at each size, which takes about half an hour in all. `reading`, `sampling` and `tutorials` run the narrower
+job at each size, which takes half an hour in all. `reading`, `sampling` and `tutorials` run the narrower
 benchmarks beside this one. With no part, all are run.
 """
 

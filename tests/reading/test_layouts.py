@@ -70,6 +70,12 @@ def test_the_same_fixes_come_of_each_layout(fixes_of, layout):
     assert fixes["id"].nunique() == 1
 
 
+@pytest.mark.parametrize("layout", ["local date", "UTC date"])
+def test_the_newest_row_may_come_first(fixes_of, layout):
+    header, *rows = SAME[layout].splitlines()
+    assert fixes_of("\n".join([header, *rows[::-1]]))["time"].dt.tz_localize(None).tolist() == TIMES.tolist()
+
+
 def two_animals(header, second):
     return text(
         f"{header},time,lon,lat", lambda t, w, s: f"{int(second(t))},{t},{place(w + 3000 * second(t), s)}"

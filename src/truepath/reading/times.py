@@ -123,15 +123,18 @@ def _with_clock(table: Table, parts: Parts, used: list[str], headers: list[str])
 def _on_that_clock(table: Table, day: Instants, clock: Durations, others: list[str]) -> Instants:
     """The days as a clock in UTC counts them, if the order of the rows shows them to go with a local one."""
     for other in filter(None, (counts.time_of_day(table, header) for header in others)):
-        if np.isnat(other.day).all() and not np.isnat(other.clock[~np.isnat(day)]).any():
-            ours, theirs = (
-                (np.diff(day + each) < np.timedelta64(0, "us")).sum() for each in (clock, other.clock)
-            )
-            if theirs < ours:
-                # Local time lies between Hawaii's and New Zealand's.
-                ahead = (other.clock - clock + 21 * _HOUR // 2) % (24 * _HOUR) - 21 * _HOUR // 2
-                return np.asarray(day + other.clock - ahead - clock)
+        bare = np.isnat(other.day).all() and not np.isnat(other.clock[~np.isnat(day)]).any()
+        if bare and _out_of_order(day + other.clock) < _out_of_order(day + clock):
+            # Local time lies between Hawaii's and New Zealand's.
+            ahead = (other.clock - clock + 21 * _HOUR // 2) % (24 * _HOUR) - 21 * _HOUR // 2
+            return np.asarray(day + other.clock - ahead - clock)
     return day
+
+
+def _out_of_order(instants: Instants) -> int:
+    """How many steps run against the rest, whether the newest row comes first or last."""
+    steps = np.diff(instants) / _HOUR
+    return int(min((steps < 0).sum(), (steps > 0).sum()))
 
 
 def _with_half_day(table: Table, parts: Parts, used: list[str]) -> tuple[Parts, list[str]]:
