@@ -1,5 +1,6 @@
 """Options and inputs that a Python user gives as the command line's would."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from made_up import gps_track, herd
@@ -26,6 +27,12 @@ def test_a_comparison_scores_the_copying_that_was_asked_for():
     free, held = (tp.compare(fixes, "adaptive", copying=share).iloc[0] for share in (None, 0))
     assert held["score"] < free["score"]
     assert held["parameters"] == free["parameters"] - 1
+
+
+def test_a_comparison_counts_a_parameter_that_ends_on_its_boundary():
+    fixes = pd.DataFrame({"time": np.arange(60.0), "x": np.arange(60.0) ** 2})
+    assert "boundary" in tp.fit(fixes, "ctcrw").animals["message"][0]
+    assert tp.compare(fixes, "ctcrw")["parameters"].tolist() == [3]
 
 
 def test_a_misspelt_kind_of_interval_is_refused():

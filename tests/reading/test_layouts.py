@@ -109,6 +109,20 @@ def test_a_heading_or_a_remark_is_no_hemisphere(fixes_of, header):
     assert (fixes_of(text(f"time,{header}", lambda t, w, s: f"{t},{place(-w, -s)},south"))["lat"] > 0).all()
 
 
+@pytest.mark.parametrize("sides", [["Nord", "Sud", "Sud"], ["", "", "S"]])
+def test_a_hemisphere_may_be_in_another_language_or_marked_only_when_south(fixes_of, sides):
+    rows = [f"{time},1.5,2.5,{side}" for time, side in zip(TIMES, sides, strict=False)]
+    lat = fixes_of("\n".join(["time,lon,lat,N/S", *rows]))["lat"]
+    assert lat.tolist() == [-2.5 if side.startswith("S") else 2.5 for side in sides]
+
+
+@pytest.mark.parametrize(("header", "last"), [("utm zone", 95e4), ("Zone", 4e5)])
+def test_several_utm_zones_are_refused(fixes_of, header, last):
+    rows = [f"{TIMES[0]},7e5,6e6,32", f"{TIMES[1]},{last},6e6,33"]
+    with pytest.raises(InputError, match="several UTM zones"):
+        fixes_of("\n".join([f"time,easting,northing,{header}", *rows]))
+
+
 def test_bursts_far_apart_are_one_animal(fixes_of):
     assert len(fixes_of(two_animals("burst_id", lambda t: t > TIMES[20]))) == 40
 

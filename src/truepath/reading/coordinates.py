@@ -1,11 +1,13 @@
 """Coordinates as they are written: decimals, minutes and seconds, geometry, or a map projection."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -51,11 +53,9 @@ def _angles(table: Table, header: str, axis: str) -> Floats:
         seconds_header = table.column(f"{axis}_seconds")
         rest = table.numbers(minutes_header) + (table.numbers(seconds_header) / 60 if seconds_header else 0)
         values += np.copysign(rest / 60, values)
-    positive, negative = _HEMISPHERES[axis]
-    for hemisphere in _hemisphere_headers(table):
-        labels = cells.labels(table.columns[hemisphere])
-        side = labels.each(lambda label: _SIDES.get(label.lower().rstrip("."), ""), "U1")
-        if 2 * np.isin(side, [positive, negative]).sum() > np.isfinite(values).sum():
+    negative = _HEMISPHERES[axis][1]
+    for hemisphere, side in _sides(table):
+        if np.isin(side, _HEMISPHERES[axis]).any():
             table.notes.append(f"hemisphere: {hemisphere}")
             return np.where(side == negative, -np.abs(values), values)
     named_negative = re.search(rf"(?<!/)(\b|_|tude){negative}(est|outh)?\W*$", header.lower())
@@ -63,11 +63,19 @@ def _angles(table: Table, header: str, axis: str) -> Floats:
     return -values if named_negative and not explains_sign and not (values < 0).any() else values
 
 
-def _hemisphere_headers(table: Table) -> list[str]:
-    """A lone `direction` is where the animal heads. Hemispheres come in pairs."""
-    found = table.recognised("hemisphere")
-    vague = [header for header in found if re.fullmatch(r"dir(ection)?\d*", names.key(header))]
-    return [header for header in found if header not in vague or len(vague) > 1]
+def _sides(table: Table) -> Iterator[tuple[str, NDArray[np.str_]]]:
+    """Each column of hemispheres, with each row's first letter, as of South or Sud.
+
+    A `direction` may be where the animal heads. It counts only as one of a pair, with the sides of one axis.
+    """
+    headers = table.recognised("hemisphere")
+    vague = [header for header in headers if re.fullmatch(r"dir(ection)?\d*", names.key(header))]
+    for header in (header for header in headers if header not in vague or len(vague) > 1):
+        labels = cells.labels(table.columns[header])
+        words = ["" if cells.is_missing(label) else label.lower().rstrip(".") for label in labels.values]
+        found = {_SIDES.get(word) for word in words if word}
+        if header not in vague or any(found <= set(sides) for sides in _HEMISPHERES.values()):
+            yield header, np.array(words, "U1").take(labels.codes)
 
 
 def _unpacked(axes: Floats) -> Floats:

@@ -128,7 +128,8 @@ def _check_decimals_survived(table: Table, axes: Floats, located: Flags) -> None
 
 def _check_one_zone(table: Table, eastings: Floats, located: Flags) -> None:
     header = table.column("utm_zone")
-    if header and ((eastings > 1e5) & (eastings < 9e5)).all():
+    # A plain `zone` may be one of habitat, so it counts only beside eastings that fit UTM.
+    if header and (names.key(header) != "zone" or ((eastings > 1e5) & (eastings < 9e5)).all()):
         zones = cells.labels(table.columns[header].filter(located)).values
         if len({re.sub(r"\D", "", zone) for zone in zones} - {""}) > 1:
             raise InputError(
