@@ -3,6 +3,7 @@
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
 
+from truepath.workflow.sources import library_manifest
 from truepath.workflow.tracks import FINISHED, FOLDER, Tracks
 
 CACHE = f"{FOLDER}/cache"
@@ -66,6 +67,8 @@ rule tracks:
         plan=rules.read_tracks.output.plan,
         fits=animal_fits,
         code=code("gather_tracks.py"),
+        # The figures are imported late, so the script's own sources leave them out.
+        library=library_manifest(Path(".snakemake", "sources")),
     output:
         # Not run.json: Snakemake would delete it first, and with it the list of the last run's files.
         [track_output(name) for name in TRACKS.settings.outputs()],

@@ -1,8 +1,6 @@
 from pathlib import Path
 
-# Named here so that a change to the drawing reruns this, and refits nothing.
-import truepath.batch.report
-import truepath.figures.checks  # noqa: F401
+import truepath.batch.report  # noqa: F401 (so that a change to the report reruns this, and refits nothing)
 from truepath.workflow import plain_errors
 from truepath.workflow.stages import gather_stage
 

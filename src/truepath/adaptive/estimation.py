@@ -19,7 +19,6 @@ from truepath.inference.state_space import StateSpace
 from truepath.measurements import spread_stretches
 from truepath.models import MODELS
 from truepath.sensors.plausibility import believable_tau, hides_movement
-from truepath.sensors.stated import StatedErrors
 
 _NUDGE = 1e-4
 # No one fix may steer, as it would where a nudge tips the filter into a leap.
@@ -46,19 +45,19 @@ class Estimated(NamedTuple):
 
 
 def estimate(model: AdaptiveModel) -> Estimated:
-    part = _part(model, _STAGES[0][0])
-    found = ascend(part.log_densities, model.prior, _first_guess(part), _STAGES[0][1])
-    for stage, (size, iterations) in enumerate(_STAGES[1:]):
-        if not stage or len(model) > 2 * _STAGES[stage][0]:
-            found = ascend(_part(model, size).log_densities, model.prior, found.values, iterations)
+    (size, iterations), *later = _STAGES if len(model) > 2 * _STAGES[1][0] else _STAGES[:2]
+    part = _part(model, size)
+    found = ascend(part.log_densities, model.prior, _first_guess(part), iterations)
+    for size, iterations in later:
+        found = ascend(_part(model, size).log_densities, model.prior, found.values, iterations)
     return found
 
 
-def believable(model: AdaptiveModel, errors: StatedErrors) -> tuple[AdaptiveModel, Estimated]:
+def believable(model: AdaptiveModel) -> tuple[AdaptiveModel, Estimated]:
     """The model with its estimate, but with tau held if the estimate takes movement for error."""
     found = estimate(model)
-    if Column.TAU in model.prior.free and hides_movement(errors, np.exp(found.values[Column.TAU])):
-        model = replace(model, prior=model.prior.holding(Column.TAU, at=np.log(believable_tau(errors))))
+    if Column.TAU in model.prior.free and hides_movement(model.told, np.exp(found.values[Column.TAU])):
+        model = replace(model, prior=model.prior.holding(Column.TAU, at=np.log(believable_tau(model.told))))
         return model, estimate(model)
     return model, found
 
@@ -110,7 +109,7 @@ def _first_guess(model: AdaptiveModel) -> Floats:
         return model.prior.mean
     beta, sigma, tau = maximise(StateSpace(MODELS["ctcrw"], model.errors.stated)).values
     # With no rest and no fast spells, `ctcrw` takes still more of the movement for error.
-    if tau > _WORST_GUESS * model.usual_tau:
+    if tau > _WORST_GUESS * model.told.usual_tau:
         return model.prior.mean
     plain, rate = model.prior.mean.copy(), np.array(beta * model.interval).clip(1e-4, 30)
     drift, _, variance, _, _ = MODELS["ctcrw"].steps([model.interval], beta)[:, 0]

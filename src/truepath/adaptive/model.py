@@ -18,7 +18,7 @@ from truepath.adaptive.parameters import Column, Prior
 from truepath.arrays import Floats, Integers
 from truepath.sensors.argos import ArgosSettings, argos_settings
 from truepath.sensors.plausibility import makes_trips
-from truepath.sensors.stated import stated_errors
+from truepath.sensors.stated import StatedErrors, stated_errors
 from truepath.track import Track
 
 # An interval is cut into spans of about the usual interval, but into no more than this many.
@@ -49,8 +49,7 @@ class AdaptiveModel:
     interval: float  # the usual one between fixes, which is the unit of time from here on
     least_error: float
     least_tau: float
-    tau_is_length: bool
-    usual_tau: float
+    told: StatedErrors  # of the whole track, even in a part of it
     in_hours: bool
     wild_share: float
 
@@ -58,11 +57,11 @@ class AdaptiveModel:
     def of(cls, track: Track, argos: ArgosSettings | None = None) -> Self:
         table, copying = argos or argos_settings()
         told = stated_errors(track)
-        stated, tau_is_length, _, usual_tau = told
+        stated = told.measurements
         errors = Errors.of(track, stated)
         # Above the median, so that fixes which come in pairs do not set the pace.
         interval = float(np.quantile(stated.intervals[stated.intervals > 0], 0.6, method="higher"))
-        prior = Prior.of(stated, interval, tau_is_length, usual_tau)
+        prior = Prior.of(stated, interval, told.tau_is_length, told.usual_tau)
         if not (errors.group == SCALED).any():
             prior = prior.holding(Column.TAU, Column.TAILS)
         if not (errors.group == COPYING).any():
@@ -77,8 +76,7 @@ class AdaptiveModel:
         if makes_trips(told):
             # The model takes a return to the very spot for a coincidence. This cancels the odds against it.
             wild_share *= min(_RETURN / math.exp(prior.mean[Column.FAST]), 1.0) ** 2 / 100
-        facts = least_error, least_tau, tau_is_length, usual_tau, in_hours, wild_share
-        return cls(errors, table, prior, interval, *facts)
+        return cls(errors, table, prior, interval, least_error, least_tau, told, in_hours, wild_share)
 
     def __len__(self) -> int:
         return len(self.errors.group)

@@ -28,7 +28,7 @@ def readable(model: AdaptiveModel, values: Floats) -> dict[Parameter, Floats]:
     found[Parameter("heading_memory", "scale", time_power=1)] = model.interval * memory
     if (model.errors.group == SCALED).any():
         tau = np.hypot(np.exp(values[:, Column.TAU]), model.least_tau)
-        found[Parameter("tau", "scale", length_power=int(model.tau_is_length))] = tau
+        found[Parameter("tau", "scale", length_power=int(model.told.tau_is_length))] = tau
     if (model.errors.group == COPYING).any():
         found[Parameter("argos_scale", "scale")] = np.exp(values[:, Column.ARGOS_SCALE])
         found[Parameter("copying", "fraction")] = logistic(values[:, Column.COPYING]).round(12)

@@ -9,14 +9,15 @@ import math
 import numpy as np
 
 from truepath.measurements import typical
-from truepath.sensors.stated import StatedErrors
+from truepath.sensors.stated import USUAL_SD, StatedErrors
+from truepath.track.quality import Sensor
 
 # Hours between fixes in which an animal can wander a little, and in which it can go out and come back.
 _TIME_TO_ROAM, _TIME_FOR_A_TRIP = 5 / 60, 2.5
 # Error is doubted beyond this multiple of the usual one, if it is also this share of the movement.
 _WORST_ERROR, _MUCH_OF_THE_MOVEMENT = 3.0, 0.3
 # Metres. With no sensor named: the usual error, and the scatter beyond which fixes may be from light levels.
-_UNTOLD_ERROR, _WIDEST_HOME = 30.0, 10_000.0
+_UNTOLD_ERROR, _WIDEST_HOME = USUAL_SD[Sensor.UNKNOWN], 10_000.0
 # A trip is this many times the distance between the fixes on either side, at most this many metres an hour.
 _THERE_AND_BACK, _CRUISING_SPEED = 10, 10_000
 # Outliers are rarer than this among fixes that are good to these metres.

@@ -28,7 +28,7 @@ _UERE = 10.0
 # Fewer fixes than this, among others of known error, say nothing of tau and keep their stated errors.
 _FEWEST_FOR_TAU = 5
 # For a fix that states nothing, among fixes of other sensors.
-_USUAL_SD = {
+USUAL_SD = {
     Sensor.UNKNOWN: 30.0,
     Sensor.ARGOS: 3000.0,
     Sensor.GPS: 10.0,
@@ -64,7 +64,7 @@ def stated_errors(track: Track) -> StatedErrors:
     for kind in np.unique(sensor[silent]):
         theirs = sensor == kind
         stated = np.sqrt(major * minor)[theirs & ~silent]
-        usual = np.quantile(stated, 0.75) if len(stated) else _USUAL_SD[Sensor(kind)]
+        usual = np.quantile(stated, 0.75) if len(stated) else USUAL_SD[Sensor(kind)]
         major[theirs & silent] = minor[theirs & silent] = usual
     if tau_is_length:
         major[scaled] = minor[scaled] = 1.0
@@ -81,7 +81,7 @@ def _usual_tau(sensor: Integers, stated: Floats) -> float:
     """What brings the stated errors up to their sensor's usual one."""
     if not len(sensor) or sensor.min() == Sensor.UNKNOWN:
         return math.inf
-    return max(_USUAL_SD[Sensor(int(np.bincount(sensor).argmax()))] / typical(stated), 1.0)
+    return max(USUAL_SD[Sensor(int(np.bincount(sensor).argmax()))] / typical(stated), 1.0)
 
 
 def _ellipses(track: Track) -> tuple[Floats, Floats, Floats]:

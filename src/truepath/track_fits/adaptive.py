@@ -17,7 +17,6 @@ from truepath.arrays import Floats, Points
 from truepath.defaults import ADAPTIVE, Intervals
 from truepath.inference.state_space import Forecasts
 from truepath.sensors.argos import ArgosSettings
-from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 from truepath.track_fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 
@@ -36,7 +35,7 @@ class AdaptiveFit(TrackFit):
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track = track
-        self.model, self.estimated = believable(AdaptiveModel.of(track, argos), stated_errors(track))
+        self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
         self.values = self.estimated.values
         self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, _normals(_CHAINS)), _EFFORT)
 
@@ -88,6 +87,10 @@ class AdaptiveFit(TrackFit):
         return (fixes for _, fixes in simulate_fixes(self.model, self.values, rng))
 
     def weights(self) -> Floats:
+        return self._weights
+
+    @cached_property
+    def _weights(self) -> Floats:
         return self.ensemble.trust()
 
     def leaps(self) -> list[float]:
@@ -97,7 +100,7 @@ class AdaptiveFit(TrackFit):
         found, notes = {each.parameter: each for each in self.estimates()}, []
         if "tau" in found and Column.TAU not in self.model.prior.free:
             notes.append("The fixes scatter far more than a tag usually errs, so that was taken as movement.")
-        elif "tau" in found and self.model.tau_is_length:
+        elif "tau" in found and self.model.told.tau_is_length:
             tau, step = found["tau"], found["sigma_fast"].estimate * math.sqrt(self.model.interval)
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low and 2 * tau.high > step else []
         scaled = self.model.errors.stated.scaled

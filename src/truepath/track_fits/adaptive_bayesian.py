@@ -13,7 +13,6 @@ from truepath.adaptive.readable import readable
 from truepath.bayes.chains import Chains, SamplingPlan, run_until_good
 from truepath.defaults import Intervals
 from truepath.sensors.argos import ArgosSettings
-from truepath.sensors.stated import stated_errors
 from truepath.track import Track
 from truepath.track_fits.adaptive import AdaptiveFit
 from truepath.track_fits.base import Estimate, unit_of
@@ -29,7 +28,7 @@ class BayesianAdaptiveFit(AdaptiveFit):
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)
         # The fast method only says whether tau is held, and where the chains start.
-        self.model, self.estimated = believable(AdaptiveModel.of(track, argos), stated_errors(track))
+        self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
         starts = self.estimated.plausible(rng.standard_normal((plan.chains, len(self.estimated.values))))
         sampler = ExactSampler(self.model, self.estimated.values, starts, rng)
         plan = plan if plan.burn_in is not None else replace(plan, burn_in=_BURN_IN)
