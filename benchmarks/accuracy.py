@@ -17,10 +17,10 @@ from matplotlib.figure import Figure
 
 import truepath as tp
 from benchmarks.double_tagged import pairs, score, scorer
-from truepath.adaptive.calibration import calibrate_on
-from truepath.api.calibrating import double_tagged
-from truepath.figures import style
-from truepath.sensors.argos import table_text
+from truepath.models.adaptive.calibration import calibrate_on
+from truepath.outputs.figures import style
+from truepath.run.api.calibrating import double_tagged
+from truepath.tracks.sensors.argos import table_text
 
 GROUPS = ("argos", "classes", "gps")
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
-from truepath.geography.frames import WGS84
+from truepath.earth.frames import WGS84
+from truepath.outputs.writing.tables import write_csv
 from truepath.simulation import Trajectory
 from truepath.simulation.example import as_argos
-from truepath.writing.tables import write_csv
 
 SPEEDS = np.array([0.01, 0.2, 1.0])
 

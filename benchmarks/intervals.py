@@ -15,7 +15,7 @@ import pandas as pd
 
 import truepath as tp
 from benchmarks.double_tagged import pairs
-from truepath.track_fits.adaptive import AdaptiveFit
+from truepath.inference.fits.adaptive import AdaptiveFit
 
 
 def trials(fixes, rng):

@@ -38,7 +38,7 @@ def cost(job, here=True):
 
 def truepath(*arguments, **environment):
     """The cost of a command, which answers with what it said on standard error."""
-    command = [sys.executable, "-c", "from truepath.cli import main; main()", *map(str, arguments)]
+    command = [sys.executable, "-c", "from truepath.run.cli import main; main()", *map(str, arguments)]
 
     def run():
         done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)

@@ -13,10 +13,10 @@ from pyproj import Geod
 from scipy.stats import mannwhitneyu
 
 import truepath as tp
+from truepath.analysis.metrics import geometry
+from truepath.analysis.metrics.moments import interval
 from truepath.defaults import DEFAULT_MODEL
-from truepath.figures.style import save_figure
-from truepath.metrics import geometry
-from truepath.metrics.moments import interval
+from truepath.outputs.figures.style import save_figure
 from truepath.simulation import observe, simulate
 
 ARGOS = Path(__file__).resolve().parents[2] / "shared" / "tracks" / "benchmark" / "argos"

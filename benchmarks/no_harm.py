@@ -16,7 +16,7 @@ import pandas as pd
 
 import truepath as tp
 from benchmarks.double_tagged import pairs, score
-from truepath.geography.frames import WGS84
+from truepath.earth.frames import WGS84
 from truepath.simulation import observe, simulate
 
 

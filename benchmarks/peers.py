@@ -26,9 +26,9 @@ from statsmodels.tsa.statespace.simulation_smoother import SIMULATION_STATE, Sim
 
 import truepath as tp
 from truepath.inference.state_space import StateSpace
-from truepath.measurements import Measurements
 from truepath.models import MODELS
 from truepath.simulation import observe, simulate
+from truepath.tracks.measurements import Measurements
 
 TRUTH = {"beta": 0.3, "gamma": 0.7, "sigma": 1.0, "tau": 2.0}
 LONG = 300.0

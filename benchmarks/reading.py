@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from truepath.outputs.writing.tables import write_csv
 from truepath.reading import as_herd, read
-from truepath.writing.tables import write_csv
 
 ANIMALS = 50
 TARGET_RATIO = 2

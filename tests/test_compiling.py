@@ -4,7 +4,7 @@ import sys
 
 KERNEL = """
 from part import part
-from truepath.compiling import compiled
+from truepath.kalman.compiling import compiled
 
 @compiled
 def kernel(x):
@@ -13,7 +13,7 @@ def kernel(x):
 print(kernel(1), sum(kernel.stats.cache_hits.values()))
 """
 PART = """
-from truepath.compiling import inlined
+from truepath.kalman.compiling import inlined
 
 @inlined
 def part(x):

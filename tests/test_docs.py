@@ -15,11 +15,11 @@ import yaml
 from click.testing import CliRunner
 from snakemake.utils import update_config
 
-from truepath.cli import main
+from truepath.outputs.writing.tables import write_csv
+from truepath.run.cli import main
+from truepath.run.workflow.configuration import checked
 from truepath.simulation.example import example_fixes
 from truepath.studies.design import cells
-from truepath.workflow.configuration import checked
-from truepath.writing.tables import write_csv
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
@@ -55,12 +55,12 @@ def run_command(line):
         case ["snakemake", *arguments] | ["truepath", "workflow", *arguments]:
             # The cluster's profile needs a cluster.
             if "slurm" not in arguments:
-                program = [sys.executable, "-c", "from truepath.cli import main; main()", "workflow"]
+                program = [sys.executable, "-c", "from truepath.run.cli import main; main()", "workflow"]
                 done = subprocess.run([*program, *arguments, "--dry-run"], capture_output=True)
                 assert done.returncode == 0, done.stderr.decode(errors="replace")
         case ["truepath", "calibrate", *arguments]:
             table = main.commands["calibrate"].make_context("calibrate", arguments).params["out"]
-            table.write_bytes((ROOT / "src/truepath/sensors/argos.toml").read_bytes())
+            table.write_bytes((ROOT / "src/truepath/tracks/sensors/argos.toml").read_bytes())
         case ["truepath", *arguments]:
             if arguments == ["example"]:
                 Path("example.csv").unlink()

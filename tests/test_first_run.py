@@ -1,6 +1,6 @@
 import numba
 
-from truepath.first_run import explaining_delay
+from truepath.kalman.first_run import explaining_delay
 
 
 def test_where_nothing_can_be_saved_it_says_once_what_to_do(capsys):

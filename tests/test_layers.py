@@ -2,24 +2,19 @@
 
 import ast
 
-from truepath.workflow.sources import PACKAGE
+from truepath.run.workflow.sources import PACKAGE
 
 LAYERS = """
-    arrays compiling defaults errors first_run limits quantiles versions wording
-    kalman measurements models writing
-    geography inference reading
-    bayes simulation track
-    sensors
-    adaptive
-    track_fits
-    metrics
-    checks tables
-    export figures
-    report
-    api
-    batch studies tutorials
-    workflow
-    cli
+    arrays defaults errors limits quantiles spreadsheets versions wording
+    kalman reading
+    earth
+    tracks
+    models
+    inference simulation
+    analysis
+    outputs
+    run
+    studies
     __init__
 """
 HEIGHT = {name: height for height, line in enumerate(LAYERS.splitlines()) for name in line.split()}

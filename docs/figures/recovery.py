@@ -8,8 +8,8 @@ from matplotlib.patches import Ellipse, Patch
 from pyproj import Proj
 
 import truepath as tp
-from truepath.figures.colours import GOLD, REGION
-from truepath.figures.style import ESTIMATE, FIXES, TRUTH, house_style, save_figure
+from truepath.outputs.figures.colours import GOLD, REGION
+from truepath.outputs.figures.style import ESTIMATE, FIXES, TRUTH, house_style, save_figure
 from truepath.simulation import example
 
 FIRST, LAST = 0, 120  # hours since release

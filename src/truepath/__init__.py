@@ -4,33 +4,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from truepath.api.comparing import compare as compare
-    from truepath.api.fitted import Fit as Fit
-    from truepath.api.fitting import fit as fit
-    from truepath.api.sampling import sample as sample
-    from truepath.bayes.distributions import HalfCauchy as HalfCauchy
-    from truepath.bayes.distributions import InverseGamma as InverseGamma
-    from truepath.bayes.distributions import LogNormal as LogNormal
-    from truepath.bayes.distributions import Normal as Normal
-    from truepath.bayes.distributions import Uniform as Uniform
     from truepath.errors import InputError as InputError
+    from truepath.inference.bayes.distributions import HalfCauchy as HalfCauchy
+    from truepath.inference.bayes.distributions import InverseGamma as InverseGamma
+    from truepath.inference.bayes.distributions import LogNormal as LogNormal
+    from truepath.inference.bayes.distributions import Normal as Normal
+    from truepath.inference.bayes.distributions import Uniform as Uniform
     from truepath.inference.state_space import Start as Start
     from truepath.reading import read as read
+    from truepath.run.api.comparing import compare as compare
+    from truepath.run.api.fitted import Fit as Fit
+    from truepath.run.api.fitting import fit as fit
+    from truepath.run.api.sampling import sample as sample
 
 # Each name is imported on first use, so that the command line starts at once.
 _HOMES = {
-    "Fit": "api.fitted",
-    "HalfCauchy": "bayes.distributions",
+    "Fit": "run.api.fitted",
+    "HalfCauchy": "inference.bayes.distributions",
     "InputError": "errors",
-    "InverseGamma": "bayes.distributions",
-    "LogNormal": "bayes.distributions",
-    "Normal": "bayes.distributions",
+    "InverseGamma": "inference.bayes.distributions",
+    "LogNormal": "inference.bayes.distributions",
+    "Normal": "inference.bayes.distributions",
     "Start": "inference.state_space",
-    "Uniform": "bayes.distributions",
-    "compare": "api.comparing",
-    "fit": "api.fitting",
+    "Uniform": "inference.bayes.distributions",
+    "compare": "run.api.comparing",
+    "fit": "run.api.fitting",
     "read": "reading",
-    "sample": "api.sampling",
+    "sample": "run.api.sampling",
 }
 
 __all__ = list(_HOMES)

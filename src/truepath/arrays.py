@@ -1,8 +1,9 @@
-"""Short names for array types."""
+"""Short names for array types, and a running median."""
 
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -15,3 +16,11 @@ Points = NDArray[np.complex128]
 Paths = NDArray[np.inexact[Any]]
 
 Columns = dict[str, NDArray[Any]]
+
+
+def running_median(rows: Floats, reach: int = 2) -> Floats:
+    """Each row's median over this many neighbours on each side, which as many wild values cannot bend."""
+    if rows.shape[1] <= 2 * reach:
+        return rows
+    medians = np.sort(sliding_window_view(rows, 2 * reach + 1, axis=1))[..., reach]
+    return np.pad(medians, [(0, 0), (reach, reach)], "edge")

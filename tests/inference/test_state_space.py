@@ -8,8 +8,8 @@ from oracles.dense import posterior
 from oracles.laws import usual_shape
 
 from truepath.inference.state_space import Start, StateSpace
-from truepath.measurements import Measurements
 from truepath.models import MODELS
+from truepath.tracks.measurements import Measurements
 
 pytestmark = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 

@@ -9,8 +9,8 @@ from oracles.laws import Law, usual_shape
 from statsmodels.tsa.statespace.kalman_smoother import KalmanSmoother
 
 from truepath.inference.state_space import Start, StateSpace
-from truepath.measurements import Measurements
 from truepath.models import MODELS
+from truepath.tracks.measurements import Measurements
 
 
 @pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import truepath as tp
-from truepath.adaptive.model import AdaptiveModel
-from truepath.track import animals_of, lay_out
+from truepath.models.adaptive.model import AdaptiveModel
+from truepath.tracks import animals_of, lay_out
 
 KINDS = ("round", "one axis", "ellipses", "argos")
 

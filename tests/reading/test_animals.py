@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from truepath.errors import InputError
+from truepath.outputs.writing.tables import write_csv
 from truepath.reading import read, read_rows
-from truepath.writing.tables import write_csv
 
 
 def table(header, *rows):

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from truepath.errors import InputError
+from truepath.outputs.writing.tables import write_csv
 from truepath.reading import as_herd, read, read_rows
-from truepath.writing.tables import write_csv
 
 EXPECTED = Path(__file__).resolve().parents[3] / "shared/tracks/exports/expected.csv"
 FACTS = pd.read_csv(EXPECTED).fillna({"options": ""}).to_dict("records") if EXPECTED.exists() else []

@@ -12,9 +12,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from truepath.errors import InputError
+from truepath.outputs.writing.tables import write_csv
 from truepath.reading import as_herd, read, read_rows, read_times
 from truepath.reading.names import NAMES
-from truepath.writing.tables import write_csv
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)

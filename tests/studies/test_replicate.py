@@ -4,12 +4,12 @@ import pytest
 
 import truepath as tp
 from truepath.errors import InputError
+from truepath.outputs.writing.tables import write_csv
 from truepath.simulation import simulate
 from truepath.studies.data import generate
 from truepath.studies.pilot import fit_pilot, with_pilot
 from truepath.studies.replicate import batch, replicate
-from truepath.track.quality import CLASSES
-from truepath.writing.tables import write_csv
+from truepath.tracks.quality import CLASSES
 
 MOVEMENT = {"model": "ctcrw", "parameters": {"beta": 0.3, "sigma": 300}}
 CELL = {

@@ -25,7 +25,7 @@ true_values = {"gamma": 0.7, "sigma": 4, "tau": 6}
 import pandas as pd
 
 import truepath as tp
-from truepath.figures.tutorials import FIGURES
+from truepath.studies.tutorials.figures import FIGURES
 
 truth = pd.read_csv(f"{results}/simulate/crw.csv")
 fixes = pd.read_csv(f"{results}/observe/crw.csv")

@@ -25,7 +25,7 @@ true_values = {"sigma": 1, "tau": 4}
 import pandas as pd
 
 import truepath as tp
-from truepath.figures.tutorials import FIGURES
+from truepath.studies.tutorials.figures import FIGURES
 
 truth = pd.read_csv(f"{results}/simulate/irregular.csv")
 fixes = pd.read_csv(f"{results}/observe/irregular.csv")

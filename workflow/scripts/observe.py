@@ -1,7 +1,7 @@
-from truepath.tutorials.cache import read_stream, read_trajectory
-from truepath.tutorials.data import observe
-from truepath.workflow import plain_errors
-from truepath.writing.tables import write_csv
+from truepath.outputs.writing.tables import write_csv
+from truepath.run.workflow import plain_errors
+from truepath.studies.tutorials.cache import read_stream, read_trajectory
+from truepath.studies.tutorials.data import observe
 
 with plain_errors():
     truth, stream = read_trajectory(snakemake.input.truth), read_stream(snakemake.input.stream)

@@ -1,6 +1,6 @@
-from truepath.tutorials.cache import read_tables
-from truepath.tutorials.summary import summarise
-from truepath.writing.tables import write_csv
+from truepath.outputs.writing.tables import write_csv
+from truepath.studies.tutorials.cache import read_tables
+from truepath.studies.tutorials.summary import summarise
 
 tables = {analysis: read_tables(files) for analysis, files in snakemake.params.tables.items()}
 write_csv(summarise(tables, snakemake.params.printed), snakemake.output.summary)

@@ -4,7 +4,7 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.errors import TrackError
-from truepath.measurements import typical
+from truepath.tracks.measurements import typical
 
 # A tag on a schedule takes a varying time to get each fix. This share of a step is forgiven.
 _JITTER = 0.1

@@ -6,7 +6,7 @@ from truepath.arrays import Floats
 from truepath.inference.newton import Summit, climb, race
 from truepath.inference.starts import rival_points, starting_points
 from truepath.inference.surface import Surface
-from truepath.measurements import spread_stretches
+from truepath.tracks.measurements import spread_stretches
 
 # A long track is first searched on this many stretches of it, each of this many fixes.
 _STRETCHES, _STRETCH = 10, 200

@@ -6,7 +6,7 @@ import numpy as np
 
 from truepath.arrays import Floats, Integers
 from truepath.inference.surface import Surface
-from truepath.measurements import typical
+from truepath.tracks.measurements import typical
 
 _MOST_STARTS, _MOST_RIVALS = 6, 24
 # A coarse grid misjudges a peak's height by up to this much, plus a little for each fix.

@@ -17,8 +17,8 @@ from truepath.inference.even_steps import EvenSteps
 from truepath.inference.schedule import Schedule, distinct
 from truepath.kalman import backward, forward
 from truepath.kalman.state import STATE_SIZE
-from truepath.measurements import Measurements
 from truepath.models import Model, Parameter
+from truepath.tracks.measurements import Measurements
 
 TAU = Parameter("tau", "scale", length_power=1)
 

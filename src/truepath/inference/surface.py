@@ -14,8 +14,8 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.inference.state_space import StateSpace
-from truepath.measurements import typical
 from truepath.models import Parameter
+from truepath.tracks.measurements import typical
 
 
 def to_link(parameter: Parameter, value: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from truepath.arrays import Floats, Points
-from truepath.compiling import compiled, inlined
+from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.forward import LEVER, NOISE, START_VELOCITY, Timeline, step_of
 from truepath.kalman.matrices import (
     add,

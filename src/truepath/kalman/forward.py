@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
-from truepath.compiling import compiled, inlined
+from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.matrices import IDENTITY, ZERO, add, apply, diagonal, root, scale, times, transpose
 from truepath.kalman.state import (
     STATE_SIZE,

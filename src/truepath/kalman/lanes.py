@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, overload, register_model, type_callable
 
-from truepath.compiling import inlined
+from truepath.kalman.compiling import inlined
 from truepath.kalman.matrices import scale
 from truepath.kalman.state import State
 

@@ -2,7 +2,7 @@
 
 import math
 
-from truepath.compiling import inlined
+from truepath.kalman.compiling import inlined
 
 Matrix = tuple[float, float, float, float]
 

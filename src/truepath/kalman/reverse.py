@@ -10,7 +10,7 @@ or of the predicted covariance, so either may be singular.
 
 import math
 
-from truepath.compiling import inlined
+from truepath.kalman.compiling import inlined
 from truepath.kalman.matrices import (
     IDENTITY,
     ZERO,

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from truepath.arrays import Flags, Floats, Integers
-from truepath.compiling import compiled, inlined
 from truepath.kalman import forward
+from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.forward import ERROR, LEVER, NOISE, SCALED, Timeline, cancellation, fix_at
 from truepath.kalman.lanes import WIDTH, Lanes, any_below, every, lanes_at, on_every_lane, with_lane
 from truepath.kalman.state import State, Step, as_round, predict, update

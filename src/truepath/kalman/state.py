@@ -5,7 +5,7 @@ A state is (p, v, A, B, C): the mean position and velocity, and the blocks of th
 """
 
 from truepath.arrays import Floats
-from truepath.compiling import inlined
+from truepath.kalman.compiling import inlined
 from truepath.kalman.matrices import (
     Matrix,
     add,

@@ -13,7 +13,7 @@ from truepath.errors import InputError
 from truepath.reading import cells, names
 from truepath.reading.cells import Labels
 from truepath.reading.table import Table
-from truepath.writing.spreadsheets import unprotect
+from truepath.spreadsheets import unprotect
 
 _FEWEST_NUMBERED_ROWS = 4
 

@@ -11,7 +11,7 @@ from truepath.reading.options import Item, ReadOptions
 from truepath.reading.rows import time_column
 from truepath.reading.study import one_table
 from truepath.reading.table import Search, Table
-from truepath.writing.spreadsheets import unprotect
+from truepath.spreadsheets import unprotect
 
 
 def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.DataFrame:

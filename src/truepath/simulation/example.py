@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Floats, Paths, Points
-from truepath.geography.bearings import bearing_of, heading
-from truepath.geography.frames import WGS84
+from truepath.earth.bearings import bearing_of, heading
+from truepath.earth.frames import WGS84
 from truepath.simulation import Trajectory, regular_times, simulate, thin
 
 _HOME = (159.1, -54.9)

@@ -12,8 +12,8 @@ from typing import Literal
 import numpy as np
 
 from truepath.arrays import Floats
-from truepath.compiling import compiled
 from truepath.errors import InputError
+from truepath.kalman.compiling import compiled
 from truepath.limits import MAX_SIMULATED_TIMES
 from truepath.models import MODELS, Model
 from truepath.simulation.r_stream import Stream

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from truepath.sensors.stated import stated_errors
 from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
-from truepath.track import UNNAMED, Animal, lay_out
-from truepath.track.quality import Quality
+from truepath.tracks import UNNAMED, Animal, lay_out
+from truepath.tracks.quality import Quality
+from truepath.tracks.sensors.stated import stated_errors
 
 STREAMS = ("simulate", "thin", "observe", "metrics")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from truepath.api import fitting
 from truepath.errors import InputError
 from truepath.reading import as_herd
+from truepath.run.api import fitting
 
 
 def fit_pilot(

@@ -10,21 +10,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from truepath.api.fitting import method_for
-from truepath.api.sampling import sampler_for
-from truepath.bayes.chains import SamplingPlan
+from truepath.analysis.metrics.geometry import root_mean_square_distance
+from truepath.analysis.metrics.moments import interval
+from truepath.analysis.metrics.paths import path_metrics
 from truepath.errors import InputError, TrackError
+from truepath.inference.bayes.chains import SamplingPlan
+from truepath.inference.fits.base import Located, TrackFit
+from truepath.inference.fits.gaussian import MaximumFit
 from truepath.inference.state_space import Start
-from truepath.metrics.geometry import root_mean_square_distance
-from truepath.metrics.moments import interval
-from truepath.metrics.paths import path_metrics
 from truepath.models import MODELS
+from truepath.outputs.writing.files import atomic_write
+from truepath.run.api.fitting import method_for
+from truepath.run.api.sampling import sampler_for
 from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
-from truepath.track import Track, lay_out
-from truepath.track_fits.base import Located, TrackFit
-from truepath.track_fits.gaussian import MaximumFit
-from truepath.writing.files import atomic_write
+from truepath.tracks import Track, lay_out
 
 Row = dict[str, Any]
 

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import pyarrow.parquet
 
+from truepath.outputs.writing.files import atomic_write
 from truepath.studies.summary import summarise
-from truepath.writing.files import atomic_write
 
 # Each cell's `labels`, `key` and the `files` of its batches.
 Cells = Sequence[Mapping[str, Any]]

@@ -1,0 +1,135 @@
+"""A Gaussian model on one track, and its fit by maximum likelihood."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from truepath.arrays import Floats, Points
+from truepath.defaults import Intervals
+from truepath.inference.fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
+from truepath.inference.maximum import maximise
+from truepath.inference.profile import Profile
+from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
+from truepath.models import Model, Parameter
+from truepath.quantiles import Z_95
+from truepath.simulation import simulate
+from truepath.tracks import Track
+from truepath.tracks.sensors.plausibility import hides_movement
+from truepath.tracks.sensors.stated import stated_errors
+
+_ROWS_AT_ONCE = 20
+# Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
+_WORST_TWENTIETH = 0.5
+_HEAVY_TAILS = (
+    "A few wild fixes or fast spells set this model's scale for the whole track, which overstates distance "
+    "and speed. The adaptive model allows for them."
+)
+_SWALLOWED = (
+    "The error came out far larger than a tag's usually is. If the animal only moved about its home, the "
+    "path and distance are wrong. The adaptive model allows for that."
+)
+_ON_BOUNDARY = {
+    ("tau", "lower"): "error cannot be told apart from movement, so the path runs through every fix",
+    ("sigma", "lower"): "movement cannot be told apart from error, so the path barely changes",
+    ("beta", "lower"): "velocity never returns to rest, as in the irw model",
+    ("beta", "upper"): "velocity is forgotten between fixes, as in the brownian model",
+    ("gamma", "lower"): "each step is unrelated to the last, as in the brownian model",
+    ("gamma", "upper"): "velocity never returns to rest, as in the irw model",
+}
+
+
+class GaussianFit(TrackFit):
+    """What every method for the Gaussian models shares. `values` is its best row of parameters."""
+
+    values: Floats
+
+    def __init__(self, track: Track, model: Model, start: Start | None = None) -> None:
+        self.track, self.model_name = track, model.name
+        self.errors = stated_errors(track)
+        self.space = StateSpace(model, self.errors.measurements, start)
+
+    def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
+        return self.space.draw(self.plausible_values(count, rng), time, count, rng)
+
+    def forecasts(self) -> Forecasts:
+        return self.space.forecasts(self.values)
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        """Rows of parameters that reflect their uncertainty."""
+        return self.values[None]
+
+    def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
+        while True:
+            for row in self.plausible_values(_ROWS_AT_ONCE, rng):
+                yield self._replicate(row, rng)
+
+    def _replicate(self, row: Floats, rng: np.random.Generator) -> Points:
+        space, errors = self.space, self.space.measurements
+        values = dict(zip(space.names, row, strict=True))
+        sizes = np.where(errors.scaled, values.pop(TAU.name, 1.0), 1.0)
+        clock, times = space.clock, np.unique(space.clock)
+        if space.even_steps:
+            # Such a model walks through the missing fixes too, but not all the way through a long gap.
+            clock = np.append(0, np.diff(clock).clip(max=1000).cumsum())
+            times = np.arange(clock[-1] + 1)
+        path = simulate(self.model_name, values, times, rng).points[np.searchsorted(times, clock)]
+        along, across = sizes * rng.standard_normal((2, len(errors)))
+        fixes = path + errors.direction * (errors.major * along + 1j * errors.minor * across)
+        return np.asarray(fixes if errors.axes == 2 else fixes.real, complex)
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.space.has_tau:
+            *_, tau = self.estimates("wald")
+            notes += [INSEPARABLE] if tau.high > LOOSE * tau.low else []
+            notes += [_SWALLOWED] if hides_movement(self.errors, tau.estimate) else []
+        misses = np.abs(self.forecasts().residual) ** 2
+        misses = np.sort(misses[np.isfinite(misses)])
+        if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
+            notes.append(_HEAVY_TAILS)
+        return notes
+
+    def unit(self, parameter: Parameter) -> str:
+        return "1" if parameter is TAU and not self.errors.tau_is_length else unit_of(parameter, self.track)
+
+
+class MaximumFit(GaussianFit):
+    def __init__(
+        self, track: Track, model: Model, start: Start | None = None, fixed: Mapping[str, float] | None = None
+    ) -> None:
+        super().__init__(track, model, start)
+        self.maximum = maximise(self.space, fixed)
+        self.values, self.log_likelihood = self.maximum.values, self.maximum.log_likelihood
+
+    def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
+        errors, low, high = self.maximum.wald()
+        regular = self.maximum.regular
+        if intervals == "profile" or (intervals == "auto" and not regular):
+            for column in self.maximum.surface.free:
+                low[column], high[column] = Profile(self.maximum, self.space.names[column]).interval()
+            if not regular:
+                # The curvature says nothing here, so the interval's width stands in.
+                errors = (high - low) / (2 * Z_95)
+        numbers = np.array([self.values, low, high, errors]).tolist()
+        rows = zip(self.space.parameters, *numbers, strict=True)
+        return [Estimate(p.name, best, low, high, self.unit(p), error) for p, best, low, high, error in rows]
+
+    def locate(self, time: Floats) -> Located:
+        return Located.gaussian(*self.space.smooth(self.values, time), self.track.axes)
+
+    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
+        return self.maximum.plausible_values(count, rng) if self.maximum.surface.free else self.values[None]
+
+    def notes(self) -> list[str]:
+        maximum, notes = self.maximum, super().notes()
+        for axis in np.flatnonzero(maximum.on_edge):
+            name = self.space.names[maximum.surface.free[axis]]
+            side = "lower" if maximum.summit.point[axis] <= maximum.surface.low[axis] else "upper"
+            meaning = _ON_BOUNDARY.get((name, side), "the fixes do not settle its value")
+            notes.append(f"The parameter {name} is on its {side} boundary: {meaning}.")
+        return notes
+
+    def profile(self, name: str, grid: Floats | None) -> tuple[Floats, Floats, float, float]:
+        profile = Profile(self.maximum, name)
+        values = profile.default_grid() if grid is None else grid
+        return values, np.array([profile(value) for value in values]), *profile.interval()

@@ -1,0 +1,1 @@
+"""Tables, exports, figures and the report."""

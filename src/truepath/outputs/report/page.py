@@ -1,0 +1,118 @@
+"""The page itself, from the tables of a run."""
+
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+import pandas as pd
+
+from truepath.arrays import Columns
+from truepath.outputs.figures import colours
+from truepath.outputs.report import drawings, numbers
+from truepath.outputs.report.methods import MEANINGS, methods, references
+from truepath.outputs.report.summary import by_message
+from truepath.outputs.report.tiles import origin_of
+from truepath.outputs.tables.sketch import LOW_WEIGHT, Sketch
+from truepath.outputs.writing.files import atomic_write
+
+_HERE = Path(__file__).parent
+_SCRIPTS = ("unpack.js", "plots.js", "maps.js", "charts.js", "page.js")
+
+
+class Contents(NamedTuple):
+    animals: pd.DataFrame
+    parameters: pd.DataFrame
+    drawn: Iterable[tuple[Sketch, Columns]]  # each fitted animal's sketch and checks, one at a time
+    facts: Mapping[str, Any]  # as in run.json
+    reading: str = ""  # the account of what was read
+    left_out: Mapping[str, int] = {}  # rows of input, by reason
+
+
+def write_report(contents: Contents, path: str | Path) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(counted=numbers.counted, commas="{:,}".format)
+    page = environment.get_template("page.html").stream(
+        _values(contents),
+        colours=colours.BY_NAME,
+        style=(_HERE / "page.css").read_text("utf-8"),
+        scripts=[path.read_text("utf-8") for path in (*_bokeh(), *(_HERE / name for name in _SCRIPTS))],
+    )
+    with atomic_write(path) as scratch:
+        page.dump(str(scratch), encoding="utf-8", errors="replace")
+
+
+def _values(contents: Contents) -> dict[str, Any]:
+    table, facts = contents.animals, contents.facts
+    fitted = table[table["status"] == "ok"]
+    tiles = facts["settings"].get("tiles")
+    share = drawings.share_of_points(len(fitted))
+    drawn = [(sketch.thinned(share), checks) for sketch, checks in contents.drawn]
+    sketches = [sketch for sketch, _ in drawn]
+    atlas = drawings.Atlas(bool(tiles))
+    overview = drawings.overview(sketches, atlas) if len(drawn) > 1 and len(sketches[0].axes) > 1 else None
+    rows = {row["id"]: row for row in table.to_dict("records")}
+    parameters = dict(list(contents.parameters.groupby("id", sort=False)))
+    metrics = numbers.metrics_of(fitted, sketches[0].length_unit, sketches[0].time_unit)
+    for number, (sketch, checks) in enumerate(drawn):
+        rows[sketch.id] |= _about(sketch) | {
+            "number": number,
+            "metrics": metrics[number],
+            "parameters": numbers.parameters_of(parameters[sketch.id]),
+            "drawing": drawings.animal(sketch, checks, atlas),
+        }
+    resolution = numbers.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
+    paragraph = methods(fitted, facts, resolution, any(each.path["segment"][-1] > 1 for each in sketches))
+    return {
+        "animals": list(rows.values()),
+        "fitted": [rows[sketch.id] for sketch in sketches],
+        "attention": by_message(list(rows.values())),
+        "left_out": contents.left_out,
+        "overview": overview,
+        "sheets": atlas.sheets(),
+        "options": {"tiles": tiles, "lowWeight": LOW_WEIGHT, "palette": colours.ANIMALS},
+        "tile_origin": origin_of(tiles) if tiles else "",
+        "resolution": resolution,
+        "meanings": MEANINGS,
+        "methods": paragraph,
+        "references": references(paragraph),
+        "facts": facts,
+        "drawn_with": {name: version(name) for name in ("bokeh", "basemap-data")},
+        "reading": contents.reading,
+    }
+
+
+def _about(sketch: Sketch) -> dict[str, Any]:
+    first, last = sketch.path["time"][[0, -1]]
+    if sketch.time_unit == "h":
+        period = " to ".join(dict.fromkeys(np.datetime_as_string([first, last], "D")))
+        length = numbers.duration((last - first) / np.timedelta64(1, "h"))
+    else:
+        period, length = f"time {first:g} to {last:g}", numbers.number(last - first)
+    reach, unit = float(np.median(sketch.path["major_95"])), sketch.length_unit.replace("length", "")
+    if unit and reach >= 1000:
+        reach, unit = reach / 1000, "km"
+    return {
+        "sketch": sketch,
+        "period": period,
+        "length": length,
+        "reach": f"{numbers.number(reach, 2)} {unit}".strip(),
+    }
+
+
+def _bokeh() -> list[Path]:
+    """Found without importing bokeh, which takes longer than writing most reports."""
+    package = find_spec("bokeh")
+    assert package is not None
+    folder = Path(str(package.origin)).parent / "server" / "static" / "js"
+    return [folder / "bokeh.min.js", folder / "bokeh-api.min.js"]

@@ -1,0 +1,80 @@
+import hashlib
+import html
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import gps_track, herd, read_table
+
+import truepath as tp
+from truepath.outputs.report import drawings
+
+
+def words_of(path):
+    page = re.sub(r"(?s)<(script|style)\b.*?</\1>", "", Path(path).read_text(encoding="utf-8"))
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+
+
+def test_a_run_reports_its_animals_troubles_and_record(run_fit):
+    fixes = pd.concat([herd("a", "b"), gps_track("brief", hours=[0, 1])], ignore_index=True)
+    fixes.loc[5, "lat"] = np.nan
+    run_fit(fixes, "--model", "irw", "--seed", "7", status=3)
+    words = words_of("out/report.html")
+    assert "Fitted 2 of 3 animals with the irw model, from 95 fixes" in words
+    assert "brief (not fitted) A fit needs fixes at 3 or more times" in words
+    assert "Rows left out 1 (" in words
+    assert "an integrated random walk" in words
+    assert "seed 7" in words
+    assert hashlib.sha256(Path("in.csv").read_bytes()).hexdigest() in words
+    shown, unit = re.search(r"Distance travelled \((k?m)\) ([\d.,]+)", words).groups()[::-1]
+    distance = read_table("out/animals.csv")["distance"][0]
+    assert float(shown) * {"km": 1000, "m": 1}[unit] == pytest.approx(distance, rel=0.005)
+
+
+def test_a_run_without_a_report_leaves_no_old_one(run_fit):
+    run_fit(gps_track(), "--model", "irw")
+    assert Path("out/report.html").exists()
+    run_fit(gps_track(), "--model", "irw", "--no-report")
+    assert not Path("out/report.html").exists()
+
+
+def test_the_default_model_shows_a_wild_fix_and_explains_its_parameters(tmp_path):
+    fixes = gps_track(hours=np.arange(100))
+    fixes.loc[50, "lat"] += 0.5
+    fit = tp.fit(fixes)
+    fit.report(tmp_path / "report.html")
+    words = words_of(tmp_path / "report.html")
+    assert re.search(r" 100 [1-3] [\d.]+ m ", words)
+    assert "heavy-tailed" in words
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<small></small>" not in page
+
+
+def test_a_report_never_replaces_a_table(tmp_path):
+    with pytest.raises(tp.InputError, match=r"ends in \.html"):
+        tp.fit(gps_track(), model="irw").report(tmp_path / "seals.csv")
+
+
+@pytest.mark.parametrize("tiles", ["osm", "https://tiles.example/", "https://a;b/{z}/{x}/{y}"])
+def test_a_bad_address_of_tiles_is_refused_before_fitting(run_fit, tiles):
+    assert "not an address of map tiles" in run_fit(gps_track(), "--tiles", tiles, status=2)
+
+
+def test_many_long_tracks_fit_in_a_mail():
+    """Pure noise is the worst case, as it compresses least."""
+    fit = tp.fit(gps_track(), model="ctcrw").tracks["a"]
+    sketch, rng, size = drawings.Sketch.of(fit), np.random.default_rng(0), 15_000
+    time = np.datetime64("2024", "us") + rng.integers(1e9, size=size).cumsum()
+    place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
+    sizes = {name: rng.lognormal(0, 1, size) for name in (*drawings.COLUMNS, "major_95", "minor_95")}
+    path = place | sizes | {"orientation": rng.uniform(0, 180, size), "segment": np.ones(size, int)}
+    sketch = replace(sketch, path=path, fixes=place | {"weight": rng.uniform(size=size)})
+    drawing = drawings.animal(
+        sketch.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
+    )
+    # The rest of the 20 MB is for the scripts, the shores and the overview.
+    assert 50 * len(json.dumps(drawing)) < 14e6
