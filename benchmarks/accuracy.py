@@ -19,7 +19,7 @@ import truepath as tp
 from benchmarks.double_tagged import pairs, score, scorer
 from truepath.models.adaptive.calibration import calibrate_on
 from truepath.outputs.figures import style
-from truepath.run.api.calibrating import double_tagged
+from truepath.run.calibrating import double_tagged
 from truepath.tracks.sensors.argos import table_text
 
 GROUPS = ("argos", "classes", "gps")

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.signal import lfilter
 
 from truepath.earth.frames import WGS84
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.simulation import Trajectory
 from truepath.simulation.example import as_argos
 

@@ -13,8 +13,8 @@ from pyproj import Geod
 from scipy.stats import mannwhitneyu
 
 import truepath as tp
-from truepath.analysis.metrics import geometry
-from truepath.analysis.metrics.moments import interval
+from truepath.analysis import geometry
+from truepath.analysis.measures import interval
 from truepath.defaults import DEFAULT_MODEL
 from truepath.outputs.figures.style import save_figure
 from truepath.simulation import observe, simulate

@@ -15,11 +15,11 @@ import yaml
 from click.testing import CliRunner
 from snakemake.utils import update_config
 
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.run.cli import main
-from truepath.run.workflow.configuration import checked
 from truepath.simulation.example import example_fixes
 from truepath.studies.design import cells
+from truepath.workflow.configuration import checked
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])

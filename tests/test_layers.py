@@ -2,7 +2,7 @@
 
 import ast
 
-from truepath.run.workflow.sources import PACKAGE
+from truepath.workflow.sources import PACKAGE
 
 LAYERS = """
     arrays defaults errors limits quantiles spreadsheets versions wording
@@ -15,6 +15,7 @@ LAYERS = """
     outputs
     run
     studies
+    workflow
     __init__
 """
 HEIGHT = {name: height for height, line in enumerate(LAYERS.splitlines()) for name in line.split()}

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from truepath.inference.bayes.distributions import Uniform as Uniform
     from truepath.inference.state_space import Start as Start
     from truepath.reading import read as read
-    from truepath.run.api.comparing import compare as compare
     from truepath.run.api.fitted import Fit as Fit
     from truepath.run.api.fitting import fit as fit
     from truepath.run.api.sampling import sample as sample
+    from truepath.run.comparing import compare as compare
 
 # Each name is imported on first use, so that the command line starts at once.
 _HOMES = {

@@ -6,3 +6,5 @@ ADAPTIVE = "adaptive"
 DEFAULT_MODEL = ADAPTIVE
 
 Intervals = Literal["auto", "wald", "profile"]
+
+LAYERS = ("points", "lines", "ellipses")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from truepath.errors import InputError
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.reading import read, read_rows
 
 

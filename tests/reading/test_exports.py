@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from truepath.errors import InputError
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.reading import as_herd, read, read_rows
 
 EXPECTED = Path(__file__).resolve().parents[3] / "shared/tracks/exports/expected.csv"

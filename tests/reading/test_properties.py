@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from truepath.errors import InputError
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.reading import as_herd, read, read_rows, read_times
 from truepath.reading.names import NAMES
 

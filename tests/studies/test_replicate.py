@@ -4,7 +4,7 @@ import pytest
 
 import truepath as tp
 from truepath.errors import InputError
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.simulation import simulate
 from truepath.studies.data import generate
 from truepath.studies.pilot import fit_pilot, with_pilot

@@ -4,9 +4,9 @@ from filelock import FileLock, Timeout
 from snakemake.exceptions import WorkflowError
 
 from truepath.errors import InputError
-from truepath.run.workflow import quote_interpreter
-from truepath.run.workflow.configuration import checked
-from truepath.run.workflow.sources import manifest
+from truepath.workflow import quote_interpreter
+from truepath.workflow.configuration import checked
+from truepath.workflow.sources import manifest
 
 HOME = Path(workflow.basedir)
 

@@ -3,8 +3,8 @@
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
 
-from truepath.run.workflow.sources import library_manifest
-from truepath.run.workflow.tracks import FINISHED, FOLDER, Tracks
+from truepath.workflow.sources import library_manifest
+from truepath.workflow.tracks import FINISHED, FOLDER, Tracks
 
 CACHE = f"{FOLDER}/cache"
 TRACK_SECTION = settings.get("tracks", {})

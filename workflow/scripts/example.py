@@ -1,4 +1,4 @@
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.simulation.example import example_fixes
 
 write_csv(example_fixes(), snakemake.output.fixes)

@@ -1,5 +1,5 @@
 from pathlib import Path
 
-from truepath.run.workflow.jobs import run_bundle
+from truepath.workflow.jobs import run_bundle
 
 run_bundle(Path(snakemake.input.jobs), Path(snakemake.output.finished).parent)

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 import truepath.run.batch.report  # noqa: F401 (so that a change to the report reruns this, and refits nothing)
-from truepath.run.workflow import plain_errors
-from truepath.run.workflow.stages import gather_stage
+from truepath.workflow import plain_errors
+from truepath.workflow.stages import gather_stage
 
 with plain_errors():
     folder = Path(snakemake.output[0]).parent

@@ -1,7 +1,7 @@
-from truepath.outputs.writing.tables import write_csv
-from truepath.run.workflow import plain_errors
+from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_stream, read_trajectory
 from truepath.studies.tutorials.data import observe
+from truepath.workflow import plain_errors
 
 with plain_errors():
     truth, stream = read_trajectory(snakemake.input.truth), read_stream(snakemake.input.stream)

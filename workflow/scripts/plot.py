@@ -1,7 +1,7 @@
 from truepath.outputs.figures.style import save_figure
-from truepath.run.workflow import plain_errors
 from truepath.studies.tutorials.cache import read_tables
 from truepath.studies.tutorials.figures import FIGURES
+from truepath.workflow import plain_errors
 
 with plain_errors():
     draw = FIGURES[snakemake.wildcards.figure]

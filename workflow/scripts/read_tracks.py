@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from truepath.run.workflow import plain_errors
-from truepath.run.workflow.stages import read_stage
+from truepath.workflow import plain_errors
+from truepath.workflow.stages import read_stage
 
 with plain_errors():
     plan, jobs = Path(snakemake.output.plan), Path(snakemake.output.jobs)

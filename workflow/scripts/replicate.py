@@ -1,6 +1,6 @@
-from truepath.run.workflow import plain_errors
 from truepath.studies.pilot import with_pilot
 from truepath.studies.replicate import batch, write_batch
+from truepath.workflow import plain_errors
 
 with plain_errors():
     settings = with_pilot(snakemake.params.settings, *snakemake.input.pilot)

@@ -1,7 +1,7 @@
-from truepath.outputs.writing.tables import write_csv
-from truepath.run.workflow import plain_errors
+from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_table
 from truepath.studies.tutorials.posterior import sample
+from truepath.workflow import plain_errors
 
 with plain_errors():
     posterior = sample(read_table(snakemake.input.fixes), **snakemake.params.settings)

@@ -1,7 +1,7 @@
-from truepath.outputs.writing.tables import write_csv
-from truepath.run.workflow import plain_errors
+from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import write_stream
 from truepath.studies.tutorials.data import simulate
+from truepath.workflow import plain_errors
 
 with plain_errors():
     truth, stream = simulate(**snakemake.params.settings)

@@ -1,4 +1,4 @@
-from truepath.outputs.writing.tables import write_csv
+from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_tables
 from truepath.studies.tutorials.summary import summarise
 

@@ -1,4 +1,4 @@
-from truepath.outputs.writing.tables import write_csv, write_csv_parts
+from truepath.outputs.formats import write_csv, write_csv_parts
 from truepath.studies.tables import Replicates, summary, write_settings
 
 write_csv_parts(Replicates(snakemake.params.cells), snakemake.output.replicates)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from truepath.analysis.metrics.geometry import root_mean_square_distance
-from truepath.analysis.metrics.moments import interval
+from truepath.analysis.geometry import root_mean_square_distance
+from truepath.analysis.measures import interval
 from truepath.analysis.metrics.paths import path_metrics
 from truepath.errors import InputError, TrackError
 from truepath.inference.bayes.chains import SamplingPlan
@@ -19,7 +19,7 @@ from truepath.inference.fits.base import Located, TrackFit
 from truepath.inference.fits.gaussian import MaximumFit
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
-from truepath.outputs.writing.files import atomic_write
+from truepath.outputs.files import atomic_write
 from truepath.run.api.fitting import method_for
 from truepath.run.api.sampling import sampler_for
 from truepath.simulation import Trajectory, thin

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow.parquet
 
-from truepath.outputs.writing.files import atomic_write
+from truepath.outputs.files import atomic_write
 from truepath.studies.summary import summarise
 
 # Each cell's `labels`, `key` and the `files` of its batches.

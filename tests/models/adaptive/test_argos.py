@@ -12,7 +12,7 @@ from benchmarks.accuracy import scores, summary
 from benchmarks.no_harm import gaussian_trial
 from truepath.models.adaptive import calibration
 from truepath.models.adaptive.simulation import simulate_fixes
-from truepath.run.api import calibrating
+from truepath.run import calibrating
 from truepath.run.cli import main
 from truepath.simulation.example import example_fixes
 from truepath.tracks.sensors import argos

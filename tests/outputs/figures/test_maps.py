@@ -6,7 +6,7 @@ from pyproj import Geod
 
 import truepath as tp
 from truepath.outputs.figures.scene import Scene, sheet_for
-from truepath.outputs.tables.sketch import Sketch
+from truepath.outputs.plot_data import Sketch
 
 
 def test_the_map_of_all_animals_names_each_and_saves_as_journals_ask(tmp_path):

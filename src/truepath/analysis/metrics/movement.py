@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from truepath.analysis.along import Along, speed_and_turning
+from truepath.analysis.measures import Moments
 from truepath.analysis.metrics import sparseness
-from truepath.analysis.metrics.along import Along, speed_and_turning
 from truepath.analysis.metrics.grid import Grid
-from truepath.analysis.metrics.moments import Moments
 from truepath.analysis.metrics.paths import DISPLACEMENTS, FRACTIONS, METRICS, window_metrics
 from truepath.analysis.metrics.resolution import Scales, usual_interval
 from truepath.arrays import Columns, Floats, Integers, Points

@@ -12,7 +12,7 @@ from truepath.outputs.figures.maps import ENDS, WIDTH, draw_ground, plane
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.scene import Scene, joined, sheet_for
 from truepath.outputs.figures.style import ESTIMATE, FIXES, Role, house_style, legend_below
-from truepath.outputs.tables.sketch import Sketch
+from truepath.outputs.plot_data import Sketch
 
 _PATH: Role = ESTIMATE | {"linewidth": 1.0, "label": "Estimated path"}
 _BAND: Role = {"color": REGION, "linewidth": 0, "zorder": 1}

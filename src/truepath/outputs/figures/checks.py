@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from truepath.outputs.figures.colours import INK
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.style import BAND, ESTIMATE, FIXES, house_style, legend_below
-from truepath.outputs.writing.files import atomic_write
+from truepath.outputs.files import atomic_write
 
 _PANELS = {
     "quantiles": ("Are the residuals normal?", "Normal quantile", "One-step-ahead residual"),

@@ -18,7 +18,7 @@ from truepath.outputs.figures.colours import ANIMALS, INK, LAND, SEA
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.scene import Box, Scene, joined, sheet_for
 from truepath.outputs.figures.style import Role, house_style
-from truepath.outputs.tables.sketch import Sketch
+from truepath.outputs.plot_data import Sketch
 
 WIDTH = 7.0  # inches: a journal's page
 _POINTS_IN_ALL = 150_000

@@ -8,7 +8,7 @@ import numpy as np
 
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.earth.sheets import RADIUS, Sheet
-from truepath.outputs.tables.sketch import LOW_WEIGHT, Sketch
+from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
 from truepath.quantiles import CHI_SQUARED_95
 from truepath.tracks.clock import Stamps
 

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from truepath.outputs.figures.colours import FOREST, GOLD, GRID, INK, PAPER, RED, SAGE
-from truepath.outputs.writing.files import atomic_write
+from truepath.outputs.files import atomic_write
 
 Role = dict[str, Any]
 TRUTH: Role = {"color": INK, "linestyle": (0, (1, 1.2)), "linewidth": 1.5, "zorder": 4}

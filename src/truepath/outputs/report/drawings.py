@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from truepath.analysis.metrics.along import COLUMNS
+from truepath.analysis.along import COLUMNS
 from truepath.arrays import Columns, Points
 from truepath.earth.graticule import graticule
 from truepath.earth.land import land_on
 from truepath.earth.sheets import RADIUS, Sheet
 from truepath.outputs.figures.scene import Box, Scene, joined, sheet_for
+from truepath.outputs.plot_data import Sketch
 from truepath.outputs.report.packing import pack, pack_times
-from truepath.outputs.tables.sketch import Sketch
 
 Data = dict[str, Any]
 

@@ -12,12 +12,12 @@ import pandas as pd
 
 from truepath.arrays import Columns
 from truepath.outputs.figures import colours
+from truepath.outputs.files import atomic_write
+from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
 from truepath.outputs.report import drawings, numbers
 from truepath.outputs.report.methods import MEANINGS, methods, references
 from truepath.outputs.report.summary import by_message
 from truepath.outputs.report.tiles import origin_of
-from truepath.outputs.tables.sketch import LOW_WEIGHT, Sketch
-from truepath.outputs.writing.files import atomic_write
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("unpack.js", "plots.js", "maps.js", "charts.js", "page.js")

@@ -10,25 +10,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from truepath.analysis.checks.residuals import residual_columns
-from truepath.analysis.checks.summaries import check_columns
+from truepath.analysis.checks import check_columns, residual_columns
 from truepath.analysis.metrics.movement import Movement, measure
 from truepath.analysis.metrics.resolution import Scales
+from truepath.analysis.times import check_size, count_ticks, times_for
 from truepath.arrays import Columns
 from truepath.defaults import Intervals
 from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
 from truepath.inference.fits.base import TrackFit
 from truepath.inference.fits.gaussian import MaximumFit
-from truepath.outputs.export.files import write_positions
-from truepath.outputs.export.gis import geodataframe
-from truepath.outputs.export.movehmm import Layout
-from truepath.outputs.tables import assemble
-from truepath.outputs.tables.asked import Asked
-from truepath.outputs.tables.draws import check_draws, draw_parts
-from truepath.outputs.tables.parameters import parameter_table, profile_table
-from truepath.outputs.tables.positions import position_columns
-from truepath.outputs.tables.sketch import Sketch
-from truepath.outputs.tables.times import check_size, count_ticks, times_for
+from truepath.outputs.asked import Asked
+from truepath.outputs.gis import geodataframe, write_positions
+from truepath.outputs.movehmm import Layout
+from truepath.outputs.plot_data import Sketch
+from truepath.outputs.tables import (
+    assemble,
+    check_draws,
+    draw_parts,
+    parameter_table,
+    position_columns,
+    profile_table,
+)
 from truepath.run.api.outcome import Outcome
 from truepath.tracks import animals_of
 from truepath.tracks.clock import Duration, Stamps

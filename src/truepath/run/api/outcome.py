@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from truepath.analysis.checks.notes import notes_on
 from truepath.analysis.metrics.movement import Movement
+from truepath.analysis.notes import notes_on
 from truepath.inference.fits.base import TrackFit
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from truepath.analysis.checks.summaries import check_columns
+from truepath.analysis.checks import check_columns
 from truepath.arrays import Columns
 from truepath.errors import InputError
+from truepath.outputs.plot_data import Sketch
 from truepath.outputs.report.page import Contents, write_report
 from truepath.outputs.report.tiles import origin_of
-from truepath.outputs.tables.sketch import Sketch
 from truepath.run.api.fitted import Fit
 from truepath.versions import versions
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from truepath.outputs.report.numbers import counted, duration, parameters_of
 from truepath.outputs.report.summary import MOST_SHOWN, aligned, by_message, movement_table
-from truepath.outputs.tables.parameters import parameter_table
+from truepath.outputs.tables import parameter_table
 from truepath.run.api.fitted import Fit
 from truepath.wording import printable
 

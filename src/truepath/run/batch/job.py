@@ -8,27 +8,29 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from truepath.analysis.checks.residuals import residual_columns
-from truepath.analysis.checks.summaries import check_columns
-from truepath.analysis.metrics.along import Along
+from truepath.analysis.along import Along
+from truepath.analysis.checks import check_columns, residual_columns
 from truepath.analysis.metrics.movement import Movement, measure
 from truepath.analysis.metrics.resolution import Scales
+from truepath.analysis.times import times_for
 from truepath.arrays import Columns
 from truepath.inference.bayes.chains import SamplingPlan
 from truepath.inference.fits.base import TrackFit
-from truepath.outputs.tables import PART_ROWS, assemble
-from truepath.outputs.tables.draws import draw_parts
-from truepath.outputs.tables.fates import fate_columns
-from truepath.outputs.tables.parameters import parameter_table
-from truepath.outputs.tables.positions import position_columns
-from truepath.outputs.tables.sketch import Sketch
-from truepath.outputs.tables.times import times_for
-from truepath.run.api.comparing import comparison_table, methods_for
+from truepath.outputs.plot_data import Sketch
+from truepath.outputs.tables import (
+    PART_ROWS,
+    assemble,
+    draw_parts,
+    fate_columns,
+    parameter_table,
+    position_columns,
+)
 from truepath.run.api.fitting import MODEL_NAMES, Method, fit_animal, method_for
 from truepath.run.api.outcome import Outcome
 from truepath.run.api.sampling import sampler_for
 from truepath.run.batch.settings import Settings
 from truepath.run.batch.spool import Spool
+from truepath.run.comparing import comparison_table, methods_for
 from truepath.tracks import Animal
 from truepath.tracks.clock import Stamps
 

@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from truepath.outputs.export import LAYERS
-from truepath.outputs.export.gis import write_geojson, write_geopackage
-from truepath.outputs.export.parquet import write_parquet
-from truepath.outputs.tables import PART_ROWS, assemble
-from truepath.outputs.tables.fates import fate_table
-from truepath.outputs.writing.tables import write_csv_parts
+from truepath.defaults import LAYERS
+from truepath.outputs.formats import write_csv_parts, write_parquet
+from truepath.outputs.gis import write_geojson, write_geopackage
+from truepath.outputs.tables import PART_ROWS, assemble, fate_table
 from truepath.run.api.outcome import without_fixes
 from truepath.run.batch.job import Result
 from truepath.run.batch.plan import Plan

@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from truepath.analysis.metrics.resolution import Scales
+from truepath.analysis.times import check_size, count_times
 from truepath.errors import InputError
-from truepath.outputs.export.gis import check_gis
-from truepath.outputs.export.movehmm import Layout
-from truepath.outputs.tables.asked import Asked
-from truepath.outputs.tables.draws import check_draws
-from truepath.outputs.tables.times import check_size, count_times
+from truepath.outputs.asked import Asked
+from truepath.outputs.gis import check_gis
+from truepath.outputs.movehmm import Layout
+from truepath.outputs.tables import check_draws
 from truepath.reading import Reading, read_rows
 from truepath.run.batch.job import Job, method_of
 from truepath.run.batch.settings import Settings

@@ -8,8 +8,8 @@ from typing import Any, cast
 import pandas as pd
 
 from truepath.arrays import Columns
+from truepath.outputs.plot_data import Sketch
 from truepath.outputs.report.page import Contents, write_report
-from truepath.outputs.tables.sketch import Sketch
 from truepath.run.batch.outputs import Outputs
 from truepath.run.batch.record import provenance
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, Intervals
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, Intervals
 from truepath.errors import NO_PROFILE, STEP_AND_TIMES, InputError
-from truepath.outputs.export import LAYERS
 from truepath.outputs.report.tiles import origin_of
 
 EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")

@@ -34,8 +34,8 @@ def calibrate(
     truepath calibrate argos.csv gps.csv --out my_tags.toml
     truepath fit others.csv --calibration my_tags.toml --out out
     """
-    from truepath.outputs.writing.files import atomic_write
-    from truepath.run.api import calibrating
+    from truepath.outputs.files import atomic_write
+    from truepath.run import calibrating
     from truepath.tracks.sensors.argos import table_text
 
     if out.suffix.lower() != ".toml":

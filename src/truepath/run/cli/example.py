@@ -17,7 +17,7 @@ def example(file: Path) -> None:
     if file.is_file():
         raise InputError(f"{file} exists already. Delete it, or name another: truepath example seals.csv")
 
-    from truepath.outputs.writing.tables import write_csv
+    from truepath.outputs.formats import write_csv
     from truepath.simulation.example import example_fixes
 
     fixes = example_fixes()

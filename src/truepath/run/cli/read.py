@@ -23,7 +23,7 @@ def read(files: tuple[Path, ...], out: Path | None, reading_options: dict[str, A
 
     Each FILE is a CSV, Excel, Parquet or GPX file, or a zip or folder of them.
     """
-    from truepath.outputs.writing.tables import write_csv
+    from truepath.outputs.formats import write_csv
     from truepath.reading import read_rows
 
     reading = read_rows(list(files), **reading_options)

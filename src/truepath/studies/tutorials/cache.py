@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from truepath.outputs.writing.files import atomic_write
+from truepath.outputs.files import atomic_write
 from truepath.simulation import RStream, Trajectory
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from truepath.analysis.metrics.geometry import path_length
+from truepath.analysis.geometry import path_length
 from truepath.inference.state_space import Start
 from truepath.run.api import sampling
 from truepath.simulation import Trajectory

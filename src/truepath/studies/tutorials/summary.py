@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from truepath.analysis.metrics.geometry import path_length, root_mean_square_distance, turning_concentration
+from truepath.analysis.geometry import path_length, root_mean_square_distance, turning_concentration
 from truepath.simulation import Trajectory
 
 Values = Iterator[tuple[str, float]]

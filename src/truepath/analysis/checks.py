@@ -1,0 +1,107 @@
+"""Model checks: what was observed, beside the range that a right model would give.
+
+One-step-ahead residuals are how far each fix falls from its forecast, in the forecast's own SDs. If the model
+is right they are independent and standard normal. Tails that are too heavy bend the Q-Q plot, and movement
+that the model misses shows as autocorrelation.
+
+The posterior predictive check asks whether simulated tracks step and turn as the real fixes do. Each has the
+real fixes' times and errors, so both sides are raw fixes.
+"""
+
+from itertools import islice
+
+import numpy as np
+from scipy.special import betaincinv, ndtri
+
+from truepath.analysis.geometry import step_lengths, turning_angles
+from truepath.analysis.metrics.grid import Grid
+from truepath.arrays import Columns, Flags, Floats, Points
+from truepath.inference.fits.base import TrackFit
+from truepath.quantiles import Z_95
+
+
+def check_columns(fit: TrackFit, seed: int = 0) -> Columns:
+    """The columns are check, at, observed, expected, low and high. What `at` holds depends on the check:
+
+    - quantiles: the normal quantile, for the residuals' Q-Q plot
+    - autocorrelation: the lag between residuals, in fixes
+    - steps: the share of steps that are shorter than this one
+    - turns: the middle of a 20° class of turning angle, left or right
+    """
+    residuals = by_axis(residual_columns(fit))
+    checks = {"quantiles": quantiles(residuals), "autocorrelation": autocorrelation(residuals)}
+    checks["steps"], checks["turns"] = steps_and_turns(fit, fit.track.generator(seed))
+    names = np.repeat(list(checks), [len(part["at"]) for part in checks.values()])
+    joined = {name: np.concatenate([part[name] for part in checks.values()]) for name in checks["steps"]}
+    return {"check": names, **joined}
+
+
+_MOST_QUANTILES, _MOST_LAGS = 200, 24
+
+
+def residual_columns(fit: TrackFit) -> Columns:
+    """A row for each fix that has a forecast. A track on a line has only `east`."""
+    residual, log_density = fit.forecasts()
+    known = np.isfinite(residual)
+    residual = (residual / fit.track.turn)[known]
+    axes = {"east": residual.real, "north": residual.imag} if fit.track.axes == 2 else {"east": residual.real}
+    return {"time": fit.track.stamps[known], **axes, "log_density": log_density[known]}
+
+
+def by_axis(residuals: Columns) -> Floats:
+    return np.array([residuals[axis] for axis in ("east", "north") if axis in residuals])
+
+
+def quantiles(residuals: Floats) -> Columns:
+    """The Q-Q plot of both axes together, with the range that holds each point 95 times in 100."""
+    ordered, size = np.sort(residuals, axis=None), residuals.size
+    # Ranks that are even on the plot's own scale, so that a long track keeps its tails.
+    every = ndtri((np.arange(size) + 0.5) / size)
+    kept = np.arange(size)
+    if size > _MOST_QUANTILES:
+        kept = np.unique(np.searchsorted(every, np.linspace(every[0], every[-1], _MOST_QUANTILES)))
+    low, high = (ndtri(betaincinv(kept + 1, size - kept, level)) for level in (0.025, 0.975))
+    return {"at": every[kept], "observed": ordered[kept], "expected": every[kept], "low": low, "high": high}
+
+
+def autocorrelation(residuals: Floats) -> Columns:
+    """By the lag in fixes, over both axes, with the range that holds each 95 times in 100."""
+    axes, size = residuals.shape
+    lags = np.arange(1, min(_MOST_LAGS, size // 2) + 1)
+    products = np.array([np.vdot(residuals[:, lag:], residuals[:, :-lag]) for lag in lags])
+    reach = Z_95 * np.sqrt((size - lags) / axes) / size
+    total = float(np.vdot(residuals, residuals)) or 1.0
+    return {"at": lags, "observed": products / total, "expected": 0 * reach, "low": -reach, "high": reach}
+
+
+_SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]) / 100
+_TURN_EDGES = np.linspace(0, 180, 10)
+# As many replicates as make up this many fixes, within these bounds. The range of 39 is a 95% interval.
+_FIXES_IN_ALL, _REPLICATES = 80_000, (39, 199)
+
+
+def steps_and_turns(fit: TrackFit, rng: np.random.Generator) -> tuple[Columns, Columns]:
+    """Quantiles of step length, and the share of turns of each size, beside their range in replicates."""
+    track = fit.track
+    counted = Grid.at(track, track.time).counted
+    count = int(np.clip(_FIXES_IN_ALL // len(track.time), *_REPLICATES))
+    steps, turns = _profile(track.position, counted)
+    replicates = (_profile(fixes, counted) for fixes in islice(fit.replicates(rng), count))
+    their_steps, their_turns = zip(*replicates, strict=True)
+    return (
+        {"at": _SHARES, **_beside(steps, np.array(their_steps))},
+        {"at": (_TURN_EDGES[1:] + _TURN_EDGES[:-1]) / 2, **_beside(turns, np.array(their_turns))},
+    )
+
+
+def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:
+    steps = step_lengths(fixes)[counted]
+    turns = np.abs(np.degrees(turning_angles(fixes)[counted[1:] & counted[:-1]]))
+    counts = np.histogram(turns[np.isfinite(turns)], _TURN_EDGES)[0]
+    quantiles = np.quantile(steps, _SHARES) if len(steps) else np.full(len(_SHARES), np.nan)
+    return quantiles, counts / max(int(counts.sum()), 1)
+
+
+def _beside(observed: Floats, replicated: Floats) -> Columns:
+    low, middle, high = np.quantile(replicated, [0.025, 0.5, 0.975], axis=0, method="weibull")
+    return {"observed": observed, "expected": middle, "low": low, "high": high}
