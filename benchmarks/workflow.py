@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from truepath.sources import workflow_folder
 from truepath.studies.replicate import batch
-from truepath.workflow import workflow_folder
 
 CRW = {
     "simulate": {

@@ -5,7 +5,7 @@ import yaml
 from snakemake.utils import update_config
 
 from truepath.errors import InputError
-from truepath.workflow import workflow_folder
+from truepath.sources import workflow_folder
 from truepath.workflow.configuration import checked
 
 FOLDER = workflow_folder() / "config"

@@ -1,7 +1,8 @@
 import os
 from pathlib import Path
 
-from truepath.workflow.sources import PACKAGE, manifest, sources_of
+from truepath.sources import PACKAGE, sources_of
+from truepath.workflow.manifests import manifest
 
 
 def sources(tmp_path, text):

@@ -6,8 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from truepath.workflow import workflow_folder
-from truepath.workflow.sources import sources_of
+from truepath.sources import sources_of, workflow_folder
 
 # Keeps these tests on one worker, so that the pipeline runs once.
 pytestmark = pytest.mark.xdist_group("tutorials")

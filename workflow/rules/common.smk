@@ -6,7 +6,7 @@ from snakemake.exceptions import WorkflowError
 from truepath.errors import InputError
 from truepath.workflow import quote_interpreter
 from truepath.workflow.configuration import checked
-from truepath.workflow.sources import manifest
+from truepath.workflow.manifests import manifest
 
 HOME = Path(workflow.basedir)
 

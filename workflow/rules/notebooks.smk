@@ -1,7 +1,7 @@
 """The notebooks in workflow/notebooks/, run on cached results and rendered to results/notebooks/."""
 
 from truepath.defaults import DEFAULT_MODEL
-from truepath.workflow.sources import library_manifest
+from truepath.workflow.manifests import library_manifest
 
 NOTEBOOKS = HOME / "workflow" / "notebooks"
 WALKTHROUGH = {"file": "results/notebooks/example.csv", "model": DEFAULT_MODEL, **settings.get("notebooks", {})}

@@ -3,7 +3,7 @@
 Which animals there are is known only once the files are read, so reading is a checkpoint.
 """
 
-from truepath.workflow.sources import library_manifest
+from truepath.workflow.manifests import library_manifest
 from truepath.workflow.tracks import FINISHED, FOLDER, Tracks
 
 CACHE = f"{FOLDER}/cache"

@@ -1,21 +1,25 @@
-"""How the recursions are compiled, and where the machine code is kept.
+"""How the recursions are compiled, where the machine code is kept, and what a user is told meanwhile.
 
-numba's own cache watches one file, so it goes stale when a kernel calls a function in another file
-that changed. Here the cache folder is named after a digest of every file that a kernel may call:
-those of its own package and of the Kalman core.
+numba's own cache watches one file, so it goes stale when a kernel calls a function in another file that has
+changed. Here a kernel's cache folder is named after a digest of its file and of all that the file imports.
 """
 
 import hashlib
 import inspect
+import sys
+import threading
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+
+from truepath.sources import sources_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,18 +27,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Sums are never reordered, since the stable forms of the formulas depend on their order.
 _OPTIONS: dict[str, Any] = {"fastmath": {"nnan", "nsz", "contract"}, "error_model": "numpy"}
 
+_COMPILING = "Compiling for this machine, which takes up to half a minute."
+_SAVED = "Later runs use the saved result."
+_UNSAVED = "To spare later runs this wait, set NUMBA_CACHE_DIR to a folder that you may write to."
+
 
 def compiled(function: Function) -> Function:
     """Compile a kernel that Python calls, and keep it on disk where any folder can be written."""
-    kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     theirs = numba.config.CACHE_DIR
     root = Path(theirs) if theirs else user_cache_path("truepath")
-    numba.config.CACHE_DIR = str(root / _digest(Path(inspect.getfile(function)).parent))
-    with suppress(RuntimeError):
-        kernel.enable_caching()
-        kernel._cache.save_overload = partial(_save_alone, kernel._cache.save_overload, root)
-    numba.config.CACHE_DIR = theirs
-    return cast(Function, kernel)
+    numba.config.CACHE_DIR = str(root / _digest(Path(inspect.getfile(function))))
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
 
 
 def inlined(function: Function) -> Function:
@@ -42,19 +50,61 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def _save_alone(save: Callable[..., None], root: Path, *arguments: Any) -> None:
-    """Two processes that save at once can swap two signatures' code. A full disk only loses the saving."""
-    from filelock import FileLock
-
-    with suppress(OSError), FileLock(root / "saving.lock", timeout=60):
-        save(*arguments)
+def explaining_delay(marker: Path | None = None) -> AbstractContextManager[None]:
+    """Speak once if anything compiles. Among processes that share a `marker`, only its maker does."""
+    return cast(AbstractContextManager[None], event.install_listener("numba:compile", _Notice(marker)))
 
 
 @cache
-def _digest(package: Path) -> str:
-    here = Path(__file__)
-    sources = sorted({here, *package.glob("*.py"), *(here.parent / "kalman").glob("*.py")})
-    text = b"".join(
-        path.read_bytes() for path in sources if b"truepath.kalman.compiling" in path.read_bytes()
-    )
+def _digest(module: Path) -> str:
+    text = b"".join(path.read_bytes() for path in (module, *sources_of(module)))
     return hashlib.sha256(text).hexdigest()[:16]
+
+
+class _Notice(event.Listener):
+    def __init__(self, marker: Path | None) -> None:
+        self.marker, self.spoken = marker, False
+
+    def on_start(self, compiling: Any) -> None:
+        if self.spoken:
+            return
+        self.spoken = True
+        with suppress(OSError):
+            if self.marker:
+                self.marker.touch(exist_ok=False)
+            outlook = _SAVED if compiling.data["dispatcher"].stats.cache_path else _UNSAVED
+            print("\r\033[K" * sys.stderr.isatty() + _COMPILING, outlook, file=sys.stderr, flush=True)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+class _SavingLock(event.Listener, threading.local):
+    """Two processes that save one kernel at once can swap the code of two signatures.
+
+    numba saves between the end of compiling and the release of its compiler lock, so a file is locked then.
+    """
+
+    def __init__(self) -> None:
+        self.held = [ExitStack()]  # one more for each level of numba's lock
+
+    def on_start(self, started: Any) -> None:
+        if started.kind == "numba:compiler_lock":
+            self.held.append(ExitStack())
+
+    def on_end(self, ended: Any) -> None:
+        if ended.kind == "numba:compiler_lock":
+            if len(self.held) > 1:
+                self.held.pop().close()
+        elif (kernel := ended.data["dispatcher"]).__module__.startswith(
+            "truepath"
+        ) and kernel.stats.cache_path:
+            from filelock import FileLock
+
+            with suppress(OSError):
+                self.held[-1].enter_context(FileLock(Path(folder, "lock"), timeout=60))
+
+
+_saving = _SavingLock()
+event.register("numba:compile", _saving)
+event.register("numba:compiler_lock", _saving)

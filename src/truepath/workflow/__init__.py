@@ -6,16 +6,8 @@ Snakemake reads the Snakefile again for every cluster job, so nothing that it im
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from truepath.errors import InputError
-
-
-def workflow_folder() -> Path:
-    """The folder that holds the Snakefile: the repository for a checkout, or the copy that a wheel ships."""
-    package = Path(__file__).resolve().parent
-    shipped = package / "files"
-    return shipped if shipped.is_dir() else package.parents[2]
 
 
 def quote_interpreter() -> None:

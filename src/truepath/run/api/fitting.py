@@ -11,7 +11,7 @@ from truepath.inference.fits.adaptive import AdaptiveFit
 from truepath.inference.fits.base import TrackFit
 from truepath.inference.fits.gaussian import MaximumFit
 from truepath.inference.state_space import Start
-from truepath.kalman.first_run import explaining_delay
+from truepath.kalman.compiling import explaining_delay
 from truepath.models import MODELS
 from truepath.reading import Herd, as_herd
 from truepath.run.api.fitted import Fit

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from truepath.kalman.first_run import explaining_delay
+from truepath.kalman.compiling import explaining_delay
 from truepath.run.batch.job import Job, Result, run_job
 from truepath.run.batch.plan import WORTH_A_PROCESS, effort
 from truepath.run.batch.workers import Death, in_workers

@@ -16,7 +16,7 @@ def workflow(arguments: tuple[str, ...], show_config: bool) -> None:
     truepath workflow --show-config > mine.yaml      start a config of your own
     truepath workflow tracks --configfile mine.yaml  fit the files that it names
     """
-    from truepath.workflow import workflow_folder
+    from truepath.sources import workflow_folder
 
     if show_config:
         click.echo((workflow_folder() / "config" / "config.yaml").read_bytes(), nl=False)
