@@ -18,12 +18,6 @@ _IMPORT = re.compile(
 )
 # These are imported only when something is drawn. If they counted, a new colour would refit every animal.
 _DRAWING = ("truepath.outputs.figures", "truepath.outputs.report", "truepath.run.api.summary")
-    "truepath.outputs.figures",
-    "truepath.outputs.report",
-    "truepath.run.api.report",
-    "truepath.run.api.summary",
-    "truepath.run.batch.report",
-)
 
 
 def workflow_folder() -> Path:

@@ -96,9 +96,7 @@ class _SavingLock(event.Listener, threading.local):
         if ended.kind == "numba:compiler_lock":
             if len(self.held) > 1:
                 self.held.pop().close()
-        elif (kernel := ended.data["dispatcher"]).__module__.startswith(
-            "truepath"
-        ) and kernel.stats.cache_path:
+        elif folder := ended.data["dispatcher"].stats.cache_path:
             from filelock import FileLock
 
             with suppress(OSError):
