@@ -73,7 +73,8 @@ def _path(rng, seconds):
         return steps * (name == "straight") * (0.6 + 0.8j)
     shape = {"rate": _between(rng, 1e-3, 1e3), "fraction": 1 - _between(rng, 1e-3, 1), "scale": 1.0}
     parameters = {
-        each.name: shape[each.kind] for each in (MODELS[name].sigma, *MODELS[name].shape_parameters)
+        each.name: shape.get(each.kind) or _between(rng, 1e-2, 1e3)
+        for each in (MODELS[name].sigma, *MODELS[name].shape_parameters)
     }
     path = simulate(name, parameters, steps, rng).points
     return path / np.abs(np.diff(path)).mean()

@@ -53,7 +53,7 @@ def trial(seed, model=None, most_fixes=10_000):
     seconds = time.process_time() - began
     if model in MODELS:
         (track,) = fit.tracks.values()
-        surface, point = track.maximum.surface, track.maximum.summit.point
+        surface, point = track.maximum.surface, track.maximum.optimum.point
         best, found = many_start_search(surface, seed)[0], surface(point[None])[0]
         if not best - found <= CLOSE_ENOUGH:
             return Trial(seed, model, len(fixes), "short", f"by {best - found:.3g} of {best:.3g}", seconds)
@@ -67,7 +67,7 @@ def many_start_search(surface, seed):
 
     def loss(point):
         heights = surface(point + offsets)
-        # Far from the summit the likelihood falls so steeply that a line search would be lost.
+        # Far from the optimum the likelihood falls so steeply that a line search would be lost.
         heights = -np.arcsinh((np.maximum(heights, -1e300) - level) / 100) * 100
         return heights[0], (heights[1 : size + 1] - heights[size + 1 :]) / (2 * nudge)
 

@@ -30,7 +30,7 @@ from truepath.models import MODELS
 from truepath.simulation import observe, simulate
 from truepath.tracks.measurements import Measurements
 
-TRUTH = {"beta": 0.3, "gamma": 0.7, "sigma": 1.0, "tau": 2.0}
+TRUTH = {"beta": 0.3, "gamma": 0.7, "sigma": 1.0, "tau": 2.0, "tau_position": 10.0, "tau_velocity": 1.0}
 LONG = 300.0
 
 
@@ -38,6 +38,7 @@ def track(name, size, seed=0):
     model, rng = MODELS[name], np.random.default_rng(seed)
     times = (np.ones(size) if model.even_steps else 0.05 + rng.exponential(size=size)).cumsum()
     parameters = {each.name: TRUTH[each.name] for each in (model.sigma, *model.shape_parameters)}
+    parameters["sigma"] *= 20 if "tau_position" in parameters else 1
     fixes = observe(simulate(name, parameters, times, rng), rng, TRUTH["tau"]).points
     return pd.DataFrame({"time": times, "x": fixes.real, "y": fixes.imag})
 

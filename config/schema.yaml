@@ -48,7 +48,7 @@ $defs:
   name: {pattern: "^[A-Za-z0-9][A-Za-z0-9_]*$"}
   seed: {type: integer, minimum: 0, maximum: 2147483647}
   positive: {type: number, exclusiveMinimum: 0}
-  model: {enum: [brownian, crw, ctcrw, irw]}
+  model: {enum: [brownian, crw, ctcrw, irw, ou, ouf]}
   parameters:
     type: object
     additionalProperties: false
@@ -56,6 +56,8 @@ $defs:
       beta: {$ref: "#/$defs/positive"}
       gamma: {type: number, minimum: 0, exclusiveMaximum: 1}
       sigma: {$ref: "#/$defs/positive"}
+      tau_position: {$ref: "#/$defs/positive"}
+      tau_velocity: {$ref: "#/$defs/positive"}
   range:
     type: object
     additionalProperties: false

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.extremes import trial
 from truepath.run.api.fitting import MODEL_NAMES
 
-# Tracks with rival summits, or on which rounding is hard to keep in check.
+# Tracks with rival optima, or on which rounding is hard to keep in check.
 HARD = [178, 205, 239, 379, 761, 1023, 1031, 1062, 20202, 20474, 20475, 20767, 20850]
 
 
@@ -16,5 +16,5 @@ def test_extreme_tracks_fit(model):
 
 
 @pytest.mark.parametrize("seed", HARD)
-def test_hard_tracks_reach_the_highest_summit(seed):
+def test_hard_tracks_reach_the_global_optimum(seed):
     assert trial(seed).verdict == "ok"

@@ -10,6 +10,7 @@ from statsmodels.tools.numdiff import approx_hess3
 
 import truepath as tp
 from truepath.models import MODELS
+from truepath.simulation import observe, simulate
 
 every_model = pytest.mark.parametrize("model", MODELS)
 
@@ -39,11 +40,29 @@ def brute_force(space, start, held=None):
     return -found.fun, values_at(found.x)
 
 
+def usual_start(space):
+    resident = {"tau_position": 10.0, "tau_velocity": 1.0, "sigma": 20.0, "tau": 2.0}
+    usual = resident if "tau_position" in space.names else {}
+    return np.array([usual.get(name, 0.5) for name in space.names])
+
+
+def animal(model, size=120, tau=2.0):
+    """A track on which all of this model's parameters can be estimated."""
+    if model not in ("ou", "ouf"):
+        return wander(size, tau=tau)
+    rng, velocity = np.random.default_rng(2), {"tau_velocity": 1.0} if model == "ouf" else {}
+    # In pairs, whose differences show the error.
+    times = np.add.outer(rng.uniform(1, 4, size // 2).cumsum(), [0, 0.1]).ravel()
+    return observe(
+        simulate(model, {"sigma": 25, "tau_position": 8, **velocity}, times, rng), rng, tau
+    ).table()
+
+
 @every_model
 @pytest.mark.parametrize("size", [400, 5000])
 def test_estimates_and_standard_errors(model, size):
-    fit, space = fitted(wander(size, tau=3.0), model)
-    height, values = brute_force(space, np.full(len(space.names), 0.5))
+    fit, space = fitted(animal(model, size, tau=3.0), model)
+    height, values = brute_force(space, usual_start(space))
     hessian = approx_hess3(values, lambda row: space.log_likelihood(row)[0], epsilon=1e-3 * values)
     errors = np.sqrt(np.diag(np.linalg.inv(-hessian)))
     assert fit.log_likelihood == pytest.approx(height, abs=1e-3)
@@ -54,7 +73,7 @@ def test_estimates_and_standard_errors(model, size):
 
 @every_model
 def test_profile_ends_lie_where_the_likelihood_has_fallen_enough(model):
-    fit, space = fitted(wander(60), model)
+    fit, space = fitted(animal(model, 400 if model == "ouf" else 60), model)
     table = fit.intervals("profile")
     for column, row in table.iterrows():
         for end in (row["low"], row["high"]):
@@ -65,7 +84,7 @@ def test_profile_ends_lie_where_the_likelihood_has_fallen_enough(model):
 
 @every_model
 def test_profile_on_a_grid(model):
-    fit, space = fitted(wander(60), model)
+    fit, space = fitted(animal(model, 60), model)
     others = fit.parameters["estimate"].to_numpy()[:-1]
     expected = [brute_force(space, [*others, tau], len(others))[0] for tau in (1.0, 2.0, 4.0)]
     np.testing.assert_allclose(fit.profile("tau", [1, 2, 4])["log_likelihood"], expected, atol=1e-3)

@@ -7,8 +7,10 @@ import pytest
 from oracles.dense import posterior
 from oracles.laws import usual_shape
 
-from truepath.inference.state_space import Start, StateSpace
-from truepath.models import MODELS
+from truepath.errors import InputError
+from truepath.inference.centred import state_space
+from truepath.inference.state_space import Start
+from truepath.models import MODELS, RangeModel
 from truepath.tracks.measurements import Measurements
 
 pytestmark = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
@@ -45,13 +47,17 @@ def fixes_for(model, errors, time=None):
 class UnitVectors:
     """In place of random numbers: the first draw is then the mean, and the rest span the covariance."""
 
+    used = 0
+
     def standard_normal(self, shape):
-        return np.eye(shape[0], np.prod(shape[1:]), k=-1).reshape(shape)
+        size = np.prod(shape[1:])
+        self.used += size
+        return np.eye(shape[0], size, k=size - self.used - 1).reshape(shape)
 
 
 def check(model, fixes, asked=ASKED, start=None, sigma=1.7, tolerance=1e-8):
     values = np.array([*usual_shape(model), sigma, 0.9])
-    space, expected = StateSpace(model, fixes, start), posterior(model, values, fixes, asked, start)
+    space, expected = state_space(model, fixes, start), posterior(model, values, fixes, asked, start)
     assert space.log_likelihood(values)[0] == pytest.approx(expected.log_likelihood, abs=10 * tolerance)
     forecasts = space.forecasts(values)
     np.testing.assert_allclose(forecasts.log_density, expected.log_densities, atol=10 * tolerance)
@@ -68,7 +74,7 @@ def check(model, fixes, asked=ASKED, start=None, sigma=1.7, tolerance=1e-8):
     misses = (blocks - np.einsum("iaib->iab", expected.covariance)) / np.einsum("iaib->iab", product)
     assert np.abs(misses).max() < tolerance
 
-    paths = split(space.draw(values, asked, 1 + 4 * (len(fixes) + len(asked)), UnitVectors()))
+    paths = split(space.draw(values, asked, 3 + 4 * (len(fixes) + len(asked)), UnitVectors()))
     assert np.abs((paths[0] - expected.mean) / sd).max() < tolerance
     drawn = np.einsum("dia,djb->iajb", paths[1:] - paths[0], paths[1:] - paths[0])
     assert np.abs((drawn - expected.covariance) / product).max() < tolerance
@@ -77,6 +83,10 @@ def check(model, fixes, asked=ASKED, start=None, sigma=1.7, tolerance=1e-8):
 @pytest.mark.parametrize("errors", ["one axis", "round", "ellipses"])
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
 def test_each_start(model, errors, start):
+    if start and isinstance(model, RangeModel):
+        with pytest.raises(InputError, match="does not apply"):
+            state_space(model, fixes_for(model, errors), start)
+        return
     # A stated start says nothing of the time before it.
     check(model, fixes_for(model, errors), ASKED if start is None else ASKED[ASKED >= 0], start)
 
@@ -114,7 +124,7 @@ def test_many_rows_of_values_at_once(model, errors, time):
     usual = np.array([*usual_shape(model), 1.7, 0.9])
     rows = usual * np.random.default_rng(2).choice([0.5, 1.0], (11, len(usual)))
     expected = [posterior(model, row, fixes).log_likelihood for row in rows]
-    np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-10)
+    np.testing.assert_allclose(state_space(model, fixes).log_likelihood(rows), expected, rtol=1e-10)
 
 
 def test_many_rows_at_once_after_a_burst_and_a_silence(model):
@@ -122,13 +132,13 @@ def test_many_rows_at_once_after_a_burst_and_a_silence(model):
     fixes = fixes_for(model, "ellipses", np.concatenate([burst, [720, 1440, 2160]]))
     rows = np.array([[*usual_shape(model), sigma, 0.9] for sigma in (1e-9, 1e-6, 1e-3, 1.0)])
     expected = [posterior(model, row, fixes).log_likelihood for row in rows]
-    np.testing.assert_allclose(StateSpace(model, fixes).log_likelihood(rows), expected, rtol=1e-6)
+    np.testing.assert_allclose(state_space(model, fixes).log_likelihood(rows), expected, rtol=1e-6)
 
 
 def test_many_rows_at_once_on_a_long_track(model):
     time = np.arange(3000.0)
     fixes = Measurements.of_unknown_error(time, 4e6 + 30 * np.exp(0.1j * time))
-    space, shape = StateSpace(model, fixes), usual_shape(model)
+    space, shape = state_space(model, fixes), usual_shape(model)
     rows = np.array([[*shape, sigma, tau] for sigma, tau in [(1, 2), (3, 1), (10, 20), (0.1, 0.2), (2, 2)]])
     expected = [np.nansum(space.forecasts(row).log_density) for row in rows]
     np.testing.assert_allclose(space.log_likelihood(rows), expected, rtol=1e-8)

@@ -9,11 +9,13 @@ from oracles.laws import Law, usual_shape
 from statsmodels.tsa.statespace.kalman_smoother import KalmanSmoother
 
 from truepath.inference.state_space import Start, StateSpace
-from truepath.models import MODELS
+from truepath.models import MODELS, RangeModel
 from truepath.tracks.measurements import Measurements
 
+WANDERERS = {name: model for name, model in MODELS.items() if not isinstance(model, RangeModel)}
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+
+@pytest.mark.parametrize("model", WANDERERS.values(), ids=WANDERERS)
 @pytest.mark.parametrize("longest_ratio", [1, 30, 37_000])
 def test_likelihood_and_smoother_agree(model, longest_ratio):
     rng, table = np.random.default_rng(0), wander(2000)

@@ -47,3 +47,14 @@ def test_animotum_rw_is_brownian_at_one_interval(hours):
     sigma = 1.7
     ours = noise("brownian", 1000 * sigma * np.sqrt(hours), hours=[hours])[0, 0]
     assert ours / 1000**2 == pytest.approx((sigma * hours) ** 2)
+
+
+def test_ctmm_ou_and_ouf():
+    variance, slow, fast, seconds = 4e6, 3e5, 5000.0, 3600 * HOURS
+    ours = noise("ou", np.sqrt(variance), slow / 3600)[0]
+    np.testing.assert_allclose(ours, variance * (1 - np.exp(-2 * seconds / slow)))
+
+    a, b = 1 / slow, 1 / fast
+    A, B = np.exp(-a * seconds), np.exp(-b * seconds)
+    theirs = variance * (1 - ((b * A - a * B) ** 2 + a * b * (A - B) ** 2) / (b - a) ** 2)
+    np.testing.assert_allclose(noise("ouf", np.sqrt(variance), slow / 3600, fast / 3600)[0], theirs)

@@ -1,17 +1,19 @@
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 import pytest
 from oracles.laws import Law, generator, matrices, usual_shape
 
-from truepath.models import MODELS
+from truepath.models import MODELS, RangeModel
 
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
-EXTREMES = {"rate": (1e-9, 1e7), "fraction": (1e-5, 1 - 1e-6), "scale": (1e-6, 1e6)}
+EXTREMES = {"rate": (1e-9, 1e7), "fraction": (1e-5, 1 - 1e-6), "scale": (1e-6, 1e6), "timescale": (1e-7, 1e9)}
 
 
 def shapes(model):
-    return [usual_shape(model), *zip(*(EXTREMES[each.kind] for each in model.shape_parameters), strict=True)]
+    extremes = product(*(EXTREMES[each.kind] for each in model.shape_parameters))
+    return [usual_shape(model), *filter(None, extremes)]
 
 
 @every_model
@@ -22,7 +24,8 @@ def test_steps_are_the_matrix_exponential_from_tiny_to_huge(model):
         law = Law(model, shape)
         for interval, entries in zip(intervals, model.steps(intervals, *shape).T, strict=True):
             transition, noise = (each.astype(float) for each in law.over(Decimal(interval)))
-            np.testing.assert_allclose(matrices(entries)[0][0], transition[0], rtol=1e-9)
+            forgotten = 1e-17 * max(1, *shape) if isinstance(model, RangeModel) else 0.0
+            np.testing.assert_allclose(matrices(entries)[0][0], transition[0], rtol=1e-9, atol=forgotten)
             np.testing.assert_allclose(matrices(entries)[0][1], transition[1], rtol=1e-9, atol=1e-15)
             np.testing.assert_allclose(matrices(entries)[1], noise, rtol=1e-9, atol=1e-80)
 
@@ -37,7 +40,9 @@ def test_velocity_variance_is_where_the_law_settles(model):
 @every_model
 def test_many_shapes_and_long_tracks_give_the_same_steps(model):
     intervals = np.random.default_rng(0).integers(0, 40, 10_000).astype(float)
-    table = model.steps(intervals, *np.array(shapes(model)).T[..., None]).reshape(-1, 5, len(intervals))
+    table = model.steps(intervals, *np.array(shapes(model)).T[..., None]).reshape(
+        -1, model.entries, len(intervals)
+    )
     for shape, steps in zip(shapes(model), table, strict=True):
         np.testing.assert_allclose(steps[:, -50:], model.steps(intervals[-50:], *shape), rtol=1e-12)
 
@@ -48,6 +53,8 @@ def test_many_shapes_and_long_tracks_give_the_same_steps(model):
         ("brownian", [[0, 0], [0, 0]], [[1, 0], [0, 0]]),
         ("irw", [[0, 1], [0, 0]], [[0, 0], [0, 1]]),
         ("ctcrw", [[0, 1], [0, -0.7]], [[0, 0], [0, 1]]),
+        ("ou", [[-1 / 5, 0], [0, 0]], [[2 / 5, 0], [0, 0]]),
+        ("ouf", [[-1 / 5, 1], [0, -1 / 0.9]], [[0, 0], [0, 2 * (5 + 0.9) / (5 * 0.9) ** 2]]),
     ],
 )
 def test_continuous_models_are_their_equations(name, rates, noise):

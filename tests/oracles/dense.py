@@ -65,10 +65,12 @@ def _prior(model, values, times, start):
             velocity if start.velocity_variance is None else min(Decimal(start.velocity_variance), VAST)
         )
 
-    state = np.diag([position, velocity])
+    state, centre = np.diag([position, velocity]), 0
+    if (stationary := law.stationary()) is not None:
+        state, centre = noise * stationary, VAST
     with_earlier = state[:, :1]  # the state's covariance with each position so far
     covariance = exact(np.zeros((len(knots), len(knots))))
-    covariance[0, 0] = position
+    covariance[0, 0] = state[0, 0]
     for i, (before, now) in enumerate(pairwise(exact(knots)), start=1):
         transition, spread = law.over(now - before)
         state = transition @ state @ transition.T + noise * spread
@@ -77,7 +79,7 @@ def _prior(model, values, times, start):
     # Between even steps the path runs straight.
     weights = exact([np.interp(times, knots, unit) for unit in np.eye(len(knots))])
     weights /= weights.sum(axis=0)
-    return weights.T @ covariance @ weights
+    return weights.T @ covariance @ weights + centre
 
 
 def _error(fixes, i, tau):

@@ -15,12 +15,13 @@ IDENTITY = exact(np.eye(2))
 
 
 def usual_shape(model):
-    return [{"rate": 0.7, "fraction": 0.8, "scale": 1.3}[each.kind] for each in model.shape_parameters]
+    usual = {"rate": 0.7, "fraction": 0.8, "scale": 1.3, "tau_position": 5.0, "tau_velocity": 0.9}
+    return [usual.get(each.name) or usual[each.kind] for each in model.shape_parameters]
 
 
 def matrices(entries):
-    drift, decay, q_pp, q_pv, q_vv = entries
-    return np.array([[1, drift], [0, decay]]), np.array([[q_pp, q_pv], [q_pv, q_vv]])
+    drift, decay, q_pp, q_pv, q_vv, retention = (*entries, 1)[:6]
+    return np.array([[retention, drift], [0, decay]]), np.array([[q_pp, q_pv], [q_pv, q_vv]])
 
 
 def generator(model, shape):
@@ -28,10 +29,11 @@ def generator(model, shape):
     instant = 2.0**-300
     transition, noise = matrices(model.steps([instant], *shape)[:, 0])
     intervals = 2.0 ** np.arange(-80, 80)
-    decays = model.steps(intervals, *shape)[1]
-    half = np.abs(decays - 0.5).argmin()
-    rates = [[0, transition[0, 1] / instant], [0, np.log(decays[half]) / intervals[half]]]
-    return np.array(rates), noise / instant
+    diagonals = np.array([matrices(each)[0].diagonal() for each in model.steps(intervals, *shape).T])
+    half = np.abs(diagonals - 0.5).argmin(axis=0)
+    rates = np.diag(np.log(diagonals[half, [0, 1]]) / intervals[half])
+    rates[0, 1] = transition[0, 1] / instant
+    return rates, noise / instant
 
 
 class Law:
@@ -44,7 +46,7 @@ class Law:
         """The transition and the noise covariance, for sigma = 1."""
         if self.even:
             return _repeated((self.first, self.second), int(interval))
-        pieces = 2 ** (12 + int(interval * abs(self.first[1, 1])).bit_length())
+        pieces = 2 ** (12 + int(interval * max(abs(self.first.diagonal()))).bit_length())
         piece = Decimal(interval) / pieces
         transition, noise = IDENTITY, 0 * IDENTITY
         transition_term, noise_term = IDENTITY, self.second * piece
@@ -53,6 +55,10 @@ class Law:
             transition, noise = transition + transition_term, noise + noise_term
             noise_term = (self.first @ noise_term + noise_term @ self.first.T) * (piece / (power + 1))
         return _repeated((transition, noise), pieces)
+
+    def stationary(self):
+        """The covariance where the state settles, or None if the position is not drawn back."""
+        return self.over(Decimal(2) ** 200)[1] if not self.even and self.first[0, 0] < 0 else None
 
     def velocity_variance(self):
         """Where the variance settles if left long enough, and a vast number if it never does."""

@@ -28,8 +28,19 @@ def position_covariance(model, shape, intervals, velocity_variance):
     return (loading @ noise @ loading.T)[::2, ::2]
 
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
-def test_paths_have_exactly_the_models_covariance(model):
+@pytest.mark.parametrize(("model", "slow", "fast"), [("ou", 4.0, 0.0), ("ouf", 4.0, 0.7)])
+def test_a_resident_has_the_stationary_covariance_from_its_first_time(model, slow, fast):
+    times = np.array([0, 1e-3, 0.5, 0.5, 3, 40])
+    parameters = {"sigma": 3, "tau_position": slow} | ({"tau_velocity": fast} if fast else {})
+    paths = np.array([simulate(model, parameters, times, OneHot(k), axes=1).points for k in range(13)])
+    lag = np.abs(times - times[:, None])
+    expected = (slow * np.exp(-lag / slow) - (fast and fast * np.exp(-lag / fast))) / (slow - fast)
+    assert paths.T @ paths == pytest.approx(9 * expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["brownian", "crw", "irw", "ctcrw"])
+def test_paths_have_exactly_the_models_covariance(name):
+    model = MODELS[name]
     times = np.arange(6.0) if model.even_steps else np.array([0, 1e-3, 0.5, 0.5, 3, 40])
     shape = {parameter.name: 0.6 for parameter in model.shape_parameters}
     paths = np.array(

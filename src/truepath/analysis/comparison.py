@@ -30,8 +30,7 @@ def scores(fits: Sequence[TrackFit]) -> list[Score]:
     count = densities.shape[1]
     if count < 2:
         return [Score(fit.model_name, message="There are too few fixes to compare models.") for fit in fits]
-    # A held parameter has no interval. Nor has Wald's for one on its boundary, which was estimated even so.
-    sizes = np.array([sum(each.low < each.high for each in fit.estimates()) for fit in fits])
+    sizes = np.array([fit.free_parameters for fit in fits])
     means = densities.mean(axis=1) - sizes / count
     order = np.argsort(-means, kind="stable")
     errors = (densities - densities[order[0]]).std(axis=1, ddof=1) / np.sqrt(count)

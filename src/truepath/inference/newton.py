@@ -1,7 +1,7 @@
 """Newton's method in a box, for a function that is cheap to evaluate at many points in one call.
 
 Each iteration is one call, on a small stencil that gives the gradient and the curvature. Any number
-of climbers share that call. A general optimiser would spend more time in Python than the likelihood takes.
+of searches share that call. A general optimiser would spend more time in Python than the likelihood takes.
 """
 
 from collections.abc import Callable
@@ -22,27 +22,29 @@ _MOST_ITERATIONS = 100
 Function = Callable[[Floats], Floats]  # from rows of points to heights
 
 
-class Summit(NamedTuple):
+class Optimum(NamedTuple):
     point: Floats
     height: float
     curvature: Floats  # minus the Hessian
 
 
-def climb(function: Function, point: Floats, low: Floats, high: Floats) -> Summit:
+def local_maximum(function: Function, point: Floats, low: Floats, high: Floats) -> Optimum:
     """The local maximum uphill from `point`."""
-    return race(function, point[None], low, high)[0]
+    return local_maxima(function, point[None], low, high)[0]
 
 
-def race(function: Function, points: Floats, low: Floats, high: Floats, margin: float = 1.0) -> list[Summit]:
-    """Summits uphill from rows of points, the highest first.
+def local_maxima(
+    function: Function, points: Floats, low: Floats, high: Floats, margin: float = 1.0
+) -> list[Optimum]:
+    """Optima uphill from rows of points, the highest first.
 
-    A climber gives up when it joins a higher one, or has no hope of coming within `margin` of the leader.
+    A search gives up when it joins a higher one, or has no hope of coming within `margin` of the leader.
     """
     count, size = points.shape
     offsets, weights = _stencil(size)
     heights, derivatives = np.full(count, -np.inf), np.zeros((count, len(weights)))
     targets, strides, lengths = points, np.full(count, _FIRST_STRIDE), np.zeros(count)
-    summits, record = [], -np.inf
+    optima, record = [], -np.inf
     for iteration in range(_MOST_ITERATIONS, 0, -1):
         found = function((targets[:, None] + offsets).reshape(len(targets) * len(offsets), size))
         found = found.reshape(len(targets), -1)
@@ -63,7 +65,7 @@ def race(function: Function, points: Floats, low: Floats, high: Floats, margin: 
         for i in np.flatnonzero(done):
             move = (targets[i] - points[i]) * near[i]
             rise = (gradients[i] - curvatures[i] @ move / 2) @ move
-            summits.append(Summit(targets[i] if near[i] else points[i], heights[i] + rise, curvatures[i]))
+            optima.append(Optimum(targets[i] if near[i] else points[i], heights[i] + rise, curvatures[i]))
         record = max(record, heights.max())
         going = ~done & (heights + 20 * gains >= record - margin) & ~_following(targets, heights)
         if not going.any():
@@ -72,7 +74,7 @@ def race(function: Function, points: Floats, low: Floats, high: Floats, margin: 
             points, targets, heights, derivatives, strides, lengths = (
                 each[going] for each in (points, targets, heights, derivatives, strides, lengths)
             )
-    return sorted(summits, key=lambda summit: -summit.height)
+    return sorted(optima, key=lambda optimum: -optimum.height)
 
 
 def _steps(gradients: Floats, curvatures: Floats, strides: Floats) -> Floats:

@@ -7,14 +7,13 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.inference.maximum import Maximum
-from truepath.inference.search import ascend
-from truepath.inference.starts import starting_points
+from truepath.inference.search import refine, starting_points
 from truepath.inference.surface import Surface, from_link, to_link
 from truepath.quantiles import Z_95
 
 DROP_95 = Z_95**2 / 2
 
-# Below this many fixes rival summits are common, so each point is also searched from scratch.
+# Below this many fixes rival optima are common, so each point is also searched from scratch.
 _FEW_FIXES = 100
 # An end is found to this share of its distance from the estimate.
 _CLOSE = 1e-4
@@ -41,7 +40,7 @@ class Profile:
         starts = [each.clip(surface.low, surface.high) for each in self._along_ridge(link)]
         if surface.free and len(whole.space.measurements) < _FEW_FIXES:
             starts.extend(starting_points(surface))
-        self._ridge[link], height, _ = ascend(surface, np.array(starts))
+        self._ridge[link], height, _ = refine(surface, np.array(starts))
         return float(height)
 
     def interval(self, drop: float = DROP_95) -> tuple[float, float]:
@@ -71,7 +70,7 @@ class Profile:
             miss = float(np.sqrt(fall / drop) - 1)
             return miss if abs(miss) > _CLOSE else 0.0
 
-        surface, point = self.maximum.surface, self.maximum.summit.point[self.axis]
+        surface, point = self.maximum.surface, self.maximum.optimum.point[self.axis]
         room = float(surface.high[self.axis] - point if side > 0 else point - surface.low[self.axis])
         error = float(np.linalg.norm(self.maximum.spread[self.axis]))
         near, far = 0.0, min(2.5 * error if 0 < error < 1 else 2.5, room)

@@ -7,16 +7,15 @@ rows of values work through them in one compiled call.
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from truepath import kalman
 from truepath.arrays import Floats, Integers, Points
-from truepath.inference.even_steps import EvenSteps
-from truepath.inference.schedule import Schedule, distinct
+from truepath.inference.schedule import EvenSteps, Schedule, distinct
 from truepath.kalman import backward, forward
-from truepath.kalman.state import STATE_SIZE
 from truepath.models import Model, Parameter
 from truepath.tracks.measurements import Measurements
 
@@ -60,10 +59,10 @@ class StateSpace:
         self.even_steps = EvenSteps(measurements.time) if model.even_steps else None
         self.clock = self.even_steps.numbers if self.even_steps else measurements.time
 
-    def part(self, rows: Integers) -> "StateSpace":
+    def part(self, rows: Integers) -> Self:
         """The same model on some of the fixes, with the clock of the whole."""
         measurements = replace(self.measurements.take(rows), time=self.clock[rows])
-        return StateSpace(self.model, measurements, self.start)
+        return type(self)(self.model, measurements, self.start)
 
     def log_likelihood(self, values: Floats) -> Floats:
         return self.log_likelihood_of(*self.innovations(values))
@@ -71,11 +70,9 @@ class StateSpace:
     def innovations(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """For each row of values: the log-determinant, the sum of squares, and the scalars counted."""
         values = np.atleast_2d(values)
-        intervals, timeline = self.at_fixes[0], self._centred
-        rows = max(_MOST_STEPS // len(intervals), 1) if self.sigma_column else len(values)
-        batches = [values[first : first + rows] for first in range(0, len(values), rows)]
-        sums = [kalman.score(timeline, *self.steps(intervals, each), self.settings(each)) for each in batches]
-        log_determinant, squares, fixes = np.concatenate(sums).T
+        rows = max(_MOST_STEPS // len(self.at_fixes.intervals), 1) if self.sigma_column else len(values)
+        batches = [self._sums(values[first : first + rows]) for first in range(0, len(values), rows)]
+        log_determinant, squares, fixes = np.concatenate(batches, axis=1)
         axes = self.measurements.axes
         return log_determinant * (axes / 2), squares, fixes * axes
 
@@ -86,15 +83,14 @@ class StateSpace:
     def smooth(self, values: Floats, time: Floats) -> Smoothed:
         """The position's mean and covariance at any times, given one row of values."""
         schedule, rows, lead = self._with_times(values, time)
-        arguments = self._arguments(schedule, values)
-        states = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
-        forward.filter_into(*arguments, states)
-        backward.smooth_into(*arguments, states, states)
-        position, covariance = states[rows, :2].view(complex)[:, 0].copy(), states[rows, 4:7].copy().T
+        states = self._smoothed(schedule, values)
+        position, covariance = states["position"][rows].copy(), states["position_covariance"][rows].T.copy()
         if lead is not None:
-            _, _, vx, vy, _, _, _, bxx, bxy, byx, byy, *velocity = states[rows, :STATE_SIZE].T
-            position += lead * (vx + 1j * vy)
-            covariance += lead * (np.array([2 * bxx, bxy + byx, 2 * byy]) + lead * np.array(velocity))
+            xx, xy, yx, yy = states["cross_covariance"][rows].T
+            position += lead * states["velocity"][rows]
+            covariance += lead * (
+                np.array([2 * xx, xy + yx, 2 * yy]) + lead * states["velocity_covariance"][rows].T
+            )
         return Smoothed(position, covariance)
 
     def draw(self, values: Floats, time: Floats, count: int, rng: np.random.Generator) -> Points:
@@ -102,65 +98,89 @@ class StateSpace:
         values = np.atleast_2d(values)
         paths = np.empty((count, len(time)), complex)
         schedule, rows, lead = self._with_times(values[0], time)
-        filtered = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
         for share, row in zip(np.array_split(paths, len(values)), values, strict=True):
-            states = rng.standard_normal((len(share), len(filtered), 4)).view(complex)
-            arguments = self._arguments(schedule, row)
-            forward.filter_into(*arguments, filtered)
-            kalman.draw_paths(*arguments, filtered, states)
-            share[:] = states[:, rows, 0] if lead is None else states[:, rows, 0] + lead * states[:, rows, 1]
+            positions, velocities = self._draw(schedule, rows, row, len(share), rng)
+            share[:] = positions if lead is None else positions + lead * velocities
         return paths if self.measurements.axes == 2 else paths.real + 0j
 
     def forecasts(self, values: Floats) -> Forecasts:
-        table = kalman.filter_states(*self._arguments(Schedule(self.clock, *self.at_fixes), values)).T
-        residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
-        residual[table[forward.COUNTED] == 0] = complex(np.nan, np.nan)
-        axes = np.asarray(float(self.measurements.axes))
-        log_determinant = table[forward.LOG_DETERMINANT] * axes / 2
-        return Forecasts(residual, self.log_likelihood_of(log_determinant, np.abs(residual) ** 2, axes))
+        states = self._filtered(self.at_fixes, values)
+        residual = np.where(states["counted"] > 0, states["residual"], complex(np.nan, np.nan))
+        return self._forecasts(residual, states["log_determinant"])
 
     @cached_property
-    def at_fixes(self) -> tuple[Floats, kalman.Timeline]:
-        """The distinct intervals between fixes, and the timeline that refers to them."""
+    def at_fixes(self) -> Schedule:
         intervals, step = distinct(np.diff(self.clock))
         kind = self.measurements.scaled.astype(np.int8) + np.int8(kalman.FIXED)
-        return intervals, kalman.Timeline(self.measurements.table, kind, step, self.measurements.round)
-
-    @cached_property
-    def _centred(self) -> kalman.Timeline:
-        """Far from the origin, rounding would roughen the likelihood of a precise track and stall a climb."""
-        timeline = self.at_fixes[1]
-        if abs(self.measurements.position[0]) < 1e3 * self.measurements.typical_step:
-            return timeline
-        origin = np.append(timeline.fixes[:2, 0], np.zeros(4))
-        return timeline._replace(fixes=timeline.fixes - origin[:, None])
+        timeline = kalman.Timeline(self.measurements.table, kind, step, self.measurements.round)
+        return Schedule(self.clock, intervals, timeline)
 
     def steps(self, intervals: Floats, values: Floats) -> tuple[Floats, Integers]:
         """Tables of steps, and the one for each row of values. Rows of one shape share a table."""
         seen: dict[tuple[float, ...], int] = {}
         which = [seen.setdefault(tuple(row), len(seen)) for row in values[:, : self.sigma_column].tolist()]
         steps = self.model.steps(intervals, *np.array(list(seen)).T[..., None])
-        return steps.reshape(len(seen), 5, len(intervals)), np.array(which)
+        return steps.reshape(len(seen), -1, len(intervals)), np.array(which)
 
-    def settings(self, values: Floats) -> Floats:
-        start, settings = self.start, np.empty((len(values), 5))
-        settings[:, forward.NOISE] = noise = values[:, self.sigma_column] ** 2
-        settings[:, forward.ERROR] = values[:, -1] ** 2 if self.has_tau else 1.0
-        settings[:, forward.START_POSITION] = start.position_variance
-        settings[:, forward.START_VELOCITY] = (
-            noise * self.model.velocity_variance(*values.T[: self.sigma_column])
-            if start.velocity_variance is None
-            else start.velocity_variance
+    def settings(self, values: Floats) -> kalman.Settings:
+        """For rows of values."""
+        noise, start = values[:, self.sigma_column] ** 2, self.start
+        stationary = noise * self.model.velocity_variance(*values.T[: self.sigma_column])
+        return kalman.Settings(
+            noise=noise,
+            error=values[:, -1] ** 2 if self.has_tau else 1.0,
+            position_variance=start.position_variance,
+            velocity_variance=stationary if start.velocity_variance is None else start.velocity_variance,
+            first_fix_counts=start.first_fix_counts,
         )
-        settings[:, forward.FIRST_FIX_COUNTS] = start.first_fix_counts
-        return settings
+
+    def _sums(self, values: Floats) -> Floats:
+        """(3, rows): the innovations' log-determinants on two axes, their squares, and the fixes counted."""
+        steps, which = self.steps(self.at_fixes.intervals, values)
+        return kalman.score(self._near_origin, steps, which, self.settings(values).table()).T
+
+    @cached_property
+    def _near_origin(self) -> kalman.Timeline:
+        """Far from the origin, rounding would roughen the likelihood of a precise track and stall a climb."""
+        timeline = self.at_fixes.timeline
+        if abs(self.measurements.position[0]) < 1e3 * self.measurements.typical_step:
+            return timeline
+        origin = np.append(timeline.fixes[:2, 0], np.zeros(4))
+        return timeline._replace(fixes=timeline.fixes - origin[:, None])
+
+    def _filtered(self, schedule: Schedule, values: Floats) -> NDArray[np.void]:
+        return kalman.named(kalman.filter_states(*self._arguments(schedule, values)))
+
+    def _smoothed(self, schedule: Schedule, values: Floats) -> NDArray[np.void]:
+        arguments = self._arguments(schedule, values)
+        states = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
+        forward.filter_into(*arguments, states)
+        backward.smooth_into(*arguments, states, states)
+        return kalman.named(states)
+
+    def _draw(
+        self, schedule: Schedule, rows: Integers | slice, values: Floats, count: int, rng: np.random.Generator
+    ) -> tuple[Points, Points]:
+        """Positions and velocities at these rows, by forward filtering and backward sampling."""
+        states = rng.standard_normal((count, len(schedule.clock), 4)).view(complex)
+        arguments = self._arguments(schedule, values)
+        filtered = np.empty((len(schedule.clock), forward.LEVER + 1))
+        forward.filter_into(*arguments, filtered)
+        kalman.draw_paths(*arguments, filtered, states)
+        return states[:, rows, 0], states[:, rows, 1]
+
+    def _forecasts(self, residual: Points, log_determinant: Floats) -> Forecasts:
+        axes = np.asarray(float(self.measurements.axes))
+        return Forecasts(
+            residual, self.log_likelihood_of(log_determinant * axes / 2, np.abs(residual) ** 2, axes)
+        )
 
     def _with_times(self, values: Floats, time: Floats) -> tuple[Schedule, Integers | slice, Floats | None]:
         """A schedule that holds these times too, the row of each, and how far it lies past that row."""
         lead = None
         if self.even_steps:
             time, lead = np.divmod(self.even_steps(time), 1)
-        schedule, rows = Schedule(self.clock, *self.at_fixes).including(time)
+        schedule, rows = self.at_fixes.including(time)
         if np.isinf(self.model.velocity_variance(*values[: self.sigma_column])):
             schedule = schedule.with_lags()
         if schedule.lag is not None:
@@ -169,4 +189,4 @@ class StateSpace:
 
     def _arguments(self, schedule: Schedule, values: Floats) -> tuple[kalman.Timeline, Floats, Floats]:
         steps = self.model.steps(schedule.intervals, *values[: self.sigma_column])
-        return schedule.timeline, schedule.lagged(steps), self.settings(values[None])[0]
+        return schedule.timeline, schedule.lagged(steps), self.settings(values[None]).table()[0]

@@ -1,7 +1,7 @@
 """The log-likelihood over coordinates in which it is close to quadratic.
 
-Rates and scales are taken as logarithms, and fractions as logits. In place of sigma stands the SD of
-the noise that a typical interval adds to position, which the data fix almost regardless of the
+Rates, timescales and scales are taken as logarithms, and fractions as logits. In place of sigma stands the
+SD of the noise that a typical interval adds to position, which the data fix almost regardless of the
 model's shape. The box reaches far past anything that the track's own times and distances could
 tell apart, so a maximum on its edge is a maximum on the boundary of the model.
 """
@@ -34,7 +34,7 @@ class Surface:
         _check(space, self.fixed)
         self.free = [column for column, name in enumerate(space.names) if name not in self.fixed]
         self.names = [space.names[column] for column in self.free]
-        self._held = np.array([self.fixed.get(name, 1.0) for name in space.names], dtype=float)
+        self.held = np.array([self.fixed.get(name, 1.0) for name in space.names], dtype=float)
 
         measurements, intervals = space.measurements, np.diff(space.clock)
         self.interval = typical(intervals) if space.even_steps else measurements.typical_interval
@@ -43,8 +43,10 @@ class Surface:
         least = measurements.least_error
         most = 1e3 * max(float(np.ptp(measurements.table[:2], axis=1).max()), least)
         stated = float(measurements.minor.min(where=measurements.scaled, initial=math.inf))
+        briefest, longest = math.log(1e-4 * self.shortest), math.log(1e4 * self.span)
         box = {
-            "rate": (math.log(1e-4 / self.span), math.log(1e4 / self.shortest)),
+            "rate": (-longest, -briefest),
+            "timescale": (briefest, longest),
             "fraction": (-12.0, 14.0),
             "sigma": (
                 math.log(1e-3 * least * (self.interval / self.span) ** 1.5),
@@ -52,6 +54,11 @@ class Surface:
             ),
             "tau": (math.log(least) - math.log(stated), math.log(most) - math.log(stated)),
         }
+        # Of an ordered pair, one that is held bounds the other. If both are free, `values` sorts them.
+        self.mirrored = space.model.ordered and self.free[:2] == [0, 1]
+        if space.model.ordered and not self.mirrored:
+            (larger, smaller), held = space.names[:2], np.log(self.held[:2])
+            box |= {larger: (held[1], max(longest, held[1])), smaller: (min(briefest, held[0]), held[0])}
         free = [space.parameters[column] for column in self.free]
         self.low, self.high = np.array([box.get(p.name) or box[p.kind] for p in free]).reshape(-1, 2).T
 
@@ -61,10 +68,12 @@ class Surface:
     def values(self, points: Floats) -> Floats:
         """Rows of every parameter's value, from rows of coordinates."""
         space = self.space
-        values = np.empty((len(points), len(self._held)))
-        values[:] = self._held
+        values = np.empty((len(points), len(self.held)))
+        values[:] = self.held
         for coordinates, column in zip(points.T, self.free, strict=True):
             values[:, column] = from_link(space.parameters[column], coordinates)
+        if self.mirrored:
+            values[:, 1::-1] = np.sort(values[:, :2], axis=1)
         if space.sigma_column in self.free:
             values[:, space.sigma_column] /= self.reach(values)
         return values

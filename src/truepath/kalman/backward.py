@@ -4,13 +4,13 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.kalman.compiling import compiled, inlined
-from truepath.kalman.forward import LEVER, NOISE, START_VELOCITY, Timeline, step_of
+from truepath.kalman.forward import LEVER, NOISE, RETENTION, START_VELOCITY, Timeline, step_of
 from truepath.kalman.matrices import (
     add,
     symmetric,
 )
 from truepath.kalman.reverse import deviate, look_back, mean_given
-from truepath.kalman.state import STATE_SIZE, as_round, inner, load, row_times, store
+from truepath.kalman.state import STATE_SIZE, as_round, contract, inner, load, row_times, store
 
 
 @compiled
@@ -40,7 +40,11 @@ def run_smoother(
     later = load(filtered, last)
     store(smoothed, last, later)
     for i in range(last - 1, -1, -1):
-        state, step = load(filtered, i), step_of(steps, timeline.step[i], settings[NOISE])
+        retention = steps[RETENTION, timeline.step[i]] if len(steps) > RETENTION else 1.0
+        state, step = (
+            contract(load(filtered, i), retention),
+            step_of(steps, timeline.step[i], settings[NOISE]),
+        )
         if round:
             state, later = as_round(state), as_round(later)
         J, (A, B, C) = look_back(state, step, filtered[i, LEVER], settings[START_VELOCITY])
@@ -54,6 +58,8 @@ def run_smoother(
             add(B, 1.0, inner(top, J[2], J[3])),
             symmetric(add(C, 1.0, inner(bottom, J[2], J[3]))),
         )
+        if retention < 1.0:
+            later = contract(later, 1.0 / retention)
         store(smoothed, i, later)
 
 
@@ -76,11 +82,15 @@ def run_draws(
         dp, dv = deviate(state[2:], paths[d, last, 0], paths[d, last, 1])
         paths[d, last, 0], paths[d, last, 1] = state[0] + dp, state[1] + dv
     for i in range(last - 1, -1, -1):
-        state, step = load(filtered, i), step_of(steps, timeline.step[i], settings[NOISE])
+        retention = steps[RETENTION, timeline.step[i]] if len(steps) > RETENTION else 1.0
+        state, step = (
+            contract(load(filtered, i), retention),
+            step_of(steps, timeline.step[i], settings[NOISE]),
+        )
         if round:
             state = as_round(state)
         J, covariance = look_back(state, step, filtered[i, LEVER], settings[START_VELOCITY])
         for d in range(len(paths)):
             p, v = mean_given(state, step, J, paths[d, i + 1, 0], paths[d, i + 1, 1])
             dp, dv = deviate(covariance, paths[d, i, 0], paths[d, i, 1])
-            paths[d, i, 0], paths[d, i, 1] = p + dp, v + dv
+            paths[d, i, 0], paths[d, i, 1] = (1.0 / retention) * (p + dp), v + dv

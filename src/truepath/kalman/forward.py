@@ -4,13 +4,15 @@ An infinite variance is never approximated by a large one. A diffuse position is
 fix. A diffuse velocity is set by the next fix at a later time; until then the filter follows
 position − lever · velocity, the one quantity that it knows. Fixes that are spent in this way add
 nothing to the likelihood.
+
+Steps with a row of retentions describe a stationary process about the origin, where nothing is diffuse.
 """
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from truepath.arrays import Floats, Integers
 from truepath.kalman.compiling import compiled, inlined
@@ -21,6 +23,7 @@ from truepath.kalman.state import (
     State,
     Step,
     as_round,
+    contract,
     predict,
     sandwich,
     store,
@@ -31,14 +34,29 @@ from truepath.kalman.state import (
 # What a time holds: no fix, a fix of known error, or one whose error the settings multiply.
 UNSEEN, FIXED, SCALED = 0, 1, 2
 
-# The entries of `settings`. The first two multiply variances; the last is 1 or 0.
-NOISE, ERROR, START_POSITION, START_VELOCITY, FIRST_FIX_COUNTS = range(5)
+# The entries of `settings`, as `Settings` names them.
+NOISE, ERROR, START_POSITION, START_VELOCITY, FIRST_FIX_COUNTS, START_COVARIANCE = range(6)
+# The row of `steps` that only a stationary process has.
+RETENTION = 5
 
 # The columns that follow each filtered state. The lever is -1 before the first fix, and infinite
 # once the velocity is known. The residual is the whitened innovation; it and its log-determinant
 # are left at zero where `COUNTED` is.
 LEVER, COUNTED, RESIDUAL_X, RESIDUAL_Y, LOG_DETERMINANT = range(STATE_SIZE, STATE_SIZE + 5)
 FILTERED_SIZE = STATE_SIZE + 5
+_FIELDS = np.dtype(
+    [
+        ("position", complex),
+        ("velocity", complex),
+        ("position_covariance", float, 3),  # xx, xy, yy
+        ("cross_covariance", float, 4),  # xx, xy, yx, yy
+        ("velocity_covariance", float, 3),
+        ("lever", float),
+        ("counted", float),
+        ("residual", complex),
+        ("log_determinant", float),
+    ]
+)
 
 # A variance that falls to this share of itself by subtraction has lost too many digits.
 _CANCELLED = 1e-5
@@ -52,6 +70,29 @@ class Timeline(NamedTuple):
     kind: NDArray[np.int8]  # (n,): UNSEEN, FIXED or SCALED
     step: Integers  # (n - 1,): the column of `steps` that leads from each time to the next
     round: bool  # every error is the same in all directions
+
+
+class Settings(NamedTuple):
+    """Each field is a number, or one for each row of parameters."""
+
+    noise: ArrayLike  # multiplies the steps' noise covariance
+    error: ArrayLike  # multiplies the error covariance of SCALED fixes
+    position_variance: ArrayLike  # at the start, where either variance may be infinite
+    velocity_variance: ArrayLike
+    first_fix_counts: bool = True
+    start_covariance: ArrayLike = 0.0  # of position with velocity, in a stationary process
+
+    def table(self) -> Floats:
+        """A row for each row of parameters, as the kernels take them."""
+        table = np.empty((np.size(self.noise), len(self)))
+        for column, values in enumerate(self):
+            table[:, column] = values
+        return table
+
+
+def named(states: Floats) -> NDArray[np.void]:
+    """A view of filtered or smoothed states, with a name for each field."""
+    return states.view(_FIELDS)[:, 0]
 
 
 @compiled
@@ -89,14 +130,19 @@ def run_forward(
     fixes, kind, step_at = timeline.fixes, timeline.kind, timeline.step
     noise, error = settings[NOISE], settings[ERROR]
     state: State = (0j, 0j, ZERO, ZERO, ZERO)
-    lever = -1.0
+    lever, stationary = -1.0, len(steps) > RETENTION
     log_determinants, product, squares, count = 0.0, 1.0, 0.0, 0.0
     for i in range(len(kind)):
         counts = kind[i] != UNSEEN
         fix = fix_at(fixes, i, error if kind[i] == SCALED else 1.0, round)
         earlier = state
         if lever == math.inf:
-            state = predict(state, step_of(steps, step_at[i - 1], noise))
+            if stationary:
+                earlier = contract(state, steps[RETENTION, step_at[i - 1]])
+            state = predict(earlier, step_of(steps, step_at[i - 1], noise))
+        elif stationary:
+            A, B = diagonal(settings[START_POSITION]), diagonal(settings[START_COVARIANCE])
+            state, lever = (0j, 0j, A, B, diagonal(settings[START_VELOCITY])), math.inf
         elif lever >= 0.0:
             state, lever = _drift_blind(state, lever, step_of(steps, step_at[i - 1], noise))
             if counts and lever > 0.0:

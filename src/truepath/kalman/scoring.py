@@ -70,7 +70,7 @@ def _go_on(
     fixes, kind, step_at, one = timeline.fixes, timeline.kind, timeline.step, every(1.0)
     log_determinants, product, squares, worst = every(0.0), one, every(0.0), every(0.0)
     for i in range(_START, len(kind)):
-        before = predict(state, _steps_of(steps, tables, step_at[i - 1], noise))
+        before = predict(state, steps_in_lanes(steps, tables, step_at[i - 1], noise))
         if round:
             before = on_every_lane(as_round(before))
         state, size, square = update(before, fix_at(fixes, i, error if kind[i] == SCALED else one, round))
@@ -81,7 +81,7 @@ def _go_on(
 
 
 @inlined
-def _steps_of(steps: Floats, tables: Integers, column: int, noise: Lanes) -> Step:
+def steps_in_lanes(steps: Floats, tables: Integers, column: int, noise: Lanes) -> Step:
     a = b = c = d = e = every(0.0)
     for k in range(WIDTH):
         t, j, i = steps, tables[k], column

@@ -45,6 +45,13 @@ def predict(state: State, step: Step) -> State:
 
 
 @inlined
+def contract(state: State, retention: float) -> State:
+    """Multiply the position. Followed by `predict`, the transition is [[retention, drift], [0, decay]]."""
+    p, v, A, B, C = state
+    return retention * p, v, scale(retention * retention, A), scale(retention, B), C
+
+
+@inlined
 def update(state: State, fix: Fix) -> tuple[State, float, float]:
     """Condition on a fix. Also gives the innovation's determinant and squared Mahalanobis length.
 

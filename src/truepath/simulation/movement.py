@@ -15,7 +15,7 @@ from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.kalman.compiling import compiled
 from truepath.limits import MAX_SIMULATED_TIMES
-from truepath.models import MODELS, Model
+from truepath.models import MODELS, Model, RangeModel
 from truepath.simulation.r_stream import Stream
 from truepath.simulation.trajectory import Trajectory
 
@@ -44,7 +44,8 @@ def simulate(
 ) -> Trajectory:
     """A path that starts at the origin. In a model of even steps, such as `crw`, each time is one step.
 
-    The first velocity has `velocity_variance`, or else the model's stationary law, or else is zero. The last
+    A range-resident animal has its centre there, and starts from its stationary law. Otherwise
+    the first velocity has `velocity_variance`, or else the model's stationary law, or else is zero. The last
     two settings change no law of the steps, and serve to match other code number for number: `draw_order`
     says how the stream's numbers are shared between the axes, and `step_first` starts one step from the
     origin.
@@ -56,11 +57,17 @@ def simulate(
     if velocity_variance is None:
         stationary = float(law.velocity_variance(*shape))
         velocity_variance = float(sigma) ** 2 * stationary if math.isfinite(stationary) else 0.0
-    drift, decay, *noise = law.steps(np.ones(len(times) - 1) if law.even_steps else np.diff(times), *shape)
-    roots = sigma * _square_roots(*noise)
+    intervals = np.ones(len(times) - 1) if law.even_steps else np.diff(times)
+    if resident := isinstance(law, RangeModel):
+        # A first step of infinite length ends in the stationary law.
+        intervals = np.append(math.inf, intervals)
+    drift, decay, q_pp, q_pv, q_vv, *rest = law.steps(intervals, *shape)
+    retention = rest[0] if resident else np.ones(len(drift))
+    roots = sigma * _square_roots(q_pp, q_pv, q_vv)
     size = axes * (1 + roots.shape[1] * len(drift))
     normals = stream.standard_normal(size).reshape(axes, -1, order="C" if draw_order == "by_axis" else "F")
-    position, velocity = _walk(drift, decay, roots, math.sqrt(velocity_variance), normals.copy())
+    position, velocity = _walk(retention, drift, decay, roots, math.sqrt(velocity_variance), normals.copy())
+    position = position[:, -len(times) :]
     if step_first:
         position += velocity
     return Trajectory(times, position[0] + 1j * position[1] if axes == 2 else position[0])
@@ -89,13 +96,15 @@ def _square_roots(q_pp: Floats, q_pv: Floats, q_vv: Floats) -> Floats:
 
 
 @compiled
-def _walk(drift: Floats, decay: Floats, roots: Floats, speed: float, z: Floats) -> tuple[Floats, Floats]:
+def _walk(
+    retention: Floats, drift: Floats, decay: Floats, roots: Floats, speed: float, z: Floats
+) -> tuple[Floats, Floats]:
     _, rank, steps = roots.shape
     p, v = np.zeros((len(z), steps + 1)), np.empty((len(z), steps + 1))
     for axis in range(len(z)):
         v[axis, 0] = speed * z[axis, 0]
         for t in range(steps):
-            p[axis, t + 1] = p[axis, t] + drift[t] * v[axis, t]
+            p[axis, t + 1] = retention[t] * p[axis, t] + drift[t] * v[axis, t]
             v[axis, t + 1] = decay[t] * v[axis, t]
             for k in range(rank):
                 p[axis, t + 1] += roots[0, k, t] * z[axis, 1 + t * rank + k]

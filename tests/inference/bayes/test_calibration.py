@@ -13,7 +13,7 @@ from scipy import stats
 import truepath as tp
 from truepath.inference.bayes.chains import SamplingPlan
 from truepath.inference.bayes.gaussian import sample_parameters
-from truepath.inference.state_space import StateSpace
+from truepath.inference.centred import state_space
 from truepath.models import MODELS
 from truepath.simulation import simulate
 from truepath.tracks.measurements import Measurements
@@ -25,6 +25,8 @@ RANKS = 20
 LAWS = {
     "gamma": (tp.Uniform(0, 1), stats.uniform().rvs),
     "beta": (tp.LogNormal(0.5, 1), stats.lognorm(1, scale=0.5).rvs),
+    "tau_position": (tp.LogNormal(3, 1), stats.lognorm(1, scale=3).rvs),
+    "tau_velocity": (tp.LogNormal(1, 1), stats.lognorm(1).rvs),
     "sigma": (tp.HalfCauchy(2), stats.halfcauchy(scale=2).rvs),
     "tau": (tp.InverseGamma(3, 4), lambda **seed: stats.invgamma(3, scale=4).rvs(**seed) ** 0.5),
 }
@@ -33,6 +35,8 @@ LAWS = {
 def ranks(model, method, axes, rng):
     """Of each parameter, the log-likelihood and an unseen position, on a track with every kind of fix."""
     truth = {p.name: LAWS[p.name][1](random_state=rng) for p in (*model.shape_parameters, model.sigma)}
+    if truth.get("tau_velocity", 0) > truth.get("tau_position", 0):
+        return ranks(model, method, axes, rng)
     tau = LAWS["tau"][1](random_state=rng)
     times = np.arange(16.0) if model.even_steps else rng.exponential(size=16).cumsum()
     path = simulate(model.name, truth, times, rng, axes=axes).points
@@ -43,7 +47,7 @@ def ranks(model, method, axes, rng):
     direction = np.exp(1j * (axes - 1) * rng.uniform(0, np.pi, len(seen)))
     along, across = rng.standard_normal((2, len(seen))) * np.where(scaled, tau, 1)
     fixes = path[seen] + direction * (major * along + 1j * minor * across * (axes - 1))
-    space = StateSpace(model, Measurements(times[seen], fixes, major, minor, direction, scaled, axes))
+    space = state_space(model, Measurements(times[seen], fixes, major, minor, direction, scaled, axes))
 
     priors, thinning = {name: LAWS[name][0] for name in space.names}, 200 if method == "gibbs" else 10
     chains = sample_parameters(

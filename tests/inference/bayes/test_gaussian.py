@@ -64,6 +64,21 @@ def test_a_given_start_lets_gamma_leave_the_unit_interval(method):
     assert_matches_quadrature(space, chains, edges, log_prior)
 
 
+@pytest.mark.parametrize("method", ["marginal", "gibbs"])
+def test_a_known_sensor_gives_tau_a_prior_in_metres(method):
+    space = space_of("crw", {"gamma": 0.5, "sigma": 2}, 0.5, 12)
+    step = stats.halfcauchy(scale=np.median(np.abs(np.diff(space.measurements.position))))
+    plan = SamplingPlan(effective_draws=12_000, max_draws=400_000)
+    chains = sample_parameters(space, np.random.default_rng(1), plan, method, usual_tau=2.0)
+    edges = np.linspace(0, 1, 41), np.geomspace(0.2, 10, 61), np.geomspace(0.03, 6, 61)
+    assert_matches_quadrature(
+        space,
+        chains,
+        edges,
+        lambda _, sigma, tau: step.logpdf(sigma) + stats.lognorm.logpdf(tau, 0.8, scale=2),
+    )
+
+
 def test_priors_that_cut_the_posterior_short():
     space = space_of("ctcrw", {"beta": 0.5, "sigma": 2}, 1, 30)
     priors = {"beta": tp.Normal(0, 1), "sigma": tp.Uniform(0.5, 1.8), "tau": tp.LogNormal(2, 0.3)}
@@ -101,4 +116,4 @@ def test_a_ridge_that_runs_out_on_to_a_boundary_is_sampled_efficiently(model, ta
 def test_a_prior_that_is_not_conjugate_is_refused_by_gibbs():
     space = space_of("crw", {"gamma": 0.5, "sigma": 2}, 1, 10)
     with pytest.raises(tp.InputError, match="For tau the Gibbs sampler takes"):
-        sample(space, "gibbs", {"tau": tp.LogNormal(1, 1)})
+        sample(space, "gibbs", {"tau": tp.Normal(1, 1)})

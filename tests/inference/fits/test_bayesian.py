@@ -10,11 +10,11 @@ from truepath.simulation import observe, simulate
 TIMES = np.array([7.0, -2.0, 3.5, 11.0, 16.0])
 
 
-def fit_of(model, axes=2):
+def fit_of(model, axes=2, method=tp.sample):
     """So few fixes that the parameters' uncertainty matters."""
     rng = np.random.default_rng(2)
     fixes = observe(simulate("crw", {"gamma": 0.7, "sigma": 4}, np.arange(12.0), rng, axes=axes), rng, 1.0)
-    (fit,) = tp.sample(fixes.table(), model).tracks.values()
+    (fit,) = method(fixes.table(), model).tracks.values()
     return fit
 
 

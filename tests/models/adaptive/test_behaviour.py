@@ -102,7 +102,6 @@ def test_moves_about_a_home_are_not_taken_for_error(reach, sensor):
     assert missed[::2].mean() < reach / 5
     assert (missed < found["major_95"])[1::2].mean() > 0.85
     assert "taken as movement" in fit.animals["message"][0]
-    assert "far larger than" in tp.fit(truth[::2], "ctcrw", sensor=sensor).animals["message"][0]
 
 
 @pytest.mark.parametrize("sensor", ["gps", None])

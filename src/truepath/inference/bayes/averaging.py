@@ -7,19 +7,48 @@ well-spread rows of parameters stand for all the draws. They depend on no time a
 import numpy as np
 
 from truepath.arrays import Floats, Points
+from truepath.inference.bayes.posterior import Posterior
+from truepath.inference.bayes.priors import Priors
+from truepath.inference.bayes.proposal import Proposal
 from truepath.inference.state_space import StateSpace
 
 _BLOCK = 4096
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+# Importance sampling spends about this many fixes on a round, within these bounds on its points.
+_FIXES_A_ROUND, _ROUND_SIZES, _MOST_ROUNDS = 500_000, (48, 400), 6
+# It stops once its points are worth this share of a round in independent draws.
+_ENOUGH = 0.4
 
 
-def representatives(rows: Floats, halvings: int) -> Floats:
-    """One row from each of 2^halvings equally likely cells, made by halving on each column in turn."""
-    cells = [np.arange(len(rows))]
-    for turn in range(min(halvings, len(rows).bit_length() - 1)):
-        column = rows[:, turn % rows.shape[1]]
-        cells = [half for cell in cells for half in np.array_split(cell[np.argsort(column[cell])], 2)]
-    # Counting draws in the chains' own order picks a cell's member without regard to its values.
-    return rows[[np.sort(cell)[turn * len(cell) // len(cells)] for turn, cell in enumerate(cells)]]
+def resampled_values(priors: Priors, start: Floats, count: int) -> Floats:
+    """Equally likely rows from the posterior, by adaptive importance resampling from near one row of values.
+
+    The random numbers are the same on every call, so that positions depend on no seed.
+    """
+    posterior, rng = Posterior(priors), np.random.default_rng(0)
+    size = int(np.clip(_FIXES_A_ROUND // len(priors.space.measurements), *_ROUND_SIZES))
+    proposal = Proposal(posterior, posterior.modes(start[None]), size)
+    for _ in range(_MOST_ROUNDS):
+        proposal.explore(rng)
+        weights = proposal.weights()
+        if 1 / (weights @ weights) > _ENOUGH * size:
+            break
+        proposal.refit()
+        proposal.add_components()
+    chosen = np.searchsorted(weights.cumsum(), (np.arange(count) + 0.5) / count)
+    return posterior.values(proposal.points[chosen])
+
+
+def representatives(rows: Floats, count: int) -> Floats:
+    """A stratified sample of equally likely rows, on a lattice over the quantiles of their last two columns.
+
+    Those are sigma and tau, which between them set the size of a region.
+    """
+    strata = np.array_split(np.argsort(rows[:, -1], kind="stable"), min(count, len(rows)))
+    other = rows[:, max(rows.shape[1] - 2, 0)]
+    quantiles = (0.5 + _GOLDEN_RATIO * np.arange(len(strata))) % 1
+    pairs = zip(strata, quantiles, strict=True)
+    return rows[[each[np.argsort(other[each], kind="stable")[int(at * len(each))]] for each, at in pairs]]
 
 
 def averaged(space: StateSpace, rows: Floats, time: Floats) -> tuple[Points, Floats, Floats]:

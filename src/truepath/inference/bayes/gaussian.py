@@ -1,5 +1,6 @@
 """The posterior of a Gaussian model's parameters, by either sampler."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from truepath.inference.bayes.gibbs import GibbsSampler
 from truepath.inference.bayes.marginal import MarginalSampler
 from truepath.inference.bayes.priors import GivenPriors, Priors
 from truepath.inference.state_space import StateSpace
+from truepath.inference.surface import Surface
 from truepath.models import Model
 
 SAMPLERS: dict[str, type[MarginalSampler | GibbsSampler]] = {
@@ -31,11 +33,12 @@ def sample_parameters(
     plan: SamplingPlan | None = None,
     method: str = "marginal",
     priors: GivenPriors | None = None,
+    usual_tau: float = math.inf,
 ) -> Chains:
     """Chains in the order of `space.names`. Given any of their rows, `space.draw` gives exact paths."""
     check_sampler(method, space.model)
     plan = plan or SamplingPlan()
-    sampler = SAMPLERS[method](Priors(space, priors), plan.chains, rng)
+    sampler = SAMPLERS[method](Priors(Surface(space), priors, usual_tau), plan.chains, rng)
     if plan.burn_in is None:
         plan = replace(plan, burn_in=sampler.burn_in)
     # A draw costs a pass over the fixes, so a long track gets a lower cap.

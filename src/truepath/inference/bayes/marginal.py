@@ -1,6 +1,6 @@
 """The default sampler, which never holds a path: independence Metropolis–Hastings on the parameters.
 
-There are at most three, so a proposal can be learnt that is nearly the posterior itself. No proposed
+There are at most four, so a proposal can be learnt that is nearly the posterior itself. No proposed
 point depends on the chain, so thousands are scored in one compiled call, and most are accepted. Any
 fault in the proposal costs efficiency and never correctness.
 """
@@ -8,15 +8,14 @@ fault in the proposal costs efficiency and never correctness.
 import numpy as np
 
 from truepath.arrays import Floats, Integers
-from truepath.errors import TrackError
 from truepath.inference.bayes.posterior import Posterior
 from truepath.inference.bayes.priors import Priors
 from truepath.inference.bayes.proposal import Proposal
-from truepath.inference.newton import Summit, climb
 from truepath.inference.search import promising_points
 
-# A summit this far below the best, in log density, holds no mass worth a visit.
-_NEGLIGIBLE = 12.0
+_POINTS_A_ROUND, _MOST_ROUNDS = 500, 32
+# Learning stops when the places where the proposal is too thin would waste this share of the draws.
+_STUCK = 0.05
 
 
 class MarginalSampler:
@@ -26,8 +25,13 @@ class MarginalSampler:
     def __init__(self, priors: Priors, chains: int, rng: np.random.Generator) -> None:
         self.posterior, self.rng = Posterior(priors), rng
         self.first_draws = int(np.clip(3e6 / len(priors.space.measurements), 500, 1500))
-        self.proposal = Proposal(self.posterior, _summits(self.posterior))
-        self.proposal.learn(rng)
+        starts = priors.surface.values(np.array(promising_points(priors.surface)))
+        self.proposal = Proposal(self.posterior, self.posterior.modes(starts), _POINTS_A_ROUND)
+        for _ in range(_MOST_ROUNDS):
+            self.proposal.explore(rng)
+            if self.proposal.refit() < _STUCK:
+                break
+            self.proposal.add_components()
         rows = rng.choice(len(self.proposal.points), chains, p=self.proposal.weights())
         self.points, self.heights = self.proposal.points[rows], self.proposal.heights[rows]
 
@@ -51,15 +55,3 @@ def _accept(log_weights: Floats, rng: np.random.Generator) -> Integers:
             held = row
         rows.append(held)
     return np.array(rows)
-
-
-def _summits(posterior: Posterior) -> list[Summit]:
-    surface = posterior.surface
-    starts = map(posterior.point, surface.values(np.array(promising_points(surface))))
-    found = [climb(posterior, start, posterior.low, posterior.high) for start in starts]
-    best = max(summit.height for summit in found)
-    if not np.isfinite(best):
-        raise TrackError(
-            "The posterior cannot be computed. Check the coordinates, their errors and the priors."
-        )
-    return [summit for summit in found if summit.height > best - _NEGLIGIBLE]

@@ -4,9 +4,12 @@ The defaults are proper and weak, and are set from the track's own distances and
 of units changes nothing else:
 
 - sigma: the distance that its noise moves the animal over typical intervals is half-Cauchy, with the
-  typical distance between fixes as its scale. So is the typical error, for tau.
+  typical distance between fixes as its scale.
+- tau: where the sensor is known, the typical error is log-normal about that sensor's usual one, in metres.
+  Otherwise it has sigma's prior.
 - a fraction is uniform on (0, 1).
-- a rate is log-normal. One SD of its reciprocal spans the typical interval to the whole track.
+- a rate is log-normal. One SD of its reciprocal spans the typical interval to the whole track. So does
+  one SD of a timescale.
 """
 
 import math
@@ -18,12 +21,15 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.errors import InputError, TrackError
 from truepath.inference.bayes.distributions import HalfCauchy, LogNormal, Prior, Uniform, as_prior
-from truepath.inference.state_space import TAU, StateSpace
+from truepath.inference.state_space import TAU
 from truepath.inference.surface import Surface
 from truepath.models import Model, Parameter
 from truepath.tracks.measurements import typical
 
 GivenPriors = Mapping[str, Prior | Mapping[str, Any]]
+
+# The SD of log tau about a sensor's usual error: 95% of GPS tags then err by 2 to 50 m.
+TAG_SPREAD = 0.8
 
 
 def checked_priors(model: Model, given: GivenPriors | None) -> dict[str, Prior]:
@@ -37,20 +43,28 @@ def checked_priors(model: Model, given: GivenPriors | None) -> dict[str, Prior]:
 
 
 class Priors:
-    def __init__(self, space: StateSpace, given: GivenPriors | None = None) -> None:
-        self.space, self.surface = space, Surface(space)
+    """For the parameters that are free on a surface. `usual_tau` is infinite where no sensor gives one."""
+
+    def __init__(
+        self, surface: Surface, given: GivenPriors | None = None, usual_tau: float = math.inf
+    ) -> None:
+        self.surface, self.space, self.usual_tau = surface, surface.space, usual_tau
+        space = surface.space
+        self.parameters = [space.parameters[column] for column in surface.free]
         self.given = checked_priors(space.model, given)
-        self.laws = [self.given.get(each.name) or self._default(each) for each in space.parameters]
-        self.ranges = np.array(list(map(self._range, space.parameters, self.laws)))
+        self.laws = [self.given.get(each.name) or self._default(each) for each in self.parameters]
+        self.ranges = np.array(list(map(self._range, self.parameters, self.laws)))
 
     def log_density(self, values: Floats) -> Floats:
         """Up to a constant, for rows of values that lie within `ranges`."""
         total = np.zeros(len(values))
-        if "sigma" not in self.given:
+        if self.space.model.ordered:
+            total[values[:, 0] < values[:, 1]] = -np.inf
+        if "sigma" in self.surface.names and "sigma" not in self.given:
             reach, values = self.surface.reach(values), values.copy()
             values[:, self.space.sigma_column] *= reach
             total += np.log(reach)
-        for law, column in zip(self.laws, values.T, strict=True):
+        for law, column in zip(self.laws, values.T[self.surface.free], strict=True):
             total += law.log_density(column)
         return total
 
@@ -58,8 +72,11 @@ class Priors:
         measurements, interval, span = self.space.measurements, self.surface.interval, self.surface.span
         if parameter.kind == "fraction":
             return Uniform(0, 1)
-        if parameter.kind == "rate":
-            return LogNormal(1 / math.sqrt(interval * span), max(math.log(span / interval) / 2, 2.0))
+        if parameter.kind in ("rate", "timescale"):
+            median = math.sqrt(interval * span) ** parameter.time_power
+            return LogNormal(median, max(math.log(span / interval) / 2, 2.0))
+        if parameter is TAU and math.isfinite(self.usual_tau):
+            return LogNormal(self.usual_tau, TAG_SPREAD)
         stated = typical(measurements.minor[measurements.scaled]) if parameter is TAU else 1.0
         return HalfCauchy(measurements.typical_step / stated)
 

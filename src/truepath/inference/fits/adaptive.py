@@ -43,6 +43,10 @@ class AdaptiveFit(TrackFit):
     def log_likelihood(self) -> float:  # type: ignore[override]
         return float(np.nansum(self.forecasts().log_density))
 
+    @property
+    def free_parameters(self) -> int:
+        return len(self.model.prior.free)
+
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
         return self._estimates
 

@@ -43,6 +43,11 @@ class TrackFit(ABC):
     model_name: str
     log_likelihood: float
 
+    @property
+    @abstractmethod
+    def free_parameters(self) -> int:
+        """How many parameters were estimated from the fixes."""
+
     @abstractmethod
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]: ...
 

@@ -1,17 +1,15 @@
 """A Gaussian model on one track, with its parameters sampled from their posterior."""
 
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from truepath.arrays import Floats
 from truepath.defaults import Intervals
-from truepath.inference.bayes.averaging import averaged, representatives
 from truepath.inference.bayes.chains import Chains, SamplingPlan
 from truepath.inference.bayes.gaussian import sample_parameters
 from truepath.inference.bayes.priors import GivenPriors
-from truepath.inference.fits.base import Estimate, Located
+from truepath.inference.fits.base import Estimate
 from truepath.inference.fits.gaussian import GaussianFit
 from truepath.inference.state_space import TAU, Start
 from truepath.models import Model, Parameter
@@ -54,7 +52,7 @@ class BayesianFit(GaussianFit):
         super().__init__(track, model, start)
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)
-        self.chains = sample_parameters(self.space, rng, plan, method, priors)
+        self.chains = sample_parameters(self.space, rng, plan, method, priors, self.errors.usual_tau)
         self.values = central_row(self.rows)
         self.log_likelihood = float(self.space.log_likelihood(self.values)[0])
 
@@ -66,14 +64,6 @@ class BayesianFit(GaussianFit):
     def estimates(self, intervals: Intervals = "auto") -> list[Estimate]:
         return [estimate_from(p.name, self.chains[p.name], self.unit(p)) for p in self.space.parameters]
 
-    def locate(self, time: Floats) -> Located:
-        position, covariance, multiple = averaged(self.space, self._representatives, time)
-        return Located(position, covariance, multiple * covariance)
-
-    def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
-        rows = self.rows
-        return rng.choice(rows, count, replace=count > len(rows))
-
     def notes(self) -> list[str]:
         vague = [
             f"The fixes say little about {each.parameter}, so its interval depends on the prior."
@@ -81,12 +71,6 @@ class BayesianFit(GaussianFit):
             if parameter is not TAU and _is_vague(parameter, each)
         ]
         return [*super().notes(), *self.chains.notes(), *vague]
-
-    @cached_property
-    def _representatives(self) -> Floats:
-        # The more fixes there are, the less the parameters' uncertainty matters and the more it costs.
-        fixes = len(self.track.time)
-        return representatives(self.rows, 7 if fixes <= 1000 else 6 if fixes <= 50_000 else 4)
 
 
 def _is_vague(parameter: Parameter, estimate: Estimate) -> bool:

@@ -1,23 +1,33 @@
 """A Gaussian model on one track, and its fit by maximum likelihood."""
 
+import math
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.defaults import Intervals
+from truepath.inference.bayes.averaging import averaged, representatives, resampled_values
+from truepath.inference.bayes.priors import TAG_SPREAD, Priors
+from truepath.inference.centred import state_space
 from truepath.inference.fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 from truepath.inference.maximum import maximise
 from truepath.inference.profile import Profile
-from truepath.inference.state_space import TAU, Forecasts, Start, StateSpace
+from truepath.inference.state_space import TAU, Forecasts, Start
 from truepath.models import Model, Parameter
 from truepath.quantiles import Z_95
 from truepath.simulation import simulate
 from truepath.tracks import Track
-from truepath.tracks.sensors.plausibility import hides_movement
 from truepath.tracks.sensors.stated import stated_errors
 
-_ROWS_AT_ONCE = 20
+_ROWS_AT_ONCE, _POSTERIOR_ROWS = 20, 1024
+# With standard errors below this on the log scale, the prior no longer matters, and regions that hold the
+# parameters at their estimates lose under 0.2 points of coverage.
+_SHARP = 0.05
+# The 99% point of tau's prior, as a multiple of the sensor's usual error.
+_RARE_TAU = math.exp(2.326 * TAG_SPREAD)
 # Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
 _WORST_TWENTIETH = 0.5
 _HEAVY_TAILS = (
@@ -35,6 +45,9 @@ _ON_BOUNDARY = {
     ("beta", "upper"): "velocity is forgotten between fixes, as in the brownian model",
     ("gamma", "lower"): "each step is unrelated to the last, as in the brownian model",
     ("gamma", "upper"): "velocity never returns to rest, as in the irw model",
+    ("tau_position", "lower"): "each fix is unrelated to the last",
+    ("tau_position", "upper"): "the animal is not drawn back to a centre, so it shows no range",
+    ("tau_velocity", "lower"): "velocity is forgotten between fixes, as in the ou model",
 }
 
 
@@ -46,7 +59,33 @@ class GaussianFit(TrackFit):
     def __init__(self, track: Track, model: Model, start: Start | None = None) -> None:
         self.track, self.model_name = track, model.name
         self.errors = stated_errors(track)
-        self.space = StateSpace(model, self.errors.measurements, start)
+        self.space = state_space(model, self.errors.measurements, start)
+
+    @property
+    @abstractmethod
+    def rows(self) -> Floats:
+        """Equally likely rows of parameters from their posterior."""
+
+    @property
+    def free_parameters(self) -> int:
+        return len(self.space.parameters)
+
+    def locate(self, time: Floats) -> Located:
+        rows = self._representatives
+        if len(rows) == 1:
+            return Located.gaussian(*self.space.smooth(rows[0], time), self.track.axes)
+        position, covariance, multiple = averaged(self.space, rows, time)
+        return Located(position, covariance, multiple * covariance)
+
+    @cached_property
+    def _representatives(self) -> Floats:
+        return representatives(self.rows, self._smoothings)
+
+    @property
+    def _smoothings(self) -> int:
+        # The more fixes there are, the less the parameters' uncertainty matters and the more it costs.
+        fixes = len(self.track.time)
+        return 128 if fixes <= 1000 else 64 if fixes <= 50_000 else 16
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         return self.space.draw(self.plausible_values(count, rng), time, count, rng)
@@ -56,7 +95,8 @@ class GaussianFit(TrackFit):
 
     def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
         """Rows of parameters that reflect their uncertainty."""
-        return self.values[None]
+        rows = self.rows
+        return rng.choice(rows, count, replace=count > len(rows))
 
     def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
         while True:
@@ -82,7 +122,7 @@ class GaussianFit(TrackFit):
         if self.space.has_tau:
             *_, tau = self.estimates("wald")
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low else []
-            notes += [_SWALLOWED] if hides_movement(self.errors, tau.estimate) else []
+            notes += [_SWALLOWED] if tau.high > tau.low > _RARE_TAU * self.errors.usual_tau else []
         misses = np.abs(self.forecasts().residual) ** 2
         misses = np.sort(misses[np.isfinite(misses)])
         if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
@@ -114,17 +154,32 @@ class MaximumFit(GaussianFit):
         rows = zip(self.space.parameters, *numbers, strict=True)
         return [Estimate(p.name, best, low, high, self.unit(p), error) for p, best, low, high, error in rows]
 
-    def locate(self, time: Floats) -> Located:
-        return Located.gaussian(*self.space.smooth(self.values, time), self.track.axes)
+    @property
+    def free_parameters(self) -> int:
+        return len(self.maximum.surface.free)
+
+    @cached_property
+    def rows(self) -> Floats:
+        """Under the priors that `tp.sample` takes by default."""
+        if self.maximum.widest_error < _SHARP:
+            return self.maximum.normal_values(_POSTERIOR_ROWS, np.random.default_rng(0))
+        priors = Priors(self.maximum.surface, usual_tau=self.errors.usual_tau)
+        return resampled_values(priors, self.values, _POSTERIOR_ROWS)
 
     def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
-        return self.maximum.plausible_values(count, rng) if self.maximum.surface.free else self.values[None]
+        return super().plausible_values(count, rng) if self.free_parameters else self.values[None]
+
+    @cached_property
+    def _representatives(self) -> Floats:
+        if self.maximum.widest_error < _SHARP:
+            return self.values[None]
+        return representatives(self.rows, self._smoothings // 4)
 
     def notes(self) -> list[str]:
         maximum, notes = self.maximum, super().notes()
         for axis in np.flatnonzero(maximum.on_edge):
             name = self.space.names[maximum.surface.free[axis]]
-            side = "lower" if maximum.summit.point[axis] <= maximum.surface.low[axis] else "upper"
+            side = "lower" if maximum.optimum.point[axis] <= maximum.surface.low[axis] else "upper"
             meaning = _ON_BOUNDARY.get((name, side), "the fixes do not settle its value")
             notes.append(f"The parameter {name} is on its {side} boundary: {meaning}.")
         return notes

@@ -20,6 +20,8 @@ MEANINGS = {
     "gamma": "Share of a step carried into the next",
     "sigma": "Size of random changes in movement",
     "tau": "Scale of the location error",
+    "tau_position": "Time taken to cross the range",
+    "tau_velocity": "Time for which a velocity is kept",
 }
 
 _MOVEMENT = {
@@ -29,6 +31,8 @@ _MOVEMENT = {
     "crw": "a first-difference correlated random walk (Jonsen et al. 2005)",
     "ctcrw": "a continuous-time correlated random walk (Johnson et al. 2008)",
     "irw": "an integrated random walk, in which velocity follows Brownian motion",
+    "ou": "an Ornstein–Uhlenbeck process about an unknown centre",
+    "ouf": "an Ornstein–Uhlenbeck process with a persistent velocity (OUF), about an unknown centre",
 }
 _HEAVY_TAILS = (
     "Errors followed a heavy-tailed mixture of Gaussians, so that outliers were down-weighted within the "
@@ -47,7 +51,7 @@ _FAST = (
 )
 _MAXIMISED = (
     "Parameters were estimated by maximum likelihood with a Kalman filter, and positions and their 95% "
-    "regions by Kalman smoothing."
+    "regions by Kalman smoothing, averaged over the uncertainty of the parameters."
 )
 _WORKS = {
     "Johnson et al. 2008": "Johnson, London, Lea and Durban (2008). Continuous-time correlated random walk "

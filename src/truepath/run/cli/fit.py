@@ -31,7 +31,7 @@ SOME_FITTED, NONE_FITTED = 3, 4
     metavar="NAME",
     default=Settings.model,
     show_default=True,
-    help="How the animal moves: adaptive, ctcrw, irw, brownian, or crw for evenly spaced fixes.",
+    help="How the animal moves: adaptive, ctcrw, irw, brownian, ou, ouf, or crw for evenly spaced fixes.",
 )
 @click.option(
     "--bayes",
