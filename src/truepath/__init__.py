@@ -27,7 +27,7 @@ _HOMES = {
     "Normal": "inference.bayes.distributions",
     "Start": "inference.state_space",
     "Uniform": "inference.bayes.distributions",
-    "compare": "run.api.comparing",
+    "compare": "run.comparing",
     "fit": "run.api.fitting",
     "read": "reading",
     "sample": "run.api.sampling",

@@ -65,11 +65,11 @@ def test_a_given_start_lets_gamma_leave_the_unit_interval(method):
 
 
 @pytest.mark.parametrize("method", ["marginal", "gibbs"])
-def test_a_known_sensor_gives_tau_a_prior_in_metres(method):
+def test_a_log_normal_prior_such_as_a_sensor_gives(method):
     space = space_of("crw", {"gamma": 0.5, "sigma": 2}, 0.5, 12)
     step = stats.halfcauchy(scale=np.median(np.abs(np.diff(space.measurements.position))))
     plan = SamplingPlan(effective_draws=12_000, max_draws=400_000)
-    chains = sample_parameters(space, np.random.default_rng(1), plan, method, usual_tau=2.0)
+    chains = sample_parameters(space, np.random.default_rng(1), plan, method, {"tau": tp.LogNormal(2, 0.8)})
     edges = np.linspace(0, 1, 41), np.geomspace(0.2, 10, 61), np.geomspace(0.03, 6, 61)
     assert_matches_quadrature(
         space,

@@ -1,6 +1,5 @@
 """The posterior of a Gaussian model's parameters, by either sampler."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -33,12 +32,11 @@ def sample_parameters(
     plan: SamplingPlan | None = None,
     method: str = "marginal",
     priors: GivenPriors | None = None,
-    usual_tau: float = math.inf,
 ) -> Chains:
     """Chains in the order of `space.names`. Given any of their rows, `space.draw` gives exact paths."""
     check_sampler(method, space.model)
     plan = plan or SamplingPlan()
-    sampler = SAMPLERS[method](Priors(Surface(space), priors, usual_tau), plan.chains, rng)
+    sampler = SAMPLERS[method](Priors(Surface(space), priors), plan.chains, rng)
     if plan.burn_in is None:
         plan = replace(plan, burn_in=sampler.burn_in)
     # A draw costs a pass over the fixes, so a long track gets a lower cap.

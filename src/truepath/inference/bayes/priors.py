@@ -5,8 +5,7 @@ of units changes nothing else:
 
 - sigma: the distance that its noise moves the animal over typical intervals is half-Cauchy, with the
   typical distance between fixes as its scale.
-- tau: where the sensor is known, the typical error is log-normal about that sensor's usual one, in metres.
-  Otherwise it has sigma's prior.
+- tau: the typical error has that same prior, unless lengths are metres: see `sensor_prior`.
 - a fraction is uniform on (0, 1).
 - a rate is log-normal. One SD of its reciprocal spans the typical interval to the whole track. So does
   one SD of a timescale.
@@ -24,12 +23,28 @@ from truepath.inference.bayes.distributions import HalfCauchy, LogNormal, Prior,
 from truepath.inference.state_space import TAU
 from truepath.inference.surface import Surface
 from truepath.models import Model, Parameter
+from truepath.tracks import Track
 from truepath.tracks.measurements import typical
+from truepath.tracks.quality import Sensor
+from truepath.tracks.sensors.stated import USUAL_SD, StatedErrors
 
 GivenPriors = Mapping[str, Prior | Mapping[str, Any]]
 
-# The SD of log tau about a sensor's usual error: 95% of GPS tags then err by 2 to 50 m.
-TAG_SPREAD = 0.8
+# The SD of log tau about a sensor's usual error: 95% of GPS tags then err by 2 to 50 m. An unknown sensor
+# errs by half a metre to 1.5 km, and a few fixes can show that it errs by more.
+_KNOWN_SENSOR, _UNKNOWN_SENSOR = 0.8, 2.0
+
+
+def sensor_prior(track: Track, errors: StatedErrors) -> dict[str, LogNormal]:
+    """tau's prior in physical units, by name. Empty if there is no tau, or if lengths have no unit."""
+    stated = errors.measurements
+    if track.length_unit != "m" or not stated.scaled.any():
+        return {}
+    if math.isfinite(errors.usual_tau):
+        return {TAU.name: LogNormal(errors.usual_tau, _KNOWN_SENSOR)}
+    return {
+        TAU.name: LogNormal(USUAL_SD[Sensor.UNKNOWN] / typical(stated.minor[stated.scaled]), _UNKNOWN_SENSOR)
+    }
 
 
 def checked_priors(model: Model, given: GivenPriors | None) -> dict[str, Prior]:
@@ -43,12 +58,10 @@ def checked_priors(model: Model, given: GivenPriors | None) -> dict[str, Prior]:
 
 
 class Priors:
-    """For the parameters that are free on a surface. `usual_tau` is infinite where no sensor gives one."""
+    """For the parameters that are free on a surface."""
 
-    def __init__(
-        self, surface: Surface, given: GivenPriors | None = None, usual_tau: float = math.inf
-    ) -> None:
-        self.surface, self.space, self.usual_tau = surface, surface.space, usual_tau
+    def __init__(self, surface: Surface, given: GivenPriors | None = None) -> None:
+        self.surface, self.space = surface, surface.space
         space = surface.space
         self.parameters = [space.parameters[column] for column in surface.free]
         self.given = checked_priors(space.model, given)
@@ -75,8 +88,6 @@ class Priors:
         if parameter.kind in ("rate", "timescale"):
             median = math.sqrt(interval * span) ** parameter.time_power
             return LogNormal(median, max(math.log(span / interval) / 2, 2.0))
-        if parameter is TAU and math.isfinite(self.usual_tau):
-            return LogNormal(self.usual_tau, TAG_SPREAD)
         stated = typical(measurements.minor[measurements.scaled]) if parameter is TAU else 1.0
         return HalfCauchy(measurements.typical_step / stated)
 

@@ -52,7 +52,9 @@ class BayesianFit(GaussianFit):
         super().__init__(track, model, start)
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)
-        self.chains = sample_parameters(self.space, rng, plan, method, priors, self.errors.usual_tau)
+        self.chains = sample_parameters(
+            self.space, rng, plan, method, {**self.sensor_prior, **(priors or {})}
+        )
         self.values = central_row(self.rows)
         self.log_likelihood = float(self.space.log_likelihood(self.values)[0])
 

@@ -10,7 +10,7 @@ import numpy as np
 from truepath.arrays import Floats, Points
 from truepath.defaults import Intervals
 from truepath.inference.bayes.averaging import averaged, representatives, resampled_values
-from truepath.inference.bayes.priors import TAG_SPREAD, Priors
+from truepath.inference.bayes.priors import Priors, sensor_prior
 from truepath.inference.centred import state_space
 from truepath.inference.fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 from truepath.inference.maximum import maximise
@@ -26,8 +26,6 @@ _ROWS_AT_ONCE, _POSTERIOR_ROWS = 20, 1024
 # With standard errors below this on the log scale, the prior no longer matters, and regions that hold the
 # parameters at their estimates lose under 0.2 points of coverage.
 _SHARP = 0.05
-# The 99% point of tau's prior, as a multiple of the sensor's usual error.
-_RARE_TAU = math.exp(2.326 * TAG_SPREAD)
 # Under the model, the worst 5% of forecasts hold a fifth of the squared error, or 28% on one axis.
 _WORST_TWENTIETH = 0.5
 _HEAVY_TAILS = (
@@ -60,6 +58,7 @@ class GaussianFit(TrackFit):
         self.track, self.model_name = track, model.name
         self.errors = stated_errors(track)
         self.space = state_space(model, self.errors.measurements, start)
+        self.sensor_prior = sensor_prior(track, self.errors)
 
     @property
     @abstractmethod
@@ -122,7 +121,10 @@ class GaussianFit(TrackFit):
         if self.space.has_tau:
             *_, tau = self.estimates("wald")
             notes += [INSEPARABLE] if tau.high > LOOSE * tau.low else []
-            notes += [_SWALLOWED] if tau.high > tau.low > _RARE_TAU * self.errors.usual_tau else []
+            if prior := self.sensor_prior.get(TAU.name):
+                # The fixes conflict with the prior if the two 95% intervals do not meet.
+                most = prior.median * math.exp(Z_95 * prior.sd_of_log)
+                notes += [_SWALLOWED] if tau.high > tau.low > most else []
         misses = np.abs(self.forecasts().residual) ** 2
         misses = np.sort(misses[np.isfinite(misses)])
         if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
@@ -163,7 +165,7 @@ class MaximumFit(GaussianFit):
         """Under the priors that `tp.sample` takes by default."""
         if self.maximum.widest_error < _SHARP:
             return self.maximum.normal_values(_POSTERIOR_ROWS, np.random.default_rng(0))
-        priors = Priors(self.maximum.surface, usual_tau=self.errors.usual_tau)
+        priors = Priors(self.maximum.surface, self.sensor_prior)
         return resampled_values(priors, self.values, _POSTERIOR_ROWS)
 
     def plausible_values(self, count: int, rng: np.random.Generator) -> Floats:
