@@ -16,6 +16,13 @@ class Sensor(IntEnum):
     FASTLOC = 2
     LIGHT = 3
     KNOWN = 4
+    VHF = 5
+    ATLAS = 6
+    SIGFOX = 7
+    ACOUSTIC = 8
+    NETWORK = 9  # cell towers or Wi-Fi
+    SIGHTING = 10
+    OTHER = 11  # named by its file, but not one of these
 
 
 # Argos classes, from the best to the worst.

@@ -83,6 +83,9 @@ KINDS = {
     "Argos and GPS": (ARGOS_AND_GPS, "m"),
     "ellipses and HDOP": (ARGOS_AND_GPS | mixed(ELLIPSE, {"hdop": 2.0}), "1"),
     "own SDs": ({"sd_east": np.linspace(30, 90, 60), "sd_north": 60.0}, None),
+    "radio": ({"sensor": "vhf"}, "m"),
+    "radio and sightings": ({"sensor": np.where(EVERY_OTHER, "vhf", "sighting")}, "m"),
+    "ATLAS with its variances": ({"sensor": "atlas", "sd_east": 5.0, "sd_north": 5.0}, None),
     "light that states no error": ({"sensor": "light"}, None),
     "light": ({"sensor": "light", "sd_east": 5e4, "sd_north": 2e5}, None),
 }
@@ -113,3 +116,21 @@ def test_one_gps_fix_among_argos_fixes_cannot_set_its_own_error():
     fit = tp.fit(fixes, model="ctcrw")
     assert "tau" not in fit.parameters["parameter"].tolist()
     assert 5 < fit.predict()["sd_east"][20] < 15
+
+
+@pytest.mark.parametrize("sensor", ["vhf", "other"])
+@pytest.mark.parametrize("sd", [150, 3000])
+@pytest.mark.parametrize("theirs", [np.arange(300) % 3 == 0, np.arange(300) >= 200], ids=["among", "after"])
+def test_a_second_sensor_gets_an_error_of_its_own(sensor, sd, theirs):
+    rng = np.random.default_rng(1)
+    path = rng.normal(0, 40, (2, 300)).cumsum(axis=1)
+    x, y = path + rng.normal(0, np.where(theirs, sd, 5), (2, 300))
+    fixes = pd.DataFrame(
+        {"time": np.arange(300.0), "x": x, "y": y, "sensor": np.where(theirs, sensor, "gps")}
+    )
+    fit = tp.fit(fixes, model="brownian")
+    (track,) = fit.tracks.values()
+    stated = track.space.measurements
+    assert not stated.scaled[theirs].any()
+    np.testing.assert_allclose([stated.major[theirs], stated.minor[theirs]], sd, rtol=0.3)
+    assert track.values[-1] < 30  # GPS's own error is not inflated to cover the others.

@@ -5,7 +5,8 @@ Argos and light-level ellipses are √2 SD. Argos classes alone take the SDs of 
 goes by its satellites, after Wensveen et al. 2015 (Movement Ecology 3: 31).
 
 The errors of GPS and Fastloc fixes are known only up to the factor tau. Other stated errors stand as
-they are. Where no fix states an error, tau is the error's SD.
+they are. Where no fix states an error, tau is the error's SD. Each further sensor that states nothing gets
+an SD of its own from the track.
 """
 
 import math
@@ -18,6 +19,7 @@ from truepath.earth.bearings import heading
 from truepath.tracks import Track
 from truepath.tracks.measurements import Measurements, typical
 from truepath.tracks.quality import NO_CLASS, Sensor
+from truepath.tracks.sensors.scales import error_scales
 
 # East and north, in the order of CLASSES. Z is invalid, and is met only on a track with little else.
 CLASS_SD = np.array(
@@ -35,7 +37,19 @@ USUAL_SD = {
     Sensor.FASTLOC: 25.0,
     Sensor.LIGHT: 1e5,
     Sensor.KNOWN: 30.0,
+    Sensor.VHF: 200.0,
+    Sensor.ATLAS: 10.0,
+    Sensor.SIGFOX: 3000.0,
+    Sensor.ACOUSTIC: 100.0,
+    Sensor.NETWORK: 1000.0,
+    Sensor.SIGHTING: 100.0,
+    Sensor.OTHER: 100.0,
 }
+# The error of these depends on the study, and no convention gives it.
+_UNCALIBRATED = [
+    *(Sensor.UNKNOWN, Sensor.VHF, Sensor.ATLAS, Sensor.SIGFOX),
+    *(Sensor.ACOUSTIC, Sensor.NETWORK, Sensor.SIGHTING, Sensor.OTHER),
+]
 
 
 class StatedErrors(NamedTuple):
@@ -53,8 +67,12 @@ def stated_errors(track: Track) -> StatedErrors:
     sensor = track.quality.sensors()
     major, minor, bearing = _ellipses(track)
     silent = np.isnan(major)
-    untold = silent & (sensor == Sensor.UNKNOWN)
-    scaled: Flags = (sensor == Sensor.GPS) | (sensor == Sensor.FASTLOC) | untold
+    mute = np.setdiff1d(sensor[silent], sensor[~silent]) if silent.any() else sensor[:0]
+    untold = np.isin(sensor, np.intersect1d(mute, _UNCALIBRATED)) | silent & (sensor == Sensor.UNKNOWN)
+    scaled: Flags = (sensor == Sensor.GPS) | (sensor == Sensor.FASTLOC)
+    if untold.any() and not scaled.any():
+        kinds, counts = np.unique(sensor[untold], return_counts=True)
+        scaled = untold & (sensor == kinds[counts.argmax()])
     if not scaled.any() and silent.all():
         # Light-level errors last for weeks, so a track cannot show their size.
         scaled = ~np.isin(sensor, [Sensor.KNOWN, Sensor.LIGHT])
@@ -66,6 +84,12 @@ def stated_errors(track: Track) -> StatedErrors:
         stated = np.sqrt(major * minor)[theirs & ~silent]
         usual = np.quantile(stated, 0.75) if len(stated) else USUAL_SD[Sensor(kind)]
         major[theirs & silent] = minor[theirs & silent] = usual
+    if (own := untold & ~scaled).any() and track.axes == 2:
+        # tau's fixes are one more group, whose scale is left to the fit.
+        group = np.where(scaled, 0, -1)
+        group[own] = 1 + np.unique(sensor[own], return_inverse=True)[1]
+        scales = error_scales(track.time, track.position, track.turn, np.sqrt(major * minor), group)
+        major[own], minor[own] = major[own] * scales[group[own]].T
     if tau_is_length:
         major[scaled] = minor[scaled] = 1.0
     floor = np.where(scaled, 0.0, track.rounding)
@@ -79,7 +103,7 @@ def stated_errors(track: Track) -> StatedErrors:
 
 def _usual_tau(sensor: Integers, stated: Floats) -> float:
     """What brings the stated errors up to their sensor's usual one."""
-    if not len(sensor) or sensor.min() == Sensor.UNKNOWN:
+    if not len(sensor) or sensor[0] in (Sensor.UNKNOWN, Sensor.OTHER):
         return math.inf
     return max(USUAL_SD[Sensor(int(np.bincount(sensor).argmax()))] / typical(stated), 1.0)
 
