@@ -1,4 +1,4 @@
-"""Reading speed: a Movebank file against plain pandas, and the short cut for tidy DataFrames.
+"""Reading speed: a Movebank file against plain pandas, and DataFrames.
 
 uv run python benchmarks/reading.py [ROWS]
 """

@@ -77,3 +77,9 @@ def test_animals_under_an_unknown_name_are_not_merged():
         read(herd)
     assert set(ids(herd, id="rein")) == {"a", "b"}
     assert set(ids(herd.assign(x=time))) == {"animal"}
+
+
+def test_moveapps_names_a_track_by_animal_and_deployment(saved):
+    assert ids(saved(table("individual_name_deployment_id,tag_id", "a.1,9", "b.2,9"))) == ["a.1", "b.2"]
+    both = table("individual_name_deployment_id,individual_local_identifier", "a.1,a", "a.2,a")
+    assert ids(saved(both)) == ["a", "a"]

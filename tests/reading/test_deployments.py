@@ -51,3 +51,10 @@ def test_a_file_named_after_its_tag_changes_hands_within_a_day(saved):
 def test_faulty_tables(saved, rows, message):
     with pytest.raises(InputError, match=message):
         read_rows(saved(FIXES), deployments=saved(f"tag,animal,start,end\n{rows}\n", "deployments.csv"))
+
+
+def test_reference_data_needs_no_dates_but_may_not_hide_them(saved):
+    fixes, undated = saved(FIXES), "tag-id,animal-id,animal-taxon\n7,ada,Ciconia ciconia\n"
+    assert read_rows(fixes, deployments=saved(undated, "reference.csv")).fixes["id"].tolist() == ["ada"] * 5
+    with pytest.raises(InputError, match="needs the columns tag, animal, start and end"):
+        read_rows(fixes, deployments=saved("tag,animal,tagging date\n7,ada,2021-03-01\n", "reference.csv"))

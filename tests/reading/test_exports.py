@@ -8,10 +8,19 @@ import pytest
 
 from truepath.errors import InputError
 from truepath.outputs.formats import write_csv
-from truepath.reading import as_herd, read, read_rows
+from truepath.reading import read, read_rows
 
-EXPECTED = Path(__file__).resolve().parents[3] / "shared/tracks/exports/expected.csv"
-FACTS = pd.read_csv(EXPECTED).fillna({"options": ""}).to_dict("records") if EXPECTED.exists() else []
+
+def expected(folder):
+    path = Path(__file__).resolve().parents[3] / "shared/tracks" / folder / "expected.csv"
+    if not path.exists():
+        return []
+    return pd.read_csv(path, dtype={"options": str}).fillna({"options": ""}).to_dict("records")
+
+
+def options_of(facts):
+    words = shlex.split(facts["options"])
+    return {flag[2:].replace("-", "_"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
 
 
 @pytest.fixture
@@ -19,25 +28,26 @@ def exports(shared):
     return shared / "tracks/exports"
 
 
-@pytest.mark.parametrize("facts", FACTS, ids=lambda facts: facts["file"])
+@pytest.mark.parametrize("facts", expected("exports"), ids=lambda facts: facts["file"])
 def test_export_reads_to_its_facts_and_back(facts, exports, tmp_path):
-    words = shlex.split(facts["options"])
-    options = {flag[2:].replace("-", "_"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
-    reading = read_rows(exports / facts["file"], **options)
+    reading = read_rows(exports / facts["file"], **options_of(facts))
     fixes = reading.usable_fixes()
     # The facts count every row that has a position, and so one caribou at latitude 155, which is no fix.
     off_earth = int(facts["file"] == "movebank_spoilt_timestamp.xlsx")
     assert (reading.rows["reason"] == "position not on Earth").sum() == off_earth
-    assert (fixes["id"].nunique(), len(fixes) + off_earth) == (facts["animals"], facts["fixes"])
+    # They also count the 41 Fastloc fixes of one seal whose residual is above 35.
+    disowned = reading.rows["reason"].str.startswith("Fastloc residual")
+    assert disowned.sum() == 41 * (facts["file"] == "wc_fastgps.csv")
+    counted = reading.rows[reading.rows["used"] | disowned]
+    assert (fixes["id"].nunique(), len(counted) + off_earth) == (facts["animals"], facts["fixes"])
     assert f"{fixes['time'].min():%Y-%m-%dT%H:%MZ}" == facts["first"]
     assert f"{fixes['time'].max():%Y-%m-%dT%H:%MZ}" == facts["last"]
     if "lat" in fixes:
-        assert fixes["lat"].median() == pytest.approx(facts["median_lat"], abs=6e-4)
+        assert counted["lat"].median() == pytest.approx(facts["median_lat"], abs=6e-4)
         assert fixes["lon"].abs().max() <= 180
     else:
         assert pd.isna(facts["median_lat"])
 
-    assert as_herd(fixes).fixes is fixes
     pd.testing.assert_frame_equal(read(fixes), fixes, check_exact=True)
     write_csv(reading.rows, tmp_path / "fixes.csv")
     again = read(tmp_path / "fixes.csv")
@@ -54,3 +64,16 @@ def test_two_exports_of_one_tag_give_each_fix_once(exports):
     alone = read(exports / "cls_messages.csv")
     assert len(both) == len(alone)
     assert both["semi_major"].notna().sum() == alone["semi_major"].notna().sum()
+
+
+@pytest.mark.parametrize("facts", expected("faults"), ids=lambda facts: facts["file"])
+def test_a_file_that_was_once_misread(facts, shared, monkeypatch):
+    monkeypatch.chdir(shared / "tracks/faults")
+    if facts["right_outcome"].startswith("Refused"):
+        with pytest.raises(InputError, match=r"spreadsheet.*Export the file again"):
+            read(facts["file"])
+        return
+    fixes = read(facts["file"], **options_of(facts))
+    for name, found in (("animals", fixes["id"].nunique()), ("fixes", len(fixes))):
+        assert pd.isna(facts[name]) or found == facts[name]
+    assert pd.isna(facts["needs"]) or fixes.filter(facts["needs"].split("|")).notna().all().any()

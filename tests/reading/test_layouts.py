@@ -51,6 +51,17 @@ SAME = {
     "write.table": text('"date" "lon" "lat"', lambda t, w, s: f'"{w}" {t} {place(w, s, " ")}'),
     "write.table with no row names": text('"date" "lon" "lat"', lambda t, w, s: f"{t} {place(w, s, ' ')}"),
     "write.csv of sf points": text('"geometry","time","lc"', lambda t, w, s: f"c({place(w, s, ', ')}),{t},3"),
+    "write.csv of sf points with heights": text(
+        '"","time","geometry","lc"', lambda t, w, s: f'"{w}",{t},c({place(w, s, ", ")}, 12),3'
+    ),
+    "a degree sign in the wrong encoding": placed(
+        "lon,lat", lambda a: f"{a // 3600}ç {a // 60 % 60}' {a % 60}W"
+    ),
+    "dBase types": text('"TIME,C,19";"LON,N,12,7";"LAT,N,12,7"', lambda t, w, s: f"{t};{place(w, s, ';')}"),
+    "MoveApps": text("timestamp,coords_x,coords_y", lambda t, w, s: f"{t},{place(w, s)}"),
+    "an offset beside local times": timed("Local time,UTC offset", lambda t: f"{t - 4.5 * HOUR},-4.5"),
+    "an offset beside UTC": timed("Time (UTC),UTC offset", lambda t: f"{t},-4"),
+    "dotted, day first": timed("time", lambda t: f"{t:%d.%m.%y %H:%M}"),
     "an id on the first row": timed("Animal,time", lambda t: f"{'ada' * (t == TIMES[0])},{t}"),
     "a covariate": timed("time,wolf", lambda t: f"{t},{t.day % 2}"),
     "a remark on the study site": "Study site time zone: UTC-4; all times in UTC\n" + timed("time", str),
@@ -94,7 +105,7 @@ UNCLEAR = {
     "side by side": text("time,lon,lat,time,lon,lat", lambda t, w, s: f"{t},{place(w, s)},{t},{place(s, w)}"),
     "line 42 starts another table": PLAIN + PLAIN.replace("lon,lat", "lat,lon"),
     "a block of rows for each animal": f"Animal: Ada\n{PLAIN}Animal: Bo\n{PLAIN}",
-    "KML or GeoJSON": '{"type": "FeatureCollection", "features": []}',
+    "the dates are lost": timed("timestamp", lambda t: f"{t.day + 10}:00.0"),
 }
 
 

@@ -34,6 +34,51 @@ VENDORS = {
         "7;60.25;10.5;2;2021/03/21 14:30:00;2021/03/21 14:33:00;400",
         {**ARGOS, "class": "2", "semi_major": 400, "semi_minor": 400, "orientation": 0},
     ),
+    "CLS, in French": (
+        "N° ID;Latitude;Longitude;Date de loc.;Demi-grand axe;Demi-petit axe;Angle d'ellipse",
+        "7;60.25;10.5;2021/03/21 14:30:00;900;40;75",
+        ELLIPSE,
+    ),
+    "shortened names": (
+        "id,date,lat,lon,ErrSemiMaj,ErrSemiMin,ErrEllipOr",
+        "7,2021-03-21 14:30,60.25,10.5,900,40,75",
+        ELLIPSE,
+    ),
+    "Kinéis": (
+        "deviceRef,msgDatetime,dopplerDatetime,dopplerLocLon,dopplerLocLat,dopplerLocErrorRadius,dopplerLocClass",
+        "7,2021-03-21T14:33:00,2021-03-21T14:30:00,10.5,60.25,400,2",
+        {**ARGOS, "class": "2", "semi_major": 400, "semi_minor": 400, "orientation": 0},
+    ),
+    "CLS positions, a GPS row": (
+        "Device ID,Location type,Doppler Error radius (m),Location date (UTC),Longitude,Latitude",
+        "7,GPS,2000,2021-03-21 14:30:00,10.5,60.25",
+        GPS,
+    ),
+    "ctmm, Argos": (
+        "identity,timestamp,longitude,latitude,COV.angle,HDOP,COV.major,COV.minor,VAR.xy",
+        "7,2021-03-21 14:30:00,10.5,60.25,75,190,405000,800,18000",
+        ELLIPSE,
+    ),
+    "ctmm, calibrated GPS": (
+        "identity,timestamp,longitude,latitude,HDOP,VAR.xy",
+        "7,2021-03-21 14:30:00,10.5,60.25,1.5,50",
+        {**GPS, "hdop": 1.5, **RADIUS_10},
+    ),
+    "Sigfox": (
+        "tag-local-identifier,timestamp,location-long,location-lat,sigfox:computed-location-radius",
+        "7,2021-03-21 14:30:00,10.5,60.25,10",
+        {"sensor": "sigfox", **RADIUS_10},
+    ),
+    "a 95% radius": (
+        "id,timestamp,location-long,location-lat,location-error-numerical,location-error-percentile",
+        "7,2021-03-21 14:30:00,10.5,60.25,24.477,95",
+        {"sd_east": 10, "sd_north": 10},
+    ),
+    "Fastloc": (
+        "Name,Day,Time,Satellites,Latitude,Longitude,Bad Sats,Residual",
+        "7,21-Mar-2021,14:30:00,9,60.25,10.5,3,12",
+        {"sensor": "fastloc", "satellites": 6},
+    ),
     "seaturtle.org": (
         "uid\ttag_id\tutc\tlc\tlat1\tlon1\tlat2\tlon2",
         "5\t7\t3/21/2021 14:30\t0\t60.25\t10.5\t1\t2",
@@ -42,7 +87,7 @@ VENDORS = {
     "Wildlife Computers GPE3": (
         "DeployID,Ptt,Date,Most Likely Latitude,Most Likely Longitude,Observation Latitude",
         "7,99,21-Mar-2021 14:30:00,60.25,10.5,1",
-        {},
+        {"sensor": "light"},
     ),
     "Lotek PinPoint": (
         "Index,Tag ID,GMT Time,Latitude,Longitude,Satellites,DOP",
@@ -61,8 +106,8 @@ VENDORS = {
         {**GPS, "hdop": 1.5},
     ),
     "ATS": (
-        "CollarSerialNumber,Year,Julianday,Hour,Minute,Latitude,Longitude,HDOP,NumSats,FixTime,2D/3D",
-        "7,21,80,14,30,60.25,10.5,1.5,6,130,3",
+        "CollarSerialNumber,Year,Julianday,Hour,Minute,Latitude,Longitude,HDOP,NumSats,FixTime,2D/3D,GmtOffset",
+        "7,21,80,15,30,60.25,10.5,1.5,6,130,3,1",
         {**GPS, "hdop": 1.5, "satellites": 6},
     ),
     "Followit": (
@@ -125,20 +170,6 @@ def test_vendor(fixes_of, header, row, errors, case):
         60.25,
     ]
     assert fix == {name: pytest.approx(v, rel=0.005) if "sd_" in name else v for name, v in errors.items()}
-
-
-def test_a_format_with_no_header(fixes_of):
-    fixes = fixes_of(
-        """
-        *********
-        PathTrack Archival Tracking System Results File
-        *********
-        05,03,21,14,30,00,52200.00,6,60.25,10.5,12.0,-1.5,0.000002,4.1
-        """
-    )
-    assert fixes[["time", "lon", "satellites", "line"]].to_numpy().tolist() == [
-        [pd.Timestamp("2021-03-05 14:30Z"), 10.5, 6, 4]
-    ]
 
 
 def test_options_name_any_column(fixes_of):

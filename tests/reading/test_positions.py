@@ -102,3 +102,8 @@ def test_geometry_as_text(fixes_of, point):
 def test_refusals(fixes_of, text, options, message):
     with pytest.raises(InputError, match=message):
         fixes_of(text, **options)
+
+
+def test_the_account_says_where_most_fixes_are(saved):
+    places = "179.2;-40", "179.4;-40", "0;85", "-179.9;10", "179.3;-40"
+    assert "near: 40.0 S, 179.3 E" in read_rows(saved(table(*places))).account()

@@ -1,4 +1,4 @@
-"""Any table gives fixes or a clear error, and the short cut for tidy frames changes nothing."""
+"""Any table gives fixes or a clear error, and what is written reads back."""
 
 import contextlib
 import csv
@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from truepath.errors import InputError
 from truepath.outputs.formats import write_csv
-from truepath.reading import as_herd, read, read_rows, read_times
-from truepath.reading.names import NAMES
+from truepath.reading import read, read_rows, read_times
+from truepath.reading.columns.names import NAMES
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
@@ -95,38 +95,3 @@ def test_what_is_written_reads_back_exactly(tmp_path, rows):
     assert fixes.iloc[:, :4].to_numpy().tolist() == [
         [i, t.replace(tzinfo=dt.UTC), x, y] for i, t, x, y in sorted(set(rows))
     ]
-
-
-@settings(max_examples=100)
-@given(
-    st.lists(
-        st.tuples(
-            st.sampled_from(["a", "b", " a", "1.0"]),
-            st.integers(0, 5),
-            *[st.sampled_from([0.0, 1.0, 2.0, 200.0, 7e5, np.nan])] * 2,
-        ),
-        min_size=1,
-        max_size=3,
-    ),
-    st.sampled_from([["x", "y"], ["lon", "lat"]]),
-    st.sampled_from([int, float, "M8[s]", "M8[us]"]),
-    st.booleans(),
-)
-def test_the_short_cut_gives_what_reading_gives(rows, axes, time_type, with_id):
-    frame = (
-        pd.DataFrame(rows, columns=["id", "time", *axes]).astype({"time": time_type}).iloc[:, 1 - with_id :]
-    )
-    try:
-        expected = read(frame)
-    except InputError:
-        with pytest.raises(InputError):
-            as_herd(frame)
-    else:
-        pd.testing.assert_frame_equal(
-            as_herd(frame).fixes[list(frame)], expected[list(frame)], check_exact=True
-        )
-
-
-def test_a_tidy_frame_passes_straight_through():
-    frame = pd.DataFrame({"id": ["a", "a", "b"], "time": [1.0, 2.0, 1.0], "x": [0.0, 1.0, 2.0], "y": 1.0})
-    assert as_herd(frame).fixes is frame

@@ -7,7 +7,8 @@ import pytest
 
 from truepath import limits
 from truepath.errors import InputError
-from truepath.reading import read, read_rows, sources
+from truepath.reading import read, read_rows
+from truepath.reading.formats import sources
 
 
 def portal_files(tag):

@@ -146,3 +146,20 @@ def test_an_impossible_time_is_no_midnight(saved):
         saved(table("2021-03-21 14:30", "2021-03-21 25:70", "2021-02-30 10:00", "2021-03-22", "NA"))
     ).rows
     assert rows["reason"].tolist() == ["", "unreadable time", "unreadable time", "", "no time"]
+
+
+def test_dots_do_not_settle_the_order_but_days_in_a_row_do(fixes_of):
+    with pytest.raises(InputError, match="--date-order dmy or --date-order mdy"):
+        fixes_of(table("03.04.2021 10:00", "03.07.2021 10:00"))
+    for dates in (["3.4.21", "3.5.21", "3.6.21"], ["04.03.2021", "05.03.2021", "06.03.2021"]):
+        assert fixes_of(table(*dates))["time"].tolist() == utc("2021-03-04", "2021-03-05", "2021-03-06")
+
+
+def test_an_ats_collar_keeps_its_own_offset(fixes_of):
+    text = "CollarSerialNumber,Year,Julianday,Hour,Minute,Latitude,Longitude{}\n7,21,80,7,30,45,-110{}\n"
+    assert fixes_of(text.format("", ""), time_zone="-07:00")["time"].tolist() == utc("2021-03-21 14:30")
+    assert fixes_of(text.format(",GmtOffset", ",-7"))["time"].tolist() == utc("2021-03-21 14:30")
+    # ATS itself writes the offset with the opposite sign.
+    for unclear in (text.format("", ""), text.format(",GmtOffset", ",7")):
+        with pytest.raises(InputError, match=r"collar was set to.*--time-zone"):
+            fixes_of(unclear)

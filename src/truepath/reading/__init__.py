@@ -1,9 +1,10 @@
 """From the files that ecologists have to one tidy table of fixes.
 
-    sources → formats → table → times, positions, sensors, precision, animals → rows → study → result
+    formats/ → table → times/ and columns/ → rows → study → result
 
-Only `names` knows vendors' headers. Where a wrong guess would change the answer, reading stops with a
-message that names the option; a row that cannot be used is kept, with the reason.
+What is known of vendors stands in tables: `columns.names`, `columns.validity`, `columns.sensors` and
+`formats.reports`. Where a wrong guess would change the answer, reading stops with a message that names the
+option. A row that cannot be used is kept, with the reason.
 """
 
 from typing import Any, NamedTuple
@@ -11,32 +12,40 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from truepath.reading.asked import read_times
+from truepath.reading.columns.traits import ByAnimal
 from truepath.reading.options import ReadOptions, Source
 from truepath.reading.result import Reading
-from truepath.reading.study import read_rows
-from truepath.reading.tidy import already_tidy
+from truepath.reading.study import read_rows, read_study
+from truepath.reading.table import Search
 
 __all__ = ["Herd", "ReadOptions", "Reading", "Source", "as_herd", "read", "read_rows", "read_times"]
 
 
 def read(source: Source, **options: Any) -> pd.DataFrame:
-    """The usable fixes in a file, folder, zip, DataFrame or list of them, sorted by animal and time.
+    """Read the usable fixes in tag exports.
 
-    The options are the fields of `ReadOptions`. `read_rows` also tells which rows were left out, and why.
+    Args:
+        source: A path to a file, folder or zip, a DataFrame, or a list of them.
+        **options: The reading options of docs/input.md, such as `id="ptt"` or `date_order="dmy"`.
+            None is needed unless a message asks for it.
+
+    Returns:
+        The fixes, sorted by animal and time: `id`, `time`, `lon` and `lat` or `x` and `y`, whatever they say
+        of their sensor and error, and `file` and `line`. `read_rows` also tells which rows were left out.
+
+    Example:
+        >>> fixes = tp.read("example.csv")
     """
-    return read_rows(source, **options).usable_fixes()
+    return read_study(source, Search(ReadOptions.from_keywords(options))).usable_fixes()
 
 
 class Herd(NamedTuple):
     fixes: pd.DataFrame
     lost: dict[str, str]  # the animals with no usable fix, and why
+    traits: ByAnimal  # the user's columns that are constant for an animal
 
 
 def as_herd(source: Source, **options: Any) -> Herd:
-    """The same fixes as `read`, but a tidy DataFrame passes straight through, without gaining columns."""
-    plain = all(value is None for value in options.values())
-    tidy = already_tidy(source) if plain and isinstance(source, pd.DataFrame) else None
-    if tidy is not None:
-        return Herd(tidy, {})
+    """What a fit needs of a reading."""
     reading = read_rows(source, **options)
-    return Herd(reading.usable_fixes(), reading.lost_animals())
+    return Herd(reading.usable_fixes(), reading.lost_animals(), reading.traits)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from truepath.errors import InputError
-from truepath.reading import animals, cells, formats, times
+from truepath.reading import cells, times
+from truepath.reading.columns import animals
+from truepath.reading.formats import frames
 from truepath.reading.options import Item, ReadOptions
 from truepath.reading.rows import time_column
 from truepath.reading.study import one_table
-from truepath.reading.table import Search, Table
-from truepath.spreadsheets import unprotect
+from truepath.reading.table import Search
 
 
 def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.DataFrame:
@@ -47,25 +48,16 @@ def read_times(source: Item, *, calendar: bool = False, **options: Any) -> pd.Da
             )
         leading = {"id": ids.column(), **leading}
     if isinstance(source, pd.DataFrame):
-        others = pd.DataFrame(formats.with_index_columns(source)).reset_index(drop=True)
+        others = pd.DataFrame(frames.with_index_columns(source)).reset_index(drop=True)
     else:
         others = pd.DataFrame(
-            {h: _kept(table, h) for h in table.columns if h or cells.has_values(table.columns[h])}
+            {
+                h: cells.as_given(table.columns[h])
+                for h in table.columns
+                if h or cells.has_values(table.columns[h])
+            }
         )
     # The columns that gave the time and id stay, unless the new ones merely respell them.
     respelt = [h for h in others if sources.get(str(h).strip().lower()) == [str(h).strip()]]
     others = others.drop(columns=respelt).rename(columns={"id": "id_as_given", "time": "time_as_given"})
     return pd.concat([pd.DataFrame(leading), others], axis=1)
-
-
-def _kept(table: Table, header: str) -> pd.Series:
-    """A file's column, as numbers if that loses nothing, such as the zeros of 007, and otherwise as text."""
-    column = table.columns[header]
-    if column.type != "string":
-        return pd.Series(column.to_pandas())
-    labels = cells.labels(column)
-    text = pd.Series(labels._replace(values=unprotect(labels.values)).column())
-    if not text.dropna().str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all():
-        return text
-    whole = text.notna().all() and "." not in "".join(labels.values)
-    return pd.to_numeric(text) if whole else pd.Series(cells.numbers(column))

@@ -1,6 +1,7 @@
 """Cells as text, labels and numbers, however they were typed or stored."""
 
 import contextlib
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from truepath.arrays import Flags, Floats
+from truepath.spreadsheets import unprotect
 
 _BLANK = " \t\r\n\0\u00a0\u202f\u200b\u3000\ufeff"
 _MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "--", ".", "?")
@@ -58,6 +60,18 @@ def labels(column: pa.Array) -> Labels:
     return Labels(values, merged.indices.to_numpy()[encoded.indices.to_numpy()])
 
 
+def as_given(column: pa.Array) -> pd.Series:
+    """A user's column, as numbers if that loses nothing, such as the zeros of 007, and otherwise as text."""
+    if column.type != "string":
+        return pd.Series(column.to_pandas())
+    found = labels(column)
+    values = [value for value in found.values if value]
+    if not all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", value) for value in values):
+        return pd.Series(found._replace(values=unprotect(found.values)).column())
+    whole = values == found.values and "." not in "".join(values)
+    return pd.Series(numbers(column), dtype=np.int64 if whole else float)
+
+
 def filled(column: pa.Array) -> Flags:
     """Which cells hold more than a blank or a word for one."""
     if is_numeric(column) or pa.types.is_temporal(column.type):
@@ -66,7 +80,9 @@ def filled(column: pa.Array) -> Flags:
 
 
 def has_values(column: pa.Array) -> bool:
-    return column.null_count < len(column) and bool(filled(column[:50]).any() or filled(column).any())
+    if column.null_count == len(column) or not pa.types.is_string(column.type):
+        return bool(column.null_count < len(column))
+    return bool(filled(column[:50]).any() or filled(column).any())
 
 
 def flags(column: pa.Array) -> Flags:
@@ -118,6 +134,7 @@ def _typed_numbers(cells: pa.Array, thousands: str) -> pa.Array:
         (r"(\d)[ '’](\d{3})\b", r"\1\2"),
         (r"(\d)[ '’](\d{3})\b", r"\1\2"),  # A match takes up the digit with which the next one starts.
         (r"^\((.*)\)$", r"-\1"),
+        (r"^c\(|\)$", ""),  # The halves of R's c(x, y).
         (r"^(.*\d)-$", r"-\1"),
     ]
     cells = pc.utf8_normalize(cells, "NFKC")

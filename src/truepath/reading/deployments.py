@@ -1,6 +1,7 @@
 """Deployments: which animal wore which tag, and when. Tags also report from the lab and the boat."""
 
 import itertools
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ import pyarrow as pa
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import animals, cells, zones
+from truepath.reading import cells
 from truepath.reading.cells import Labels
-from truepath.reading.dates import Instants
-from truepath.reading.dating import column_parts
+from truepath.reading.columns import animals, names, traits
+from truepath.reading.columns.traits import Traits
 from truepath.reading.table import Table
+from truepath.reading.times import column_parts, zones
+from truepath.reading.times.dates import Instants
 
 _EARLIEST, _LATEST = np.datetime64("0001-01-01", "us"), np.datetime64("9999-01-01", "us")
 _DAY, _TICK = np.timedelta64(1, "D"), np.timedelta64(1, "us")
@@ -28,10 +31,14 @@ class Deployment(NamedTuple):
     whole_day: bool  # The end was a bare date, which includes that day.
 
 
-def read_deployments(table: Table) -> list[Deployment]:
+def read_deployments(table: Table) -> tuple[list[Deployment], Traits]:
+    """The deployments, and what the table's other columns say of each animal."""
     tag = table.column("tag")
     animal = table.column("animal") or table.column("label") or tag
-    if animal is None or not (table.recognised("start") or table.recognised("end")):
+    dated = [header for role in ("start", "end") for header in table.recognised(role)]
+    # With no dates, a tag was on its animal throughout. But a date under an unknown name must not be lost.
+    undated = tag not in (None, animal) and not any(map(_may_be_a_limit, table.headers))
+    if animal is None or not (dated or undated):
         raise InputError(f"{table.name} needs the columns tag, animal, start and end. {table.listing()}")
     tags, ids = (animals.id_labels(table, header).each(str, object) for header in (tag or animal, animal))
     (starts, ends), (_, bare_ends) = _limits(table)
@@ -55,7 +62,11 @@ def read_deployments(table: Table) -> list[Deployment]:
                 f"{table.where(later.row)}: tag {tags[later.row]} goes on {later.animal} while still on "
                 f"{earlier.animal}. End the earlier deployment first."
             )
-    return found
+    worn = np.array([not cells.is_missing(tag) for tag in tags], bool)
+    owners = cells.labels(pa.array(np.where(ids == "", tags, ids), pa.string()))
+    others = [header for header in table.columns if header and header not in (animal, *dated)]
+    values = {header: traits.pairs(table.columns[header], owners, worn, len(table)) for header in others}
+    return found, Traits(values, set())
 
 
 def assign(
@@ -69,7 +80,7 @@ def assign(
     choices = {**animals.id_columns(table, ~np.isnat(time)), "the file's name": nameless}
     header = max(choices, key=lambda h: choices[h].each(lambda tag: _tag_key(tag) in listed, bool).sum())
     tags = choices[header]
-    table.notes.append(f"animal: the deployment of {header}")
+    table.note("animal", [header], f"the deployment of {header}")
     keys = np.array([_tag_key(tag) for tag in tags.values])
     codes = tags.codes.astype(np.int64)
     for tag, group in itertools.groupby(enumerate(deployments), key=lambda pair: pair[1].tag):
@@ -78,6 +89,13 @@ def assign(
             worn = (time[rows] >= deployment.start) & (time[rows] <= deployment.end)
             codes[rows[worn]] = len(keys) + number
     return Labels([*tags.values, *(d.animal for d in deployments)], codes), codes < len(keys)
+
+
+def _may_be_a_limit(header: str) -> bool:
+    key = names.key(header)
+    return bool(re.search("dat[eu]|time|fecha", key)) and not re.search(
+        "birth|born|mortal|death|product", key
+    )
 
 
 def _tag_key(tag: str) -> str:

@@ -1,6 +1,7 @@
 """What a user may say about their files. Nothing needs saying unless a message asks for it."""
 
 import datetime as dt
+import functools
 import os
 import re
 import zoneinfo
@@ -16,8 +17,11 @@ Item = str | os.PathLike[str] | pd.DataFrame
 Source = Item | Sequence[Item]
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
-SENSORS = ("", "argos", "gps", "fastloc", "light", "known")
-_SETTINGS = ("date_order", "time_zone", "crs", "deployments")
+SENSORS = (
+    *("", "argos", "gps", "fastloc", "light", "known"),
+    *("vhf", "atlas", "sigfox", "acoustic", "network", "sighting", "other"),
+)
+_SETTINGS = ("sd_unit", "date_order", "time_zone", "crs", "deployments")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +45,7 @@ class ReadOptions:
     accuracy: str | None = None
     sd_east: str | None = None
     sd_north: str | None = None
+    sd_unit: str | None = None
     date_order: str | None = None
     time_zone: str | None = None
     crs: Any = None
@@ -49,6 +54,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.date_order not in (None, *DATE_ORDERS):
             raise InputError(f"--date-order is dmy, mdy or ymd, not {self.date_order!r}.")
+        if self.sd_unit not in (None, "m", "km", "degrees"):
+            raise InputError(f"--sd-unit is m, km or degrees, not {self.sd_unit!r}.")
         if (self.lon or self.lat) and (self.x or self.y):
             raise InputError("Name either --lon and --lat, or --x and --y, but not both.")
         if self.time_zone is not None:
@@ -63,15 +70,16 @@ class ReadOptions:
         return cls(**keywords)
 
     @property
-    def usual_sensor(self) -> str:
-        """The sensor of the fixes that show none, where `sensor` names one in place of a column."""
+    def given_sensor(self) -> str:
+        """The sensor of every fix, where `sensor` names one in place of a column."""
         word = str(self.sensor).strip().lower()
         return word if word in SENSORS else ""
 
+    @functools.cached_property
     def named_columns(self) -> dict[str, str]:
         """The column that the user named, for each option that names one."""
-        given = {name: value for name, value in vars(self).items() if name not in _SETTINGS}
-        if self.usual_sensor:
+        given = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in _SETTINGS}
+        if self.given_sensor:
             del given["sensor"]
         return {name: str(value) for name, value in given.items() if value is not None}
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from truepath.arrays import Floats
 from truepath.errors import InputError
+from truepath.reading.columns.traits import ByAnimal
 from truepath.wording import some_of
 
 
@@ -13,6 +16,7 @@ from truepath.wording import some_of
 class Reading:
     rows: pd.DataFrame = field(repr=False)  # Each input row, with `used` and, if not, the `reason`.
     fixes: pd.DataFrame = field(repr=False)  # The used rows by animal and time, with their index in `rows`.
+    traits: ByAnimal = field(repr=False)  # The user's columns that are constant for an animal.
     files: tuple[Path, ...]  # The files on disk that gave rows or deployments.
     understood: dict[str, tuple[str, ...]] = field(repr=False)  # For each table, the columns chosen.
     passed_over: tuple[str, ...]  # Files and sheets that hold no fixes of their own.
@@ -52,7 +56,7 @@ class Reading:
             first, last = (_moment(time) for time in (self.fixes["time"].min(), self.fixes["time"].max()))
             lines += [f"  animals: {len(animals):,} ({some_of(animals)})", f"  span: {first} to {last}"]
         if animals and "lon" in self.fixes:
-            lon, lat = self.fixes[["lon", "lat"]].iloc[len(self.fixes) // 2]
+            lon, lat = _busiest_place(self.fixes["lon"].to_numpy(), self.fixes["lat"].to_numpy())
             lines.append(
                 f"  near: {abs(lat):.1f} {'SN'[int(lat >= 0)]}, {abs(lon):.1f} {'WE'[int(lon >= 0)]}"
             )
@@ -68,6 +72,13 @@ class Reading:
             file = f" of {rows['file'].iloc[0]}" if len(self.understood) > 1 else ""
             lines.append(f"{reason}: {len(rows):,} (first on line {rows['line'].iloc[0]}{file})")
         return lines
+
+
+def _busiest_place(lon: Floats, lat: Floats) -> tuple[float, float]:
+    """The median of the fixes in the square of one degree that holds most."""
+    square = (np.floor(lon + 180) * 181 + np.floor(lat + 90)).astype(np.int64)
+    inside = square == np.bincount(square).argmax()
+    return float(np.median(lon[inside])), float(np.median(lat[inside]))
 
 
 def _moment(time: pd.Timestamp | float) -> str:

@@ -1,16 +1,20 @@
 """One table's rows as fixes, each with the reason why it cannot be used, if there is one."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Flags
-from truepath.reading import animals, cells, deployments, oversights, positions, precision, sensors, times
+from truepath.arrays import Flags, Integers
+from truepath.reading import ambiguities, cells, deployments, times
 from truepath.reading.cells import Labels
+from truepath.reading.columns import animals, errors, names, positions, sensors, traits, validity
+from truepath.reading.columns.traits import Traits
 from truepath.reading.table import Table
 
 REASONS = (
+    "",
     "repeated header",
     "no time",
     "unreadable time",
@@ -18,7 +22,7 @@ REASONS = (
     "no position",
     "unreadable position",
     "position not on Earth",
-    "hidden by the owner",
+    *validity.REASONS,
     "no animal",
     "outside every deployment",
     "duplicate",
@@ -27,7 +31,38 @@ REASONS = (
 
 class TableRows(NamedTuple):
     rows: pd.DataFrame
+    reason: Integers  # Places in REASONS.
     date_order: str
+    traits: Traits
+
+
+def by_sensor(table: Table) -> list[Table]:
+    """The table or, where each row has columns for an Argos and a GPS position, a table for each."""
+    options = table.options
+    own = {
+        sensor: [header for header in table.columns if names.key(header).startswith(prefixes)]
+        for sensor, prefixes in names.SENSOR_PREFIXES.items()
+    }
+    lons = {sensor: [h for h in table.recognised("lon") if h in headers] for sensor, headers in own.items()}
+    if (
+        options.lon
+        or options.x
+        or not all(lons.values())
+        or len(table.recognised("lon")) > sum(map(len, lons.values()))
+    ):
+        return [table]
+    argos, gps = (cells.filled(table.columns[headers[0]]) for headers in lons.values())
+    parts = []
+    # A row with neither position stays with the first, so that it is counted.
+    for sensor, other, rows in (
+        ("argos", "gps", argos | ~gps & argos.any()),
+        ("gps", "argos", gps | ~argos.any()),
+    ):
+        if rows.any():
+            columns = {h: column.filter(rows) for h, column in table.columns.items() if h not in own[other]}
+            part = replace(table, columns=columns, lines=table.lines[rows])
+            parts.append(part if options.sensor else part.naming(sensor=sensor))
+    return parts
 
 
 def table_rows(
@@ -39,7 +74,7 @@ def table_rows(
     grades = sensors.row_grades(table, timed)
     argos = bool((grades.sensor[timed] == sensors.ARGOS).any())
     place = positions.row_positions(table, timed, time.values.dtype.kind == "M", argos)
-    errors = precision.error_columns(table, grades, place.coordinates.get("lat"))
+    stated, sensor = errors.error_columns(table, grades, place)
     if deployed is None:
         ids, outside = animals.row_animals(table, timed, fallback_id), None
     else:
@@ -47,43 +82,44 @@ def table_rows(
 
     header_again = _repeats_header(table, place.headers[0], ~timed)
     # A row gets the first of these that applies.
-    faults = {
-        "repeated header": header_again,
-        "no time": table.blank(time.headers, among=~timed),
-        "local time in a clock change": time.repeated,
-        "unreadable time": ~timed,
-        "no position": place.failed,
-        "position not on Earth": place.impossible,
-        "unreadable position": np.isnan(list(place.coordinates.values())).any(axis=0),
-        "hidden by the owner": _hidden(table),
-        "no animal": ids.each(lambda animal: not animal, bool),
-        "outside every deployment": outside,
-    }
+    faults = [
+        ("repeated header", header_again),
+        ("no time", table.blank(time.headers, among=~timed)),
+        ("local time in a clock change", time.repeated),
+        ("unreadable time", ~timed),
+        ("no position", place.failed),
+        ("position not on Earth", place.impossible),
+        ("unreadable position", np.isnan(list(place.coordinates.values())).any(axis=0)),
+        *validity.marked_rows(table, sensor == sensors.FASTLOC),
+        ("no animal", ids.each(lambda animal: not animal, bool)),
+        ("outside every deployment", outside),
+    ]
     reason = _earlier_reasons(table)
-    for name, applies in faults.items():
+    for name, applies in faults:
         if applies is not None:
-            reason[applies & (reason == 0)] = REASONS.index(name) + 1
+            reason[applies & (reason == 0)] = REASONS.index(name)
     coordinates = {name: np.where(np.isinf(v), np.nan, v) for name, v in place.coordinates.items()}
     rows = pd.DataFrame(
         {
             "id": _without_strays(ids, timed, header_again).column(),
             "time": time_column(time.values),
             **coordinates,
-            **errors,
+            **stated,
             **_provenance(table),
-            "reason": Labels(["", *REASONS], reason).column(blank=""),
         },
         copy=False,
     )
     nameless = ids.values == [fallback_id] and deployed is None and not table.options.id
-    oversights.check_one_table(table, place.headers, ~timed, nameless)
+    ambiguities.check_one_table(table, place.headers, ~timed, nameless)
+    usable = reason == 0
     if table.unknown():
-        usable = reason == 0
         if time.dates_only and not table.options.time:
-            oversights.check_days_suffice(table, rows.loc[usable, ["id", "time", *coordinates]], time.headers)
+            ambiguities.check_days_suffice(
+                table, rows.loc[usable, ["id", "time", *coordinates]], time.headers
+            )
         if nameless:
-            oversights.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
-    return TableRows(rows, time.order)
+            ambiguities.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
+    return TableRows(rows, reason, time.order, traits.traits_of_fixes(table, ids, usable))
 
 
 def time_column(values: Any) -> Any:
@@ -103,19 +139,12 @@ def _repeats_header(table: Table, header: str, among: Flags) -> Flags:
     return repeats
 
 
-def _hidden(table: Table) -> Flags | None:
-    if (header := table.column("visible")) is None:
-        return None
-    no = ("false", "f", "0", "0.0", "no", "n", "falsch", "faux", "falso", "onwaar", "usann", "falsk")
-    return cells.labels(table.columns[header]).each(lambda label: label.lower().rstrip(".") in no, bool)
-
-
 def _earlier_reasons(table: Table) -> Any:
     """In the fixes.csv of a fit, the rows that reading left out stay out. The fit judges its own afresh."""
     if not {"used", "reason"} <= set(table.columns):
         return np.zeros(len(table), np.int8)
     reasons = cells.labels(table.columns["reason"])
-    return reasons.each(lambda reason: REASONS.index(reason) + 1 if reason in REASONS else 0, np.int8)
+    return reasons.each(lambda reason: REASONS.index(reason) if reason in REASONS else 0, np.int8)
 
 
 def _provenance(table: Table) -> dict[str, Any]:

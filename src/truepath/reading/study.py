@@ -10,19 +10,26 @@ import numpy as np
 import pandas as pd
 
 from truepath.errors import InputError
-from truepath.reading import formats, positions, sources
-from truepath.reading.dating import UnclearDatesError
+from truepath.reading import formats
+from truepath.reading.cells import Labels
+from truepath.reading.columns import positions
+from truepath.reading.columns.errors import NUMBER_COLUMNS
+from truepath.reading.columns.traits import Traits, by_animal
+from truepath.reading.columns.validity import HIGH_RESIDUAL
 from truepath.reading.deployments import read_deployments
+from truepath.reading.duplicates import ordered_once
+from truepath.reading.formats import sources
+from truepath.reading.formats.frames import frame_table
 from truepath.reading.options import Item, ReadOptions, Source
-from truepath.reading.ordering import ordered_once
-from truepath.reading.precision import NUMBER_COLUMNS
 from truepath.reading.result import Reading
-from truepath.reading.rows import TableRows, table_rows
+from truepath.reading.rows import REASONS, TableRows, by_sensor, table_rows
 from truepath.reading.table import NoFixesError, Search, Table, check_rows
-from truepath.reading.times import time_headers
+from truepath.reading.times import UnclearDatesError, time_headers
+from truepath.wording import some_of
 
+_MOST_LISTED = 60
 _OPTIONAL = ("sensor", "class", *NUMBER_COLUMNS)
-_COLUMNS = ("id", "time", "lon", "lat", "x", "y", *_OPTIONAL, "file", "line", "reason")
+_COLUMNS = ("id", "time", "lon", "lat", "x", "y", *_OPTIONAL, "file", "line")
 
 
 class _Found(NamedTuple):
@@ -32,19 +39,34 @@ class _Found(NamedTuple):
 
 
 def read_rows(source: Source, **options: Any) -> Reading:
-    """Read files, folders, zips or DataFrames, and give each row's fate. Options are those of ReadOptions."""
-    settings = ReadOptions.from_keywords(options)
-    deployed, extra_files = None, []
+    """Read as `truepath.read` does, and keep the fate of every row.
+
+    Args:
+        source: A path to a file, folder or zip, a DataFrame, or a list of them.
+        **options: The reading options of docs/input.md, such as `id="ptt"`.
+
+    Returns:
+        A `Reading`. Its `rows` have `used` and `reason`, its `fixes` are the usable ones, its `traits` hold
+        the user's own columns, and `account()` says what was understood.
+
+    Example:
+        >>> print(read_rows("example.csv").account())
+    """
+    return read_study(source, Search(ReadOptions.from_keywords(options), traits=True))
+
+
+def read_study(source: Source, search: Search) -> Reading:
+    settings, deployed, extra_files, listed = search.options, None, [], Traits({}, set())
     if (listing := settings.deployments) is not None:
-        dating = ReadOptions(date_order=settings.date_order, time_zone=settings.time_zone)
-        deployed = read_deployments(one_table(listing, Search(dating), "the deployment table"))
+        dating = Search(ReadOptions(date_order=settings.date_order, time_zone=settings.time_zone), True)
+        deployed, listed = read_deployments(one_table(listing, dating, "the deployment table"))
         extra_files = [] if isinstance(listing, pd.DataFrame) else [Path(listing).expanduser()]
     passed_over: list[str] = []
     found, total = [], 0
-    for item in _tables(source, Search(settings), passed_over):
+    for item in _tables(source, search, passed_over):
         check_rows(total := total + len(item.table), item.table.name)
         if len(item.table):
-            found.append(item)
+            found += [item._replace(table=part) for part in by_sensor(item.table)]
         else:
             passed_over.append(item.table.name)
     if not found:
@@ -65,23 +87,39 @@ def read_rows(source: Source, **options: Any) -> Reading:
         done[number] = table_rows(table, fallback_id, deployed, orders.pop() if len(orders) == 1 else None)
 
     rows = _joined([(item.table.name, done[number].rows) for number, item in enumerate(found)])
-    usable = (rows["reason"] == "").to_numpy()
-    order = ordered_once(rows, usable)
-    used = np.zeros(len(rows), bool)
-    used[order] = True
-    rows["reason"] = rows["reason"].mask(usable & ~used, "duplicate")
-    rows.insert(len(rows.columns) - 1, "used", used)
-    fixes = rows.drop(columns=["used", "reason"]).take(order)
-    fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
+    reason = np.concatenate([done[number].reason for number in range(len(found))])
+    order = ordered_once(rows, reason == 0, reason == REASONS.index(HIGH_RESIDUAL))
+    reason[reason == 0] = REASONS.index("duplicate")
+    reason[order] = 0
+    fixes = (
+        rows.take(order) if len(order) < len(rows) or (np.diff(order) < 0).any() else rows.copy(deep=False)
+    )
+    if len(order) < len(rows):
+        fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
+    rows["used"], rows["reason"] = reason == 0, Labels(list(REASONS), reason).column(blank="")
     files = dict.fromkeys([*(item.origin for item in found if item.origin), *extra_files])
-    understood = {item.table.name: tuple(item.table.notes) for item in found}
-    return Reading(rows, fixes, tuple(files), understood, tuple(passed_over))
+    own = by_animal([done[number].traits for number in range(len(found))] if search.traits else [])
+    understood = {item.table.name: _understood(item.table, set(own)) for item in found}
+    # The deployment table has the last word on an animal.
+    traits = own | {header: own.get(header, {}) | values for header, values in by_animal([listed]).items()}
+    return Reading(rows, fixes, traits, tuple(files), understood, tuple(passed_over))
+
+
+def _understood(table: Table, traits: set[str]) -> tuple[str, ...]:
+    """The table's notes, and what became of its other columns."""
+    spare = table.unused()
+    lists = {
+        "of each animal": [h for h in spare if h in traits],
+        "not used": [h for h in spare if h not in traits],
+    }
+    more = [f"{title}: {some_of(headers, _MOST_LISTED)}" for title, headers in lists.items() if headers]
+    return tuple(dict.fromkeys(table.notes + more))
 
 
 def one_table(item: Item, search: Search, name: str) -> Table:
     """The table in a DataFrame or a single file. Of a workbook, the sheet with the most known columns."""
     if isinstance(item, pd.DataFrame):
-        return formats.frame_table(name, item, search)
+        return frame_table(name, item, search)
     document, *others = sources.documents([_path(item)])
     if others:
         raise InputError(f"{item} holds several files, but {name} must be one.")
@@ -104,14 +142,16 @@ def _tables(source: Any, search: Search, passed_over: list[str]) -> Iterator[_Fo
     frames = [item for item in items if isinstance(item, pd.DataFrame)]
     for number, frame in enumerate(frames, 1):
         suffix = f" {number}" if len(items) > 1 else ""
-        table = replace(formats.frame_table(f"DataFrame{suffix}", frame, search), in_memory=True)
+        table = replace(frame_table(f"DataFrame{suffix}", frame, search), in_memory=True)
         yield _Found(table, f"animal{suffix}", None)
     documents = sources.documents([_path(item) for item in items if not isinstance(item, pd.DataFrame)])
     companions = sources.companions(documents)
-    refusals, any_found = [], bool(frames)
-    for document in documents:
+    refusals, any_found, tabular = [], bool(frames), False
+    for document in sorted(documents, key=lambda document: document.is_gis and not document.named):
+        # Portals put a map of the same fixes beside their tables.
+        repeats = document in companions or (tabular and document.is_gis and not document.named)
         try:
-            tables = [] if document in companions else _tables_of_fixes(document, search, passed_over)
+            tables = [] if repeats else _tables_of_fixes(document, search, passed_over)
         except NoFixesError as refusal:
             if document.named:
                 raise
@@ -120,7 +160,7 @@ def _tables(source: Any, search: Search, passed_over: list[str]) -> Iterator[_Fo
         if not tables:
             passed_over.append(document.name)
         for table in tables:
-            any_found = True
+            any_found, tabular = True, tabular or not document.is_gis
             sheet = f" {table.sheet}" if len(tables) > 1 else ""
             yield _Found(table, document.stem + sheet, document.origin)
     if not any_found:
@@ -149,13 +189,15 @@ def _tables_of_fixes(document: sources.Document, search: Search, passed_over: li
 
 
 def _joined(tables: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
+    if len(tables) == 1:
+        return tables[0][1]
     kinds = {_kind(rows): name for name, rows in tables}
     if len(kinds) > 1:
         (one, first), (other, second) = list(kinds.items())[:2]
         raise InputError(
             f"{first} has {one}, but {second} has {other}. Read them apart, or give the --crs of x and y."
         )
-    rows = pd.concat([rows for _, rows in tables], ignore_index=True) if len(tables) > 1 else tables[0][1]
+    rows = pd.concat([rows for _, rows in tables], ignore_index=True)
     return rows[[name for name in _COLUMNS if name in rows]]
 
 

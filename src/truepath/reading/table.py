@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,11 +11,14 @@ import pyarrow as pa
 from truepath import limits
 from truepath.arrays import Flags, Floats, Integers
 from truepath.errors import InputError
-from truepath.reading import cells, names
+from truepath.reading import cells
+from truepath.reading.columns import names
 from truepath.reading.options import ReadOptions
 
 # How far down a file its header may stand.
 HEADER_SEARCH_ROWS = 200
+# The columns that hold the points of a GIS file or GeoDataFrame.
+GEOMETRY = ["geometry_x", "geometry_y"]
 _MOST_GUESSES = 40
 _INSTANT, _CLOCK = re.compile("stamp|datetime"), re.compile("time|hour|clock|heure|hora|zeit|utc|gmt")
 
@@ -26,32 +29,34 @@ class NoFixesError(InputError):
 
 @dataclass(frozen=True)
 class Search:
-    """What to look for in a file: the known columns, those that the user named, or all of them."""
+    """What to look for in a file: the known columns, those that the user named, and perhaps others."""
 
     options: ReadOptions
     every_column: bool = False
+    traits: bool = False  # Also the columns that may be constant for each animal.
 
     def roles(self, header: str) -> set[str]:
-        return {*names.roles(header), *(role for role, name in self._named.items() if _same(name, header))}
+        named = self.options.named_columns
+        return {*names.roles(header), *(role for role, name in named.items() if _same(name, header))}
 
-    @functools.cached_property
-    def _named(self) -> dict[str, str]:
-        return self.options.named_columns()
-
-    def wanted(self, headers: Sequence[str]) -> list[int]:
-        """The places of the columns worth loading."""
+    def wanted(self, headers: Sequence[str], sample: Callable[[int], Iterable[object]]) -> list[int]:
+        """The places of the columns worth loading. `sample` gives the first cells of the one at a place."""
         found = [self.roles(header) for header in headers]
-        filled = set().union(*found)
+        ids = [place for place, roles in enumerate(found) if roles & {"id", "animal", "label", "tag"}]
         # Where no name suggests the animal, any column may hold it.
-        unsure = filled & {"lon", "x", "geometry"} and not filled & {"id", "animal", "label", "tag"}
+        unsure = not ids and any(roles & {"lon", "x", "geometry"} for roles in found)
         # Where none promises a time of day, an unknown one may hold it.
         dates_alone = not any(_INSTANT.search(names.key(header)) for header in headers)
+        variety = functools.cache(lambda place: len(set(map(str, sample(place)))))
 
         def worth_loading(place: int, header: str) -> bool:
             if header in headers[:place]:
                 return "hemisphere" in found[place]
             clock = dates_alone and _CLOCK.search(names.key(header))
-            return bool(found[place] or (unsure and place < _MOST_GUESSES) or clock)
+            if found[place] or (unsure and place < _MOST_GUESSES) or clock:
+                return True
+            # A trait has no more values than there are animals, but for blanks and a line of units.
+            return self.traits and variety(place) <= max(map(variety, ids), default=1) + 2
 
         return [
             place for place, header in enumerate(headers) if self.every_column or worth_loading(place, header)
@@ -80,6 +85,7 @@ class Table:
     overlong: bool = False  # Some rows have more cells than the header.
     crs: Any = None
     notes: list[str] = field(default_factory=list)  # What was understood, for the account.
+    used: set[str] = field(default_factory=set)  # The columns behind those notes.
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -88,9 +94,26 @@ class Table:
         """The table as if the user had named these columns too."""
         return replace(self, options=replace(self.options, **columns))
 
+    def note(self, topic: str, headers: Sequence[str], text: str = "") -> None:
+        """Record what these columns were used for. The account shows `text`, or else their names."""
+        self.used.update(headers)
+        if text or headers:
+            self.notes.append(f"{topic}: {text or ', '.join(dict.fromkeys(headers))}")
+
+    def unused(self) -> list[str]:
+        """The headers that no note mentions, less those that truepath itself writes."""
+        spare = (header for header in dict.fromkeys(self.headers) if header and header not in self.used)
+        ours = {"file", "line"} <= set(self.columns)
+        return [header for header in spare if not (ours and "own" in names.roles(header))]
+
+    @functools.cached_property
+    def facts(self) -> dict[str, str]:
+        """What the vendor's format settles."""
+        return names.settled_by_format(self.headers)
+
     def candidates(self, role: str) -> list[str]:
         """The column that the user named for a role, or else those whose names fit it, best first."""
-        if (name := self.options.named_columns().get(role)) is None:
+        if (name := self.options.named_columns.get(role)) is None:
             return self.recognised(role)
         found = [name] if name in self.columns else [h for h in self.columns if _same(name, h)]
         if not found:
@@ -102,8 +125,20 @@ class Table:
         return found[:1]
 
     def recognised(self, role: str) -> list[str]:
-        fitting = [header for header in self.columns if role in names.roles(header)]
-        return sorted(fitting, key=lambda header: (names.roles(header)[role], len(names.key(header))))
+        """The columns whose names fit a role, best first."""
+        return list(self._by_role.get(role, ()))
+
+    @functools.cached_property
+    def _by_role(self) -> dict[str, list[str]]:
+        ranked = []
+        for place, header in enumerate(self.columns):
+            key = names.key(header)
+            roles = names.roles(self.facts.get(f"column {key}", header))
+            ranked += [(rank, len(key), place, header, role) for role, rank in roles.items()]
+        found: dict[str, list[str]] = {}
+        for *_, header, role in sorted(ranked):
+            found.setdefault(role, []).append(header)
+        return found
 
     def unknown(self) -> list[str]:
         """The headers that mean nothing to truepath."""
@@ -122,7 +157,8 @@ class Table:
         return blank
 
     def numbers(self, header: str) -> Floats:
-        return cells.numbers(self.columns[header], thousands=self.thousands)
+        column = self.columns[header]
+        return cells.numbers(column, "" if cells.is_numeric(column) else self.thousands)
 
     @functools.cached_property
     def thousands(self) -> str:

@@ -17,7 +17,8 @@ _OPTIONS = {
     "y": ("COLUMN", "Column of northings."),
     "sensor": (
         "COLUMN",
-        "Column that tells the sensors apart, or one for all: gps, fastloc, argos or light.",
+        "Column that tells the sensors apart, or the sensor of all fixes: gps, fastloc, argos, light, vhf, "
+        "atlas, sigfox, acoustic, network, sighting or other.",
     ),
     "argos_class": ("COLUMN", "Column of Argos location classes."),
     "semi_major": ("COLUMN", "Column of the Argos ellipse's semi-major axis, in metres."),
@@ -26,8 +27,9 @@ _OPTIONS = {
     "hdop": ("COLUMN", "Column of GPS dilution of precision."),
     "satellites": ("COLUMN", "Column of GPS satellite counts."),
     "accuracy": ("COLUMN", "Column of stated horizontal error, in metres."),
-    "sd_east": ("COLUMN", "Column of the error's SD to the east, in metres."),
+    "sd_east": ("COLUMN", "Column of the error's SD to the east."),
     "sd_north": ("COLUMN", "Column of the error's SD to the north."),
+    "sd_unit": ("m|km|degrees", "Unit of those SDs, where their names do not show it."),
     "date_order": ("dmy|mdy|ymd", "Order of day, month and year, where the dates do not show it."),
     "time_zone": ("ZONE", "Zone of times that state none, such as Europe/Oslo or +02:00.  [default: UTC]"),
     "crs": ("CRS", "Coordinate system of x and y, such as EPSG:32633."),

@@ -5,16 +5,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from truepath.arrays import Floats
-from truepath.reading import cells, dates, names
-from truepath.reading.dates import Durations, Parts
-from truepath.reading.days import DateOrderError
+from truepath.reading import cells
+from truepath.reading.columns import names
 from truepath.reading.table import Table
+from truepath.reading.times import dates
+from truepath.reading.times.dates import DateOrderError, Durations, Parts
 
 _DAY = 86400.0
 # Numbers are taken for dates only from 1980 to 2060, in which the ways of counting do not overlap.
 _SECONDS = 315_532_800, 2_840_140_800
 _SPREADSHEET_1970 = 25569
-FIRST_SPREADSHEET_DAY = _SPREADSHEET_1970 + _SECONDS[0] / _DAY
+_FIRST_SPREADSHEET_DAY = _SPREADSHEET_1970 + _SECONDS[0] / _DAY
 
 
 def holds_numbers(table: Table, header: str) -> bool:
@@ -43,7 +44,7 @@ def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
         if _SECONDS[0] <= low / per_second and high / per_second < _SECONDS[1]:
             return dates.from_instants(np.datetime64(0, "us") + dates.microseconds(values / per_second), True)
     # Under a plain header such as `time`, round numbers in this range may as well be seconds of the day.
-    like_days = low >= FIRST_SPREADSHEET_DAY and high < 2 * FIRST_SPREADSHEET_DAY
+    like_days = low >= _FIRST_SPREADSHEET_DAY and high < 2 * _FIRST_SPREADSHEET_DAY
     if like_days and (dated or not _is_rounded(known, 3)):
         return dates.from_instants(np.datetime64(0, "us") + _days(values, _SPREADSHEET_1970))
     return nothing

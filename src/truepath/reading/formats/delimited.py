@@ -7,12 +7,13 @@ a table below any title. Arrow then reads a file of one full row a line, which i
 
 import contextlib
 import csv
+import functools
 import io
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import charset_normalizer
 import numpy as np
@@ -21,14 +22,23 @@ import pyarrow.csv
 
 from truepath.arrays import Integers
 from truepath.errors import InputError
-from truepath.reading import names
-from truepath.reading.table import HEADER_SEARCH_ROWS, NoFixesError, Search, Table, by_header, check_rows
+from truepath.reading.columns import names
+from truepath.reading.table import (
+    GEOMETRY,
+    HEADER_SEARCH_ROWS,
+    NoFixesError,
+    Search,
+    Table,
+    by_header,
+    check_rows,
+)
 
 _SEPARATORS = ",;\t| "
 _HEAD_BYTES = 200_000
 _BLOCK = 1 << 18
 _DATA_CELL = re.compile(r'\d:\d\d:\d|(^|[,;\t|"]) ?-?\d+\.\d+([,;\t|"]|$)')
-_R_POINT, _R_TIME = rb"c\(([^,()]+), ([^,()]+)\)", rb"(\d{4}-\d\d-\d\d) (?=\d\d:\d\d)"
+# Where spaces separate cells: quoted text, a date with its time of day, or a word.
+_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"|(\d{4}-\d\d-\d\d \d\d:\d\d\S*|\S+)')
 
 
 class _Header(NamedTuple):
@@ -38,7 +48,7 @@ class _Header(NamedTuple):
 
 
 def read_delimited(name: str, data: memoryview, search: Search) -> Table:
-    data = _utf8(name, data)
+    """The table in UTF-8 text."""
     tail = bytes(data[-_BLOCK:])
     data = data[: len(data) - len(tail) + len(tail.rstrip(b"\r\n"))]
     line_count = _count_lines(data)
@@ -46,8 +56,9 @@ def read_delimited(name: str, data: memoryview, search: Search) -> Table:
     head = bytes(data[:_HEAD_BYTES]).splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
     lines = [line.decode(errors="replace").strip("\ufeff\r\n") for line in head]
     header = _find_header(lines, search)
-    places = search.wanted(header.cells)
-    body = _as_r_meant(data[sum(map(len, head[: header.line])) :], header)
+    sample = functools.cache(lambda: [_split(line, header.separator) for line in lines[header.line :]])
+    places = search.wanted(header.cells, lambda place: (row[place : place + 1] for row in sample()))
+    body = data[sum(map(len, head[: header.line])) :]
     columns = _regular_rows(body, header, places, line_count - header.line) if places else []
     numbers, overlong = np.arange(header.line + 1, line_count + 1), False
     if columns is None:
@@ -57,7 +68,7 @@ def read_delimited(name: str, data: memoryview, search: Search) -> Table:
     return Table(name, header.cells, named, numbers, search.options, preamble=preamble, overlong=overlong)
 
 
-def _utf8(name: str, data: memoryview) -> memoryview:
+def as_utf8(name: str, data: memoryview) -> memoryview:
     # Arrow checks UTF-8 in place, at a tenth of the cost of decoding it.
     with contextlib.suppress(pa.ArrowInvalid):
         ends = pa.py_buffer(np.array([0, len(data)], np.int64))
@@ -68,7 +79,7 @@ def _utf8(name: str, data: memoryview) -> memoryview:
         bytes(data), cp_isolation=["utf_16", "cp1252"], threshold=math.inf
     ).best()
     if match is None:
-        raise NoFixesError(f"{name} is not a CSV, Excel, Parquet or GPX file. Save it as CSV in UTF-8.")
+        raise NoFixesError(f"{name} is not a CSV, Excel, Parquet, GPX or GIS file. Save it as CSV in UTF-8.")
     return memoryview(match.output())
 
 
@@ -82,19 +93,14 @@ def _count_lines(data: memoryview) -> int:
     return count
 
 
-def _reader(lines: Iterable[str], separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
 def _split(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(_reader([line[: csv.field_size_limit()]], separator), [])]
+    line = line[: csv.field_size_limit()]
+    if separator == " ":
+        return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in _SPACED_CELL.findall(line)]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
 def _find_header(lines: list[str], search: Search) -> _Header:
-    for title, layout in names.HEADERLESS.items():
-        if any(title in line for line in lines[:5]):
-            last_rule = max((n for n, line in enumerate(lines, 1) if line.startswith("***")), default=1)
-            return _Header(layout.split(","), ",", last_rule)
     # Rows of numbers are most rows, and hold no header: skipping them saves most of the time.
     worded = [(n, line) for n, line in enumerate(lines, 1) if n == 1 or not _DATA_CELL.search(line)]
     tries = [
@@ -103,41 +109,31 @@ def _find_header(lines: list[str], search: Search) -> _Header:
         for separator in _SEPARATORS
         if separator == "," or (separator in line and (separator != " " or not re.search("[,;\t|]", line)))
     ]
+
+    def fits(header: _Header) -> bool:
+        below = "".join(lines[header.line : header.line + 1])
+        return len(_split(below, header.separator)) - len(header.cells) in (0, 1)
+
     # A title in plain words can hold known names too, so spaces separate only a whole header.
-    tries = [t for t in tries if t.separator != " " or _fits(t, lines)]
-    header = max(tries, key=lambda t: (search.merit(t.cells), len(t.cells) > 1), default=_Header([], ",", 1))
-    rows = [line for line in lines[header.line : header.line + 10] if line]
-    if header.separator == " " and rows and _surplus(header, rows[0]) > 1:
-        rows = list(map(_times_joined, rows))
-    below = [_split(line, header.separator) for line in rows]
-    numbered = all(len(row) == len(header.cells) + 1 and row[0].isdigit() and row[-1] for row in below)
-    if below and numbered and len({row[0] for row in below}) == len(below):
-        return header._replace(cells=["", *header.cells])  # R writes row names with no header above them.
-    return header
+    tries = [t for t in tries if t.separator != " " or fits(t)]
+    merits = [(search.merit(t.cells), len(t.cells) > 1) for t in tries]
+    most = max(merits, default=None)
+    best = [t for t, merit in zip(tries, merits, strict=True) if merit == most] or [_Header([], ",", 1)]
+    header = max((t for t in best if t.line == best[0].line), key=fits)
+    below = [_split(line, header.separator) for line in lines[header.line : header.line + 10] if line]
+    return header._replace(cells=_over_every_cell(header.cells, below))
 
 
-def _fits(header: _Header, lines: list[str]) -> bool:
-    below = "".join(lines[header.line : header.line + 1])
-    return bool({_surplus(header, below), _surplus(header, _times_joined(below))} & {0, 1})
-
-
-def _times_joined(line: str) -> str:
-    return re.sub(_R_TIME.decode(), r"\1T", line)
-
-
-def _as_r_meant(body: memoryview, header: _Header) -> memoryview:
-    """R quotes neither an sf point, c(x, y), nor a time, though either may hold the separator."""
-    first = bytes(body[:_HEAD_BYTES]).partition(b"\n")[0]
-    if header.separator == "," and re.search(b"(?:^|,)" + _R_POINT, first):
-        return memoryview(re.sub(_R_POINT, rb"c(\1 \2)", bytes(body)))
-    if header.separator == " " and _surplus(header, first.decode(errors="replace")) > 0:
-        return memoryview(re.sub(_R_TIME, rb"\1T", bytes(body)))
-    return body
-
-
-def _surplus(header: _Header, line: str) -> int:
-    """How many more cells a row has than the header, when spaces separate them."""
-    return len(_split(line.strip(), " ")) - len(header.cells)
+def _over_every_cell(header: list[str], rows: list[list[str]]) -> list[str]:
+    """R writes no header over its row names, and one over the two or three cells of a point, c(x, y)."""
+    if not rows or len(rows[0]) <= len(header):
+        return header
+    opens = next((place for place, cell in enumerate(rows[0]) if cell.startswith("c(")), len(header))
+    if opens < len(header) and "geometry" in names.roles(header[opens]):
+        axes = [*GEOMETRY, "geometry_z"][: len(rows[0]) - len(header) + 1]
+        return [*header[:opens], *axes, *header[opens + 1 :]]
+    numbered = all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in rows)
+    return ["", *header] if numbered and len({row[0] for row in rows}) == len(rows) else header
 
 
 def _regular_rows(body: memoryview, header: _Header, places: list[int], count: int) -> list[pa.Array] | None:
@@ -187,11 +183,13 @@ def _any_rows(
 
 def _records(name: str, body: memoryview, header: _Header) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, padded to the header's width, with the line on which it starts."""
-    reader = _reader(io.TextIOWrapper(io.BytesIO(body), "utf-8", newline=""), header.separator)
+    text = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline="")
+    reader = csv.reader(text, delimiter=header.separator, skipinitialspace=True)
+    spaced = header.separator == " "
     start, width = header.line + 1, len(header.cells)
     try:
-        for row in reader:
-            end = header.line + reader.line_num
+        for row in (_split(line, " ") for line in text) if spaced else reader:
+            end = start if spaced else header.line + reader.line_num
             if end > start and any(_holds_rows(cell, header) for cell in row):
                 raise csv.Error
             if "".join(row).strip():

@@ -4,12 +4,14 @@ from xml.parsers import expat
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from truepath.errors import InputError
 from truepath.reading.options import ReadOptions
 from truepath.reading.table import Table
 
-_HEADERS = {"time": "time", "lon": "lon", "lat": "lat", "hdop": "hdop", "sat": "satellites"}
+_HEADERS = {"time": "time", "lon": "lon", "lat": "lat", "hdop": "hdop", "sat": "satellites", "fix": "fix"}
+_OPTIONAL = ("hdop", "satellites", "fix")
 
 
 def read_gpx(name: str, data: bytes, options: ReadOptions) -> Table:
@@ -46,5 +48,9 @@ def read_gpx(name: str, data: bytes, options: ReadOptions) -> Table:
     # Loggers start a new track at each outing, so a track's name is the animal's only with `--id track`.
     headers = {**_HEADERS, "track": "track"}
     columns = {header: pa.array([p.get(tag) for p in found], pa.string()) for tag, header in headers.items()}
+    columns["fix"] = pc.replace_substring(columns["fix"], "none", "no fix")
+    columns = {
+        h: column for h, column in columns.items() if h not in _OPTIONAL or column.null_count < len(found)
+    }
     columns["sensor"] = pa.repeat("gps", len(found))
     return Table(name, list(columns), columns, np.array([int(p["line"]) for p in found], np.int64), options)

@@ -11,7 +11,7 @@ import shutil
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -20,8 +20,11 @@ import numpy as np
 
 from truepath import limits
 from truepath.errors import InputError
+from truepath.reading.table import NoFixesError
 
-_TABLES = r"\.(csv|tsv|tab|txt|dat|pos|xlsx?|xlsm|ods|parquet|pq|gpx)"
+_GIS = r"\.(kml|kmz|geojson|shp|gpkg)"
+_TABLES = rf"(\.(csv|tsv|tab|txt|dat|pos|prv|diag|xlsx?|xlsm|ods|(geo)?parquet|pq|gpx)|{_GIS})"
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _PACKED = r"\.(gz|bz2|xz)"
 _OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
@@ -51,6 +54,10 @@ class Document:
     def stem(self) -> str:
         return re.sub(f"({_TABLES})?({_PACKED})?$", "", self.name, flags=re.IGNORECASE) or self.name
 
+    @property
+    def is_gis(self) -> bool:
+        return bool(re.search(f"{_GIS}({_PACKED})?$", self.place.name, re.IGNORECASE))
+
     def read(self) -> memoryview:
         with _unpacking(self.place.name):
             data = memoryview(self.packed())
@@ -74,7 +81,7 @@ def documents(paths: list[Path]) -> list[Document]:
     for path in paths:
         inside = list(_on_disk(path.expanduser(), named=True))
         if not inside:
-            raise InputError(f"{path} holds no CSV, Excel, Parquet or GPX file.")
+            raise InputError(f"{path} holds no CSV, Excel, Parquet, GPX or GIS file.")
         found |= {document.place: document for document in inside}
     # Files of one name in several folders are told apart, and their animals named, by their folders.
     plain = [replace(document, name=document.place.name) for document in found.values()]
@@ -124,7 +131,14 @@ def _on_disk(path: Path, named: bool) -> Iterator[Document]:
         raise InputError(f"There is no file or folder {path}.")
     check_size(path.stat().st_size, str(path))
     place = PurePosixPath(Path(os.path.normpath(path.absolute())).as_posix())
-    yield from _opened(Document(place, path, functools.partial(_contents, path), named), _ZIP_DEPTH)
+    packed: Callable[[], bytes | memoryview] = functools.partial(_contents, path)
+    if path.suffix.lower() == ".shp":
+        packed = functools.partial(
+            _shapefile,
+            {PurePosixPath(p.name): p.read_bytes for p in path.parent.iterdir()},
+            PurePosixPath(path.name),
+        )
+    yield from _opened(Document(place, path, packed, named), _ZIP_DEPTH)
 
 
 def _contents(path: Path) -> bytes | memoryview:
@@ -132,8 +146,26 @@ def _contents(path: Path) -> bytes | memoryview:
     return np.fromfile(path, np.uint8).data if path.is_file() else path.read_bytes()
 
 
+def _shapefile(files: Mapping[PurePosixPath, Callable[[], bytes]], main: PurePosixPath) -> bytes:
+    """The files that make up a shapefile, as one zip, which GDAL can read from memory."""
+    parts = {
+        path.suffix.lower(): read
+        for path, read in files.items()
+        if path.with_suffix("") == main.with_suffix("")
+    }
+    if not {".shx", ".dbf"} <= set(parts):
+        raise NoFixesError(f"{main.name} needs its .shx and .dbf files beside it. Copy them there too.")
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for suffix in filter(parts.__contains__, _SHAPEFILE_PARTS):
+            archive.writestr(f"layer{suffix}", parts[suffix]())
+    return packed.getvalue()
+
+
 def _opened(document: Document, depth: int) -> Iterator[Document]:
     """The document itself or, if it is a zip, the files in it."""
+    if document.place.suffix.lower() == ".kmz":
+        yield replace(document, packed=functools.partial(_kml_within, document))
+        return
     if document.place.suffix.lower() != ".zip":
         yield document
         return
@@ -142,11 +174,25 @@ def _opened(document: Document, depth: int) -> Iterator[Document]:
     with _unpacking(document.place.name):
         archive = zipfile.ZipFile(io.BytesIO(document.packed()))
     members = [m for m in archive.infolist() if not m.is_dir() and _may_hold_fixes(PurePosixPath(m.filename))]
-    check_size(sum(member.file_size for member in members), document.place.name)
+    parts = [m for m in archive.infolist() if m.filename.lower().endswith(_SHAPEFILE_PARTS[1:])]
+    check_size(sum(member.file_size for member in members + parts), document.place.name)
     for member in sorted(members, key=lambda member: member.filename):
         place = document.place / member.filename.lstrip("/")
         packed = functools.partial(archive.read, member)
+        if place.suffix.lower() == ".shp":
+            files = {
+                PurePosixPath(name): functools.partial(archive.read, name) for name in archive.namelist()
+            }
+            packed = functools.partial(_shapefile, files, PurePosixPath(member.filename))
         yield from _opened(Document(place, document.origin, packed, named=False), depth - 1)
+
+
+def _kml_within(document: Document) -> bytes:
+    archive = zipfile.ZipFile(io.BytesIO(document.packed()))
+    for member in (member for member in archive.infolist() if member.filename.lower().endswith(".kml")):
+        check_size(member.file_size, document.place.name, limits.MAX_MARKUP_BYTES)
+        return archive.read(member)
+    return b""
 
 
 def _may_hold_fixes(path: PurePosixPath) -> bool:

@@ -12,12 +12,15 @@ _SAME_TIME = np.timedelta64(1, "s")
 _SAME_FASTLOC_TIME = np.timedelta64(30, "s")
 
 
-def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
-    """The places of the usable rows by animal and time, with each fix once, as its most informative row."""
+def ordered_once(rows: pd.DataFrame, usable: Flags, disowned: Flags) -> Integers:
+    """The places of the usable rows by animal and time, with each fix once, as its most informative row.
+
+    The rows in `disowned` are not usable, and nor are their copies.
+    """
     animal = pd.factorize(rows["id"], sort=True)[0]
     time = rows["time"].to_numpy("M8[us]" if rows["time"].dtype.kind == "M" else float)
     axes = [name for name in ("lon", "lat", "x", "y") if name in rows]
-    order = _by_animal(np.flatnonzero(usable), animal)
+    order = _by_animal(np.flatnonzero(usable | disowned), animal)
     ticks = time.view(np.int64) if time.dtype.kind == "M" else time
     same_animal, steps = np.diff(animal[order]) == 0, np.diff(ticks[order])
     if (same_animal & (steps < 0)).any():
@@ -27,16 +30,28 @@ def ordered_once(rows: pd.DataFrame, usable: Flags) -> Integers:
     if tied.any():
         involved = np.append(tied, False) | np.append(False, tied)
         ties = rows.iloc[order[involved]]
-        ties = ties.assign(id=animal[order[involved]], blanks=ties.isna().sum(axis=1))
-        leading = ["id", "time", *axes, "blanks"]
+        argos, gps = _from(rows, "argos"), _from(rows, "gps")
+        ties = ties.assign(id=animal[ties.index], later=~argos[ties.index], blanks=_blanks(ties, disowned))
+        leading = ["id", "time", *axes, "later", "blanks"]
         order[involved] = ties.sort_values([*leading, *ties.columns.drop(leading)]).index
         for axis in axes:
             values = rows[axis].to_numpy()[order]
             tied &= values[1:] == values[:-1]
+        tied &= ~(argos[order[:-1]] & gps[order[1:]])  # Two sensors make two fixes.
         order = order[~np.append(False, tied)]
-    if "lon" in rows and time.dtype.kind == "M" and rows["file"].nunique() > 1:
-        order = _without_rounded_copies(rows, order, animal)
-    return order
+    if "lon" in rows and time.dtype.kind == "M" and len(rows["file"].unique()) > 1:
+        order = _without_rounded_copies(rows, order, animal, _blanks(rows, disowned))
+    return order[~disowned[order]]
+
+
+def _from(rows: pd.DataFrame, sensor: str) -> Flags:
+    return (rows["sensor"] == sensor).to_numpy() if "sensor" in rows else np.zeros(len(rows), bool)
+
+
+def _blanks(rows: pd.DataFrame, disowned: Flags) -> Integers:
+    """How little each row says. Class G only repeats the sensor, and a verdict against a fix says most."""
+    blanks = rows.isna().sum(axis=1) + (rows["class"] == "G" if "class" in rows else 0)
+    return np.where(disowned[rows.index], -1, blanks)
 
 
 def _by_animal(order: Integers, animal: Integers) -> Integers:
@@ -45,10 +60,11 @@ def _by_animal(order: Integers, animal: Integers) -> Integers:
     return order[np.argsort(keys, kind="stable")]
 
 
-def _without_rounded_copies(rows: pd.DataFrame, order: Integers, animal: Integers) -> Integers:
+def _without_rounded_copies(
+    rows: pd.DataFrame, order: Integers, animal: Integers, blanks: Integers
+) -> Integers:
     time, file = rows["time"].to_numpy("M8[us]"), pd.factorize(rows["file"], sort=True)[0]
-    lon, lat, blanks = rows["lon"].to_numpy(), rows["lat"].to_numpy(), rows.isna().sum(axis=1).to_numpy()
-    fastloc = (rows["sensor"] == "fastloc").to_numpy() if "sensor" in rows else np.zeros(len(rows), bool)
+    lon, lat, fastloc = rows["lon"].to_numpy(), rows["lat"].to_numpy(), _from(rows, "fastloc")
     while True:
         a, b = order[:-1], order[1:]
         window = np.where(fastloc[a] & fastloc[b], _SAME_FASTLOC_TIME, _SAME_TIME)

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from truepath.arrays import Flags, Floats, Integers
 from truepath.errors import InputError
-from truepath.reading import cells, names
+from truepath.reading import cells
+from truepath.reading.columns import names
 from truepath.reading.table import Table
 
 _FEWEST_FIXES, _MOST_FIXES = 8, 20_000

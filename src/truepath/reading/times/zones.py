@@ -1,4 +1,4 @@
-"""Time zones: a cell's own offset, or else its header's, or else --time-zone, or else the title's, or UTC."""
+"""Time zones: a cell's own offset, or else its header's, or else --time-zone, or else the file's, or UTC."""
 
 import contextlib
 import datetime as dt
@@ -9,10 +9,11 @@ import pandas as pd
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import cells, names
-from truepath.reading.dates import Instants, Parts
-from truepath.reading.options import time_zone
+from truepath.reading import cells
+from truepath.reading.columns import names
+from truepath.reading.options import time_zone, utc_offset
 from truepath.reading.table import Table
+from truepath.reading.times.dates import Durations, Instants, Parts, microseconds
 
 _REMEDY = "Say which zone, with --time-zone and a name such as America/Denver or an offset such as -07:00."
 # In brackets: an abbreviation such as ART or MEZ, or a zone's everyday name.
@@ -42,12 +43,16 @@ def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Fl
     instants = wall - parts.offset
     if not open_rows.any():
         return instants, None, "zone as written"
-    zone, how = _zone(table, parts, headers, int(open_rows.argmax()))
-    instants[open_rows] = _localised(wall[open_rows], zone)
+    zone, how = _zone(table, parts, headers, open_rows)
+    if isinstance(zone, dt.tzinfo):
+        instants[open_rows] = _localised(wall[open_rows], zone)
+    else:
+        instants[open_rows] = (wall - zone)[open_rows]
     return instants, open_rows & np.isnat(instants), how
 
 
-def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.tzinfo, str]:
+def _zone(table: Table, parts: Parts, headers: list[str], rows: Flags) -> tuple[dt.tzinfo | Durations, str]:
+    """The zone of these rows, or each row's offset, and how it is known."""
     for header in reversed(headers):
         if (zone := _stated_zone(header)) is not None:
             return zone, str(zone)
@@ -60,13 +65,32 @@ def _zone(table: Table, parts: Parts, headers: list[str], row: int) -> tuple[dt.
             if (zone := _stated_zone(match[1])) is None:
                 raise InputError(f"{table.name}: its title gives the time zone as {match[1]!r}. {_REMEDY}")
             return zone, f"{zone}, from the title"
-    if parts.local or any(map(is_local, headers)):
-        raise InputError(table.fault(row, headers[-1], f"is a local time. {_REMEDY}"))
-    if zones := table.column("time_zone"):
+    zones = table.column("time_zone")
+    if parts.local or any(map(is_local, headers)) or table.facts.get("times") == "local":
+        if zones and not np.isnat((offsets := _offsets(table, zones))[rows]).any():
+            table.used.add(zones)
+            return offsets, f"offset from {zones}"
+        if "times" in table.facts:
+            raise InputError(f"{table.name} has times in the zone that its collar was set to. {_REMEDY}")
+        raise InputError(table.fault(int(rows.argmax()), headers[-1], f"is a local time. {_REMEDY}"))
+    if zones:
         other = cells.labels(table.columns[zones]).each(_is_not_utc, bool) & ~np.isnat(parts.day)
         if other.any():
             raise InputError(table.fault(int(other.argmax()), zones, f"suggests local times. {_REMEDY}"))
     return dt.UTC, "taken as UTC"
+
+
+def _offsets(table: Table, header: str) -> Durations:
+    """A column of offsets such as -7, 5.5 or +02:00. All are NaT if their sign seems to be reversed."""
+    hours = table.numbers(header)
+    written = cells.labels(table.columns[header]).each(utc_offset, "m8[us]") / np.timedelta64(1, "h")
+    hours = np.where(np.abs(hours) <= 14, hours, written)
+    # ATS's own reports count hours west of Greenwich as positive.
+    if lon := table.column("lon"):
+        solar = table.numbers(lon) / 15
+        if 2 * ((np.abs(hours + solar) < 2) & (np.abs(hours) > 2)).sum() > np.isfinite(solar).sum():
+            hours[:] = np.nan
+    return microseconds(hours * 3600)
 
 
 def _is_not_utc(label: str) -> bool:

@@ -10,8 +10,9 @@ import numpy as np
 
 from truepath.arrays import Flags
 from truepath.errors import InputError
-from truepath.reading import cells, names
+from truepath.reading import cells
 from truepath.reading.cells import Labels
+from truepath.reading.columns import names
 from truepath.reading.table import Table
 from truepath.spreadsheets import unprotect
 
@@ -23,7 +24,7 @@ def row_animals(table: Table, timed: Flags, fallback: str) -> Labels:
     found = id_columns(table, timed)
     if not found:
         tag = tag_in_title(table)
-        table.notes.append("animal: the tag in the title" if tag else "animal: named after the file")
+        table.note("animal", [], "the tag in the title" if tag else "named after the file")
         return Labels([tag or fallback], np.zeros(len(table), np.int64))
     header, *others = found
     sure = "animal" in names.roles(header)
@@ -32,14 +33,14 @@ def row_animals(table: Table, timed: Flags, fallback: str) -> Labels:
         if sure and "animal" not in names.roles(other) and names.key(other) != "id":
             continue
         pairs, firsts, seconds = _groupings(found[header], found[other], timed)
-        reused_tags = names.key(header) == "id" and is_tag and pairs == firsts
+        reused_tags = names.key(header) in ("id", "individualnamedeploymentid") and is_tag and pairs == firsts
         if not (pairs == firsts == seconds or reused_tags):
             raise InputError(
                 f"{table.name}: columns {header!r} and {other!r} could each name the animal, but they group "
                 f"the rows differently ({firsts} and {seconds} animals). "
                 f'Say which, with --id "{header}" or --id "{other}".'
             )
-    table.notes.append(f"animal: {header}")
+    table.note("animal", [header])
     if any(re.fullmatch(r"\d[.,]\d+E\+\d+", value) for value in found[header].values):
         table.notes.append("a spreadsheet has rounded the ids, so tags with like numbers may have merged")
     tag_header = next((other for other in others if "tag" in names.roles(other)), None)
@@ -64,10 +65,10 @@ def id_columns(table: Table, timed: Flags) -> dict[str, Labels]:
 
 def id_labels(table: Table, header: str) -> Labels:
     labels = cells.labels(table.columns[header])
-    return labels._replace(values=plain_ids(labels.values))
+    return labels._replace(values=_plain_ids(labels.values))
 
 
-def plain_ids(ids: list[str]) -> list[str]:
+def _plain_ids(ids: list[str]) -> list[str]:
     """Ids as typed, less a spreadsheet's guard, or the .0 that programs add to a column of numbers."""
     if all(re.fullmatch(r"[0-9]+\.0", value) or cells.is_missing(value) for value in ids):
         return [value.removesuffix(".0") for value in ids]
