@@ -233,29 +233,11 @@ studies:
 # ---------------------------------------------------------------------------------------------------------------
 # `snakemake --cores all tracks` writes results/tracks/, as `truepath fit` would. See docs/fitting.md.
 #
-# Fits are cached by animal, so new fixes refit only the animals that got them. Each setting is the option of
-# that name, and null takes its default.
+# Fits are cached by animal, so new fixes refit only the animals that got them. Each option of `truepath fit`
+# is a key here, and null takes its default. `truepath workflow --show-config` lists them.
 tracks:
   files: [] # files, folders, zips or patterns, such as [seals.csv, "tags/*.csv"]
   read: {} # the reading options, such as {id: ptt, date_order: dmy, deployments: deployments.csv}
-  model: null
-  bayes: null # true samples the posterior
-  copying: null # the share of Argos fixes that copy the one before, from 0 to 1
-  calibration: null # a table of Argos errors from `truepath calibrate`
-  step: null # positions on a grid, such as 6h, and not at each fix
-  at: null # or at the times of this table
-  gap: null # a longer silence starts a new segment
-  draws: null # plausible paths for each animal
-  seed: null
-  resolution: null # distance and speed are measured in steps of this length
-  window: null # the metrics of each such period, such as 1d, go to windows.csv
-  intervals: null # auto, wald or profile
-  checks: null # true checks the model
-  compare: null # true scores every model's forecasts
-  export: [] # any of gpkg, geojson, parquet and movehmm
-  blank_beyond: null # movehmm gets no position further than this from a fix
-  report: null # false writes no report.html
-  tiles: null # map tiles for the report, as https://HOST/{z}/{x}/{y}.png; that server learns the places
 
 # ---------------------------------------------------------------------------------------------------------------
 # `snakemake --cores all notebooks` writes results/notebooks/. See docs/report.md.

@@ -1,4 +1,5 @@
 # What config.yaml may hold, as a JSON Schema. The meanings and defaults are in config.yaml alone.
+# The library adds the options of `tracks`, and the models and their parameters.
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
@@ -25,39 +26,13 @@ properties:
     properties:
       files: {type: [string, array], items: {type: string}}
       read: {type: object}
-      model: {type: string}
-      bayes: {type: boolean}
-      step: {type: [string, number]}
-      at: {type: string}
-      gap: {type: [string, number]}
-      draws: {type: integer, minimum: 0}
-      seed: {type: integer, minimum: 0}
-      resolution: {type: [string, number]}
-      window: {type: [string, number]}
-      intervals: {enum: [auto, wald, profile]}
-      checks: {type: boolean}
-      compare: {type: boolean}
-      report: {type: boolean}
-      tiles: {type: string}
-      export: {type: [string, array], items: {type: string}}
-      copying: {type: number, minimum: 0, maximum: 1}
-      calibration: {type: string}
-      blank_beyond: {type: [string, number]}
 
 $defs:
   name: {pattern: "^[A-Za-z0-9][A-Za-z0-9_]*$"}
   seed: {type: integer, minimum: 0, maximum: 2147483647}
   positive: {type: number, exclusiveMinimum: 0}
-  model: {enum: [brownian, crw, ctcrw, irw, ou, ouf]}
-  parameters:
-    type: object
-    additionalProperties: false
-    properties:
-      beta: {$ref: "#/$defs/positive"}
-      gamma: {type: number, minimum: 0, exclusiveMaximum: 1}
-      sigma: {$ref: "#/$defs/positive"}
-      tau_position: {$ref: "#/$defs/positive"}
-      tau_velocity: {$ref: "#/$defs/positive"}
+  fraction: {type: number, minimum: 0, exclusiveMaximum: 1}
+  parameters: {type: object, additionalProperties: false}
   range:
     type: object
     additionalProperties: false
@@ -77,7 +52,7 @@ $defs:
       first_fix_counts: {type: boolean}
   priors:
     type: object
-    propertyNames: {enum: [beta, gamma, sigma, tau]}
+    propertyNames: {$ref: "#/$defs/parameter"}
     additionalProperties:
       type: object
       additionalProperties: false
@@ -167,7 +142,7 @@ $defs:
         additionalProperties: false
         required: [parameter, grid, drop]
         properties:
-          parameter: {enum: [beta, gamma, sigma, tau]}
+          parameter: {$ref: "#/$defs/parameter"}
           grid: {$ref: "#/$defs/range"}
           drop: {$ref: "#/$defs/positive"}
       sample:

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.extremes import trial
-from truepath.run.api.fitting import MODEL_NAMES
+from truepath.run.jobs import MODEL_NAMES
 
 # Tracks with rival optima, or on which rounding is hard to keep in check.
 HARD = [178, 205, 239, 379, 761, 1023, 1031, 1062, 20202, 20474, 20475, 20767, 20850]

@@ -6,7 +6,7 @@ from truepath.sources import PACKAGE
 
 LAYERS = """
     arrays defaults errors limits quantiles sources spreadsheets versions wording
-    kalman reading
+    catalogue kalman reading
     earth
     tracks
     models

@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 # A point or a displacement in the plane is a complex number: east + i·north.
 Points = NDArray[np.complex128]
 # Points along the last axis, which on a line are real.
-Paths = NDArray[np.inexact[Any]]
+Polylines = NDArray[np.inexact[Any]]
 
 Columns = dict[str, NDArray[Any]]
 

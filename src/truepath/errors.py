@@ -1,7 +1,6 @@
 """The errors that a user can cause, and so can mend."""
 
 NO_PROFILE = "Profiles need a maximum-likelihood fit of a Gaussian model, such as ctcrw."
-STEP_AND_TIMES = "Give either a step or a table of times, not both."
 
 
 class InputError(ValueError):

@@ -17,7 +17,7 @@ _IMPORT = re.compile(
     r'^( *)(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)|.*"(truepath[\w.]+):\w+")', re.MULTILINE
 )
 # These are imported only when something is drawn. If they counted, a new colour would refit every animal.
-_DRAWING = ("truepath.outputs.figures", "truepath.outputs.report", "truepath.run.api.summary")
+_DRAWING = ("truepath.outputs.figures", "truepath.outputs.report", "truepath.run.summary")
 
 
 def workflow_folder() -> Path:

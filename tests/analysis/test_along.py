@@ -1,7 +1,7 @@
 import numpy as np
 
 from truepath.analysis.along import speed_and_turning
-from truepath.analysis.metrics.grid import Grid
+from truepath.tracks.paths import Grid
 
 
 def test_a_steady_circle_has_its_speed_and_the_cosine_of_its_turn_everywhere():

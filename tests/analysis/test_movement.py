@@ -5,7 +5,7 @@ from pyproj import Geod
 
 import truepath as tp
 from benchmarks import metrics as benchmark
-from truepath.analysis.metrics import movement
+from truepath.analysis import movement
 from truepath.simulation import observe, simulate
 
 WGS84 = Geod(ellps="WGS84")

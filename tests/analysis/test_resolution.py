@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from truepath.analysis.metrics.resolution import Scales, spelled
+from truepath.analysis.resolution import Scales, spelled
 from truepath.tracks import animals_of
 from truepath.tracks.clock import Clock
 

@@ -2,9 +2,13 @@ import re
 
 import pytest
 import yaml
+from click.testing import CliRunner
 from snakemake.utils import update_config
 
+from truepath.catalogue import OPTIONS
 from truepath.errors import InputError
+from truepath.models import MODELS
+from truepath.run.cli import main
 from truepath.sources import workflow_folder
 from truepath.workflow.configuration import checked
 
@@ -43,6 +47,8 @@ def with_changes(text):
         ("studies: {schedule: {observe: {argos: {B: 1}}}}", "give either tau or a mix"),
         ("studies: {schedule: {observe: {tau: null, argos: {C: 1}}}}", "'C' is not one of"),
         ("studies: {metrics: {observe: {tau: []}}}", "studies.metrics: its lists give 0 cells"),
+        ("tracks: {draws: -1}", "tracks.draws: -1 is less than"),
+        ("tracks: {stepp: 1h}", "Did you mean 'step'?"),
         ("study: shedule", "there is no study 'shedule'"),
         ("tutorials: {../up: {}}", "'../up' does not match"),
     ],
@@ -62,13 +68,17 @@ def test_numbers_that_yaml_leaves_as_text_are_numbers():
     assert settings["tutorials"]["crw"]["simulate"].items() >= {"seed": 12, "velocity_variance": 0.01}.items()
 
 
-def test_the_schema_knows_every_model_and_parameter():
-    from truepath.models import MODELS
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+def test_the_schema_knows_every_model_and_parameter(model):
+    parameters = {each.name: 0.5 for each in (model.sigma, *model.shape_parameters)}
+    changes = {"tutorials": {"crw": {"simulate": {"model": model.name, "parameters": parameters}}}}
+    assert with_changes(yaml.safe_dump(changes))["tutorials"]["crw"]["simulate"]["model"] == model.name
 
-    definitions = yaml.safe_load((FOLDER / "schema.yaml").read_bytes())["$defs"]
-    assert set(definitions["model"]["enum"]) == set(MODELS)
-    shapes = {parameter.name for model in MODELS.values() for parameter in model.shape_parameters}
-    assert set(definitions["parameters"]["properties"]) == {"sigma", *shapes}
+
+def test_the_config_that_is_shown_lists_every_option_and_changes_nothing():
+    shown = CliRunner().invoke(main, ["workflow", "--show-config"]).output
+    assert set(yaml.safe_load(shown)["tracks"]) == {"files", "read", *OPTIONS}
+    assert with_changes(shown) == with_changes("{}")
 
 
 @pytest.mark.parametrize("page", ["tutorials.md", "studies.md", "studies/schedule.md"])

@@ -4,13 +4,13 @@ from filelock import FileLock, Timeout
 from snakemake.exceptions import WorkflowError
 
 from truepath.errors import InputError
-from truepath.workflow import quote_interpreter
+from truepath.workflow import name_interpreter_plainly
 from truepath.workflow.configuration import checked
 from truepath.workflow.manifests import manifest
 
 HOME = Path(workflow.basedir)
 
-quote_interpreter()
+name_interpreter_plainly()
 
 try:
     settings = checked(config, HOME / "config" / "schema.yaml")

@@ -4,7 +4,7 @@ Which animals there are is known only once the files are read, so reading is a c
 """
 
 from truepath.workflow.manifests import library_manifest
-from truepath.workflow.tracks import FINISHED, FOLDER, Tracks
+from truepath.workflow.tracks import FINISHED, FOLDER, RETRY, Tracks
 
 CACHE = f"{FOLDER}/cache"
 TRACK_SECTION = settings.get("tracks", {})
@@ -74,5 +74,6 @@ rule tracks:
         [track_output(name) for name in TRACKS.settings.outputs()],
     params:
         fits=f"{CACHE}/fits",
+        retry=Path(CACHE, RETRY).read_text() if Path(CACHE, RETRY).is_file() else "",
     script:
         "../scripts/gather_tracks.py"

@@ -1,5 +1,7 @@
 from pathlib import Path
 
-from truepath.workflow.jobs import run_bundle
+from truepath.workflow import plain_errors
+from truepath.workflow.stages import fit_stage
 
-run_bundle(Path(snakemake.input.jobs), Path(snakemake.output.finished).parent)
+with plain_errors():
+    fit_stage(Path(snakemake.input.jobs), Path(snakemake.output.finished).parent, Path(snakemake.input.code))

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import truepath.run.batch.report  # noqa: F401 (so that a change to the report reruns this, and refits nothing)
 from truepath.workflow import plain_errors
 from truepath.workflow.stages import gather_stage
 

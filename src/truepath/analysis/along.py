@@ -10,12 +10,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.analysis.measures import Interval
-from truepath.analysis.metrics.grid import Grid
-from truepath.analysis.metrics.paths import polar
+from truepath.analysis.metrics import polar
 from truepath.arrays import Flags, Floats, Points
 from truepath.kalman.compiling import compiled
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps
+from truepath.tracks.paths import Grid
 
 # The weights of the turns around a point. One turn alone is too noisy to say much.
 _NEARBY = (1.0, 2.0, 3.0, 2.0, 1.0)

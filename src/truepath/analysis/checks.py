@@ -14,10 +14,10 @@ import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from truepath.analysis.geometry import step_lengths, turning_angles
-from truepath.analysis.metrics.grid import Grid
 from truepath.arrays import Columns, Flags, Floats, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.quantiles import Z_95
+from truepath.tracks.paths import Grid
 
 
 def check_columns(fit: TrackFit, seed: int = 0) -> Columns:

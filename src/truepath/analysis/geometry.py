@@ -8,43 +8,43 @@ turns alike, as a straight one does, and near 0 for one that turns at random.
 
 import numpy as np
 
-from truepath.arrays import Floats, Paths
+from truepath.arrays import Floats, Polylines
 
 
-def step_lengths(paths: Paths) -> Floats:
+def step_lengths(paths: Polylines) -> Floats:
     """The n − 1 distances between successive points."""
     return np.asarray(np.abs(np.diff(paths)), dtype=float)
 
 
-def path_length(paths: Paths) -> Floats:
+def path_length(paths: Polylines) -> Floats:
     """The sum of each path's step lengths."""
     return np.asarray(step_lengths(paths).sum(axis=-1))
 
 
-def turning_angles(paths: Paths) -> Floats:
+def turning_angles(paths: Polylines) -> Floats:
     """The n − 2 turns in radians, anticlockwise, from −π to π. A turn beside a step of no length is NaN."""
     turns = _turns(paths)
     return np.where(turns == 0, np.nan, np.angle(turns))
 
 
-def turning_concentration(paths: Paths) -> Floats:
+def turning_concentration(paths: Polylines) -> Floats:
     """The mean resultant length of each path's turning angles, without the cost of trigonometry."""
     turns = _turns(paths)
     with np.errstate(invalid="ignore", divide="ignore"):
         return _resultant(turns * (1 / np.abs(turns)))
 
 
-def root_mean_square_distance(paths: Paths, reference: Paths) -> Floats:
+def root_mean_square_distance(paths: Polylines, reference: Polylines) -> Floats:
     """The root of the mean squared distance between each path's points and the reference's."""
     return np.asarray(np.sqrt(np.mean(np.abs(paths - reference) ** 2, axis=-1)))
 
 
-def _turns(paths: Paths) -> Paths:
+def _turns(paths: Polylines) -> Polylines:
     steps = np.diff(paths)
     return np.asarray(steps[..., 1:] * steps[..., :-1].conj())
 
 
-def _resultant(directions: Paths) -> Floats:
+def _resultant(directions: Polylines) -> Floats:
     known = ~np.isnan(directions)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.abs(directions.sum(axis=-1, where=known)) / known.sum(axis=-1))

@@ -1,18 +1,21 @@
-"""Estimates and 95% intervals from a stream of draws, in memory that does not grow with their number.
+"""From a measure of paths to an estimate and a 95% interval.
 
-Lengths and speeds are skewed, but their square roots are close to normal, even for a step that is all
-noise. So the interval is Student's prediction interval for the roots, squared. If the model is right the
-truth is one more draw, so this holds its level with 20 draws, where quantiles would need hundreds.
-A few far larger draws would widen it on both sides, so it reaches only a little below the least of them.
+A measure is a function from `Paths` to an array with a row for each draw. If the model is right, the true
+path is one more draw, so each interval is a prediction interval for one more value of the measure.
 """
 
 import math
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from truepath.arrays import Floats
+from truepath.errors import InputError
+from truepath.inference.fits.base import TrackFit
+from truepath.limits import MAX_METRIC_DRAWS
+from truepath.tracks.paths import Paths
 
 # Enough that the bound seldom touches the interval of normal draws, however few.
 _BEYOND_LEAST = 15
@@ -23,9 +26,44 @@ class Interval(NamedTuple):
     low: Floats
     high: Floats
 
+    def columns(self, name: str) -> dict[str, Floats]:
+        return {name: self.estimate, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+class Ranks:
+    """Intervals from order statistics, which hold for values of any law: signed, whole or mostly zero.
+
+    A draw whose value is NaN is left out. With fewer than 39 others, the interval is their range.
+    """
+
+    FEWEST_DRAWS = 39
+
+    def __init__(self) -> None:
+        self._batches: list[Floats] = []
+
+    def add(self, values: Floats) -> None:
+        self._batches.append(np.array(values, float))
+
+    def interval(self) -> Interval:
+        ordered = np.sort(np.concatenate(self._batches), axis=0)
+        count = np.count_nonzero(~np.isnan(ordered), axis=0, keepdims=True)
+        beyond = np.maximum((count + 1) // 40 - 1, 0)
+        low, high = (np.take_along_axis(ordered, rank, 0)[0] for rank in (beyond, count - 1 - beyond))
+        with np.errstate(invalid="ignore"):
+            mean = np.nansum(ordered, axis=0) / count[0]
+        # A few large draws among zeros can put the mean past the upper end.
+        return Interval(mean, np.minimum(low, mean), np.maximum(high, mean))
+
 
 class Moments:
-    """Running sums of values that are never negative. Draws lie along the first axis."""
+    """Intervals for lengths and speeds, from few draws, in memory that does not grow with their number.
+
+    Such values are skewed, but their square roots are close to normal, even for a step that is all noise. So
+    this is Student's prediction interval for the roots, squared. A few far larger draws would widen it on
+    both sides, so it reaches only a little below the least of them.
+    """
+
+    FEWEST_DRAWS = 10
 
     def __init__(self) -> None:
         self.count = 0
@@ -49,6 +87,36 @@ class Moments:
         reach = stdtrit(count - 1, 0.975) * math.sqrt((count + 1) / (count - 1)) * np.sqrt(variance)
         below = np.minimum(reach, (1 + _BEYOND_LEAST / count) * (offset - self._least))
         return Interval(centre**2 + variance, np.maximum(centre - below, 0.0) ** 2, (centre + reach) ** 2)
+
+
+class Measure(NamedTuple):
+    function: Callable[[Paths], Floats]
+    summary: type[Ranks | Moments] = Ranks
+
+
+def estimate(batches: Iterable[Paths], *measures: Measure) -> list[Interval]:
+    """Each measure's estimate and interval, all from the same draws."""
+    summaries = [measure.summary() for measure in measures]
+    for paths in batches:
+        for measure, summary in zip(measures, summaries, strict=True):
+            summary.add(measure.function(paths))
+    return [summary.interval() for summary in summaries]
+
+
+def draw_batches(
+    fit: TrackFit, time: Floats, draws: int, seed: int, points_at_once: int = 1_000_000
+) -> Iterator[Paths]:
+    """Posterior paths, a few at a time, so that memory does not grow with their number."""
+    rng = fit.track.generator(seed)
+    # A path is drawn at the fixes too, however few times are asked for.
+    at_once = max(points_at_once // (len(time) + len(fit.track.time)), 1)
+    for done in range(0, draws, at_once):
+        yield fit.paths(time, min(at_once, draws - done), rng)
+
+
+def check_measure_draws(draws: int, summary: type[Ranks | Moments]) -> None:
+    if not summary.FEWEST_DRAWS <= draws <= MAX_METRIC_DRAWS:
+        raise InputError(f"This needs {summary.FEWEST_DRAWS} to {MAX_METRIC_DRAWS:,} draws, not {draws:,}.")
 
 
 def interval(values: Floats) -> Interval:

@@ -3,7 +3,7 @@
 import csv
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from pathlib import Path
@@ -19,6 +19,16 @@ from truepath.spreadsheets import protect
 _UNITS = ("s", "ms", "us", "ns")
 # Spelling out numbers is most of the work, so blocks of rows are shared among a few threads.
 _BLOCK, _THREADS = 16384, 4
+
+
+class Parts:
+    """The parts of a long table, made anew each time that they are walked through."""
+
+    def __init__(self, start: Callable[[], Iterator[pd.DataFrame]]) -> None:
+        self.start = start
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        return self.start()
 
 
 def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:

@@ -15,7 +15,8 @@ import shapely
 from truepath.earth.bearings import bearing_of, heading
 from truepath.earth.frames import WGS84
 from truepath.earth.maps import LON_LAT
-from truepath.outputs.tables import trajectory_ids, unused_name
+from truepath.outputs.tables import trajectory_ids
+from truepath.wording import unused_name
 
 _CORNERS = 36
 # Past this, in metres, an ellipse would hold both poles. It says only that the animal may be anywhere.

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from truepath.analysis.along import Along
+from truepath.analysis.study import FittedAnimal
 from truepath.arrays import Columns, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.outputs.tables import position_columns
@@ -56,6 +57,10 @@ class Sketch:
             path={name: column[points] for name, column in self.path.items()},
             fixes={name: column[fixes] for name, column in self.fixes.items()},
         )
+
+
+def plot_data(animal: FittedAnimal) -> list[Sketch]:
+    return [Sketch.of(animal.fit, animal.movement.along)]
 
 
 def _path_times(track: Track) -> Floats:

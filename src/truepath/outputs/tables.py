@@ -1,4 +1,4 @@
-"""One animal's fit as columns of the output tables, back on the Earth and the calendar."""
+"""The standard tables, back on the Earth and the calendar. catalogue.py says which function makes which."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from truepath.analysis.checks import check_columns, residual_columns
+from truepath.analysis.measures import draw_batches
+from truepath.analysis.notes import notes_on
+from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Floats, Points
-from truepath.defaults import Intervals
-from truepath.errors import InputError
 from truepath.inference.fits.base import Estimate, TrackFit
-from truepath.limits import MAX_DRAWS
-from truepath.reading import Reading
+from truepath.reading import read_rows
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps, column_of
 from truepath.tracks.measurements import nearest
@@ -21,18 +22,14 @@ from truepath.tracks.selection import KEPT, REASONS
 # A long table is made and written in parts of about this many rows.
 PART_ROWS = 500_000
 
-
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    """A user's column name, with `_given` after it if it is taken. Many programs ignore letter case."""
-    folded = {other.lower() for other in taken}
-    while name.lower() in folded:
-        name = f"{name}_given"
-    return name
+_REASONS = (*REASONS, "the animal was not fitted")
 
 
 def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
     """One table from each animal's id and columns."""
     ids, tables = zip(*parts, strict=True)
+    if len({tuple(table) for table in tables}) > 1:
+        return pd.concat([assemble([part]) for part in zip(ids, tables, strict=True)], ignore_index=True)
     sizes = [len(next(iter(table.values()))) for table in tables]
     joined = {name: column_of(np.concatenate([table[name] for table in tables])) for name in tables[0]}
     owner = pd.array(list(ids), dtype="str").take(np.repeat(np.arange(len(ids)), sizes))
@@ -63,16 +60,39 @@ def position_columns(fit: TrackFit, stamps: Stamps) -> Columns:
     }
 
 
-def draw_columns(fit: TrackFit, stamps: Stamps, count: int, rng: np.random.Generator) -> Columns:
-    track = fit.track
-    time = track.clock.elapsed(stamps)
-    east, north, _ = track.frame.from_plane(time, fit.draw(time, count, rng))
-    return {
-        "draw": np.repeat(np.arange(1, count + 1), len(time)),
-        "segment": np.tile(track.segments.number(time), count),
-        "time": np.tile(stamps, count),
-        **dict(zip(track.frame.names, (east.ravel(), north.ravel()), strict=False)),
-    }
+def positions(animal: FittedAnimal) -> Iterator[Columns]:
+    track, stamps = animal.track, animal.times
+    # Each part costs a pass over the whole track, so none is shorter than the track.
+    size = max(PART_ROWS, len(track.time))
+    for first in range(0, max(len(stamps), 1), size):
+        part = position_columns(animal.fit, stamps[first : first + size])
+        if not all(np.isfinite(part[name]).all() for name in (*track.frame.names, "major_95")):
+            raise FloatingPointError("a position is not finite")
+        yield part
+
+
+def all_positions(study: Study) -> Iterable[pd.DataFrame]:
+    parts = study.stacked("positions")
+    return [study.asked.join(pd.concat(parts))] if study.asked else parts
+
+
+def speed_and_persistence(animal: FittedAnimal) -> Columns:
+    return animal.movement.along.at(animal.track, animal.times)
+
+
+def draws(animal: FittedAnimal) -> Iterator[Columns]:
+    """In long form, in parts that hold whole paths."""
+    stamps, settings, done = animal.times, animal.settings, 0
+    time = animal.track.clock.elapsed(stamps)
+    for paths in draw_batches(animal.fit, time, settings.draws, settings.seed, PART_ROWS):
+        yield {
+            "draw": np.repeat(done + 1 + np.arange(len(paths)), len(time)),
+            "segment": np.tile(paths.segment, len(paths)),
+            "time": np.tile(stamps, len(paths)),
+            **{name: values.ravel() for name, values in paths.coordinates.items()},
+            "hours_to_fix": np.tile(time_to_fix(animal.track, time), len(paths)),
+        }
+        done += len(paths)
 
 
 def time_to_fix(track: Track, time: Floats) -> Floats:
@@ -89,26 +109,45 @@ def _root(variance: Floats) -> Floats:
     return np.sqrt(np.maximum(variance, 0.0))
 
 
-def check_draws(count: int) -> None:
-    if not 1 <= count <= MAX_DRAWS:
-        raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {count:,}.")
+def parameters(animal: FittedAnimal) -> Columns:
+    rows = animal.fit.estimates(animal.settings.intervals)
+    return {name: np.array([getattr(row, name) for row in rows]) for name in Estimate._fields}
 
 
-def draw_parts(fit: TrackFit, stamps: Stamps, count: int, seed: int) -> Iterator[Columns]:
-    """`count` paths in long form, in parts that hold whole paths."""
-    rng = fit.track.generator(seed)
-    # A path is drawn at the fixes too, however few times are asked for.
-    size = max(PART_ROWS // (len(stamps) + len(fit.track.time)), 1)
-    to_fix = time_to_fix(fit.track, fit.track.clock.elapsed(stamps))
-    for done in range(0, count, size):
-        paths = min(size, count - done)
-        part = draw_columns(fit, stamps, paths, rng)
-        yield part | {"draw": part["draw"] + done, "hours_to_fix": np.tile(to_fix, paths)}
+def messages(animal: FittedAnimal) -> Columns:
+    notes = notes_on(animal.fit)
+    if animal.asked is None and not len(animal.times):
+        notes.insert(0, "It has no positions, as no time of the grid falls on its track. Use a shorter step.")
+    return {"message": np.array([" ".join(notes)])}
 
 
-def parameter_table(fits: Iterable[TrackFit], intervals: Intervals = "auto") -> pd.DataFrame:
-    rows = [(fit.track.id, *row) for fit in fits for row in fit.estimates(intervals)]
-    return pd.DataFrame(rows, columns=["id", *Estimate._fields])
+def metrics(animal: FittedAnimal) -> Columns:
+    return {"message": np.array([animal.movement.note]), **animal.movement.whole}
+
+
+def windows(animal: FittedAnimal) -> Columns:
+    return animal.movement.windows or animal.movement.whole
+
+
+def residuals(animal: FittedAnimal) -> Columns:
+    return residual_columns(animal.fit)
+
+
+def checks(animal: FittedAnimal) -> Columns:
+    return check_columns(animal.fit, animal.settings.seed)
+
+
+def all_animals(study: Study) -> list[pd.DataFrame]:
+    """A row for each animal, fitted or not."""
+    found = {
+        name: {key: column.item() for key, column in part.items()} for name, part in study.parts("animals")
+    }
+    rows = []
+    for each in study.outcomes:
+        own = found.get(each.id, {})
+        message = " ".join([*each.messages, own.pop("message", "")]).strip()
+        rows.append({"id": each.id, "status": each.status, "message": message, "fixes": each.fixes, **own})
+    return [pd.DataFrame(rows)]
 
 
 def profile_table(fit: TrackFit, parameter: str, grid: Floats | None) -> pd.DataFrame:
@@ -117,12 +156,9 @@ def profile_table(fit: TrackFit, parameter: str, grid: Floats | None) -> pd.Data
     return pd.DataFrame({"id": fit.track.id, "parameter": parameter, **columns, "low": low, "high": high})
 
 
-_REASONS = (*REASONS, "the animal was not fitted")
-
-
-def fate_columns(fit: TrackFit) -> Columns:
+def fixes(animal: FittedAnimal) -> Columns:
     """A row for each of the animal's fixes, those left out too."""
-    track = fit.track
+    fit, track = animal.fit, animal.track
     kept = track.left_out == KEPT
     residual, weight = np.full((2, len(kept)), np.nan)
     residual[kept] = np.abs(track.position - fit.locate(track.time).position)
@@ -130,21 +166,29 @@ def fate_columns(fit: TrackFit) -> Columns:
     return {"left_out": track.left_out.astype(np.int8), "residual": residual, "weight": weight}
 
 
-def fate_table(reading: Reading, fates: Mapping[str, Columns]) -> pd.DataFrame:
-    """Every row that was read, in the order of the files, with the fates of the animals that were fitted."""
+def all_fixes(study: Study) -> list[pd.DataFrame]:
+    """Every row that was read, in the order of the files, with what the fits made of it."""
+    reading = study.reading or read_rows(study.fixes)
     rows = reading.rows
     places = rows.index.get_indexer(reading.fixes.index)
     left_out = np.full(len(rows), KEPT)
-    left_out[places] = len(_REASONS) - 1
+    left_out[places[~reading.fixes["id"].isin(study.ids)]] = len(_REASONS) - 1
     residual, weight = np.full((2, len(rows)), np.nan)
     own = reading.fixes.groupby("id", observed=True).indices
-    for name, fate in fates.items():
+    for name, part in study.parts("fixes"):
         here = places[own[name]]
-        left_out[here], residual[here], weight[here] = fate["left_out"], fate["residual"], fate["weight"]
+        left_out[here], residual[here], weight[here] = part["left_out"], part["residual"], part["weight"]
     seen = left_out == KEPT
     ours = pd.Series(_REASONS).take(left_out).set_axis(rows.index)
     reason = rows["reason"].astype("str").where(seen, ours)
-    return rows.assign(used=rows["used"] & seen, reason=reason, residual=residual, weight=weight)
+    table = rows.assign(used=rows["used"] & seen, reason=reason, residual=residual, weight=weight)
+    return [table.iloc[first : first + PART_ROWS] for first in range(0, len(table), PART_ROWS)]
+
+
+def left_out(study: Study) -> dict[str, int]:
+    """How many readable fixes the fits did not see, by reason."""
+    codes = np.concatenate([np.arange(0), *(part["left_out"] for _, part in study.parts("fixes"))])
+    return {REASONS[code]: int(count) for code, count in enumerate(np.bincount(codes)) if code and count}
 
 
 def trajectory_ids(table: pd.DataFrame) -> "pd.Series[str]":

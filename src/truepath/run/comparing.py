@@ -1,46 +1,62 @@
 """`tp.compare`: how well each model forecasts each animal's fixes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from truepath.analysis.comparison import Score, scores
+from truepath.analysis.study import FittedAnimal
+from truepath.catalogue import Settings
 from truepath.defaults import ADAPTIVE
-from truepath.reading import as_herd
-from truepath.run.api.fitting import MODEL_NAMES, Method, fit_animal, method_for
-from truepath.tracks import Animal, animals_of
-from truepath.tracks.clock import Duration
+from truepath.reading import Source
+from truepath.run.jobs import MODEL_NAMES, fit_animal
+from truepath.run.plan import Plan
+from truepath.tracks import Animal
 
 
 def compare(
-    source: Any,
+    source: Source,
     models: Sequence[str] = MODEL_NAMES,
     *,
     copying: float | None = None,
     calibration: str | Path | None = None,
     **reading: Any,
 ) -> pd.DataFrame:
-    """A row for each animal and model, best first. The keywords are as in `tp.fit`."""
-    methods = methods_for([models] if isinstance(models, str) else models, copying, calibration)
-    animals = animals_of(as_herd(source, **reading).fixes)
-    return pd.concat([comparison_table(animal, methods) for animal in animals], ignore_index=True)
+    """Score each model by how well it forecasts each fix from those before it.
+
+    Args:
+        source, copying, calibration, **reading: As in `tp.fit`.
+        models: Their names. By default, all of them.
+
+    Returns:
+        A row for each animal and model, best first: its `score`, and its `difference` from the best.
+
+    Example:
+        >>> tp.compare("example.csv", ["adaptive", "ctcrw"])
+    """
+    plan = Plan.of(source, Settings(copying=copying, calibration=calibration), reading)
+    names = [models] if isinstance(models, str) else models
+    return pd.concat(
+        [comparison_table(each, names, plan.settings) for each in plan.animals], ignore_index=True
+    )
 
 
-def methods_for(
-    models: Sequence[str], copying: float | None, calibration: str | Path | None
-) -> dict[str, Method]:
-    adaptive = method_for(ADAPTIVE, copying=copying, calibration=calibration)
-    return {name: adaptive if name == ADAPTIVE else method_for(name) for name in models}
+def comparison(animal: FittedAnimal) -> pd.DataFrame:
+    return comparison_table(animal.fixes, MODEL_NAMES, animal.settings)
 
 
-def comparison_table(
-    animal: Animal, methods: Mapping[str, Method], gap: Duration | None = None
-) -> pd.DataFrame:
+def comparison_table(animal: Animal, models: Sequence[str], settings: Settings) -> pd.DataFrame:
     """A model that does not apply to the animal has no score, and a message that says why."""
-    outcomes = {name: fit_animal(animal, method, gap) for name, method in methods.items()}
-    fits = [each.fit for each in outcomes.values() if each.fit]
+    shared = Settings(gap=settings.gap, seed=settings.seed)
+    adaptive = replace(shared, copying=settings.copying, calibration=settings.calibration)
+    results = {
+        name: fit_animal(animal, replace(adaptive if name == ADAPTIVE else shared, model=name))
+        for name in models
+    }
+    fits = [each.fit for each in results.values() if each.fit]
     rows = scores(fits) if fits else []
-    rows += [Score(name, message=each.message) for name, each in outcomes.items() if not each.fit]
+    rows += [Score(name, message=each.messages[0]) for name, each in results.items() if not each.fit]
     return pd.DataFrame([(animal.id, *row) for row in rows], columns=["id", *Score._fields])

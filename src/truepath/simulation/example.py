@@ -7,7 +7,7 @@ heavy tails and long east-west ellipses, and a class B fix largely repeats the o
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Floats, Paths, Points
+from truepath.arrays import Floats, Points, Polylines
 from truepath.earth.bearings import bearing_of, heading
 from truepath.earth.frames import WGS84
 from truepath.simulation import Trajectory, regular_times, simulate, thin
@@ -73,7 +73,7 @@ def as_argos(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _with_copying(truth: Paths, error: Points, axis: Points, copying: Floats) -> Points:
+def _with_copying(truth: Polylines, error: Points, axis: Points, copying: Floats) -> Points:
     fixes = np.asarray(truth + error, complex)
     for now in range(1, len(fixes)):
         fixes[now] += copying[now] * ((fixes[now - 1] - truth[now]) / axis[now]).real * axis[now]

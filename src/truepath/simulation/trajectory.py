@@ -5,14 +5,14 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Flags, Floats, Integers, Paths
+from truepath.arrays import Flags, Floats, Integers, Polylines
 
 
 class Trajectory(NamedTuple):
     """Rising times, and a point for each: x + iy in the plane, or real on a line."""
 
     times: Floats
-    points: Paths
+    points: Polylines
 
     @classmethod
     def from_table(cls, table: pd.DataFrame) -> Self:

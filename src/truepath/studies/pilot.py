@@ -8,7 +8,7 @@ import pandas as pd
 
 from truepath.errors import InputError
 from truepath.reading import as_herd
-from truepath.run.api import fitting
+from truepath.run import fitting
 
 
 def fit_pilot(

@@ -12,7 +12,8 @@ import pandas as pd
 
 from truepath.analysis.geometry import root_mean_square_distance
 from truepath.analysis.measures import interval
-from truepath.analysis.metrics.paths import path_metrics
+from truepath.analysis.metrics import path_metrics
+from truepath.catalogue import Settings
 from truepath.errors import InputError, TrackError
 from truepath.inference.bayes.chains import SamplingPlan
 from truepath.inference.fits.base import Located, TrackFit
@@ -20,8 +21,7 @@ from truepath.inference.fits.gaussian import MaximumFit
 from truepath.inference.state_space import Start
 from truepath.models import MODELS
 from truepath.outputs.files import atomic_write
-from truepath.run.api.fitting import method_for
-from truepath.run.api.sampling import sampler_for
+from truepath.run.jobs import method_for
 from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
 from truepath.tracks import Track, lay_out
@@ -70,10 +70,11 @@ def _fit(
 ) -> TrackFit:
     belief = Start(**start) if start else None
     if method != "sample":
-        return method_for(model, start=belief)(track)
+        return method_for(Settings(model=model, start=belief))(track)
     plan = dict(sample or {})
     sampler = {name: plan.pop(name) for name in ("method", "priors") if name in plan}
-    return sampler_for(model, SamplingPlan(seed=seed, **plan), start=belief, **sampler)(track)
+    sampling = SamplingPlan(seed=seed, **plan)
+    return method_for(Settings(model=model, bayes=True, start=belief, sampling=sampling, **sampler))(track)
 
 
 def _parameters(fit: TrackFit, settings: Mapping[str, Any]) -> Row:

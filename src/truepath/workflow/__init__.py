@@ -1,25 +1,26 @@
 """What the Snakefile and its scripts need from Python, such as a checked config and each script's sources.
 
-Snakemake reads the Snakefile again for every cluster job, so nothing that it imports loads numpy.
+Snakemake reads the Snakefile again for every cluster job, so nothing that it imports loads pandas or numba.
 """
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from truepath.errors import InputError
 
 
-def quote_interpreter() -> None:
-    """Snakemake gives the shell Python's path unquoted, which fails in a home such as C:/Users/Jane Doe."""
-    if " " not in sys.executable:
-        return
-    from snakemake.script import PythonScript
+def name_interpreter_plainly() -> None:
+    """Snakemake gives the shell Python's path unquoted, which fails in a home such as C:/Users/Jane Doe.
 
-    run = PythonScript._execute_cmd
-    PythonScript._execute_cmd = lambda script, command, **named: run(
-        script, command.replace("{py_exec}", "{py_exec:q}"), **named
-    )
+    So Python's folder goes first on the PATH, and its bare name stands for it.
+    """
+    if " " in sys.executable:
+        python = Path(sys.executable)
+        os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+        sys.executable = python.name
 
 
 @contextmanager

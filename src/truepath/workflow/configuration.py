@@ -10,25 +10,44 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.protocols import Validator
 
+from truepath.catalogue import OPTIONS
 from truepath.errors import InputError
+from truepath.models import MODELS
 from truepath.studies.design import Section, batches, cells
 
 # In these sections whatever looks like a number is one, apart from the few settings that hold free text.
 NUMERIC_SECTIONS = ("tutorials", "studies", "tracks", "notebooks")
-FREE_TEXT = ("animal", "at", "file", "files", "read", "title", "titles")
+FREE_TEXT = {"animal", "file", "files", "read", "title", "titles"}
+FREE_TEXT |= {name for name, option in OPTIONS.items() if option.schema.get("type") == "string"}
 
 
 def checked(config: Section, schema_file: Path) -> dict[str, Any]:
     """The config, ready to use, or an `InputError` that lists all that is wrong with it."""
     tidy = {**config, **_tidy({name: config.get(name) for name in NUMERIC_SECTIONS})}
     tidy = {name: section for name, section in tidy.items() if section is not None}
-    schema = yaml.safe_load(schema_file.read_text(encoding="utf-8"))
+    schema = _schema(schema_file)
     validator = Draft202012Validator(schema)
     faults = {_explain(error) for error in validator.iter_errors(tidy)}
     faults = faults or set(_faults_of_studies(tidy, validator.evolve(schema=schema["$defs"]["cell"])))
     if faults:
         raise InputError("\n  ".join(["The config cannot be used:", *sorted(faults)]))
     return tidy
+
+
+def _schema(file: Path) -> Any:
+    """The file's rules, with the options, models and parameters that the library declares."""
+    schema = yaml.safe_load(file.read_text(encoding="utf-8"))
+    schema["properties"]["tracks"]["properties"] |= {name: each.schema for name, each in OPTIONS.items()}
+    kinds = {
+        each.name: each.kind for model in MODELS.values() for each in (model.sigma, *model.shape_parameters)
+    }
+    terms = schema["$defs"]
+    terms["model"] = {"enum": list(MODELS)}
+    terms["parameter"] = {"enum": sorted([*kinds, "tau"])}
+    terms["parameters"]["properties"] = {
+        name: terms["fraction" if kind == "fraction" else "positive"] for name, kind in kinds.items()
+    }
+    return schema
 
 
 def _faults_of_studies(config: Section, validator: Validator) -> Iterator[str]:

@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from truepath.catalogue import Settings
 from truepath.errors import InputError
-from truepath.run.batch.settings import Settings
 
 FOLDER = "results/tracks"
 # The last file of a bundle of fits. After a checkpoint, Snakemake would take a half-filled folder for whole.
 FINISHED = "finished"
+POSTERIORS = "posteriors"
+# Its content changes whenever an animal lacked memory, so that the next run tries that animal again.
+RETRY = "retry"
 
 
 class Tracks(NamedTuple):
@@ -22,7 +25,6 @@ class Tracks(NamedTuple):
     def of(cls, section: Mapping[str, Any]) -> Self:
         given = dict(section)
         patterns, reading = _listed(given.pop("files", [])), given.pop("read", {})
-        given["export"] = tuple(_listed(given.get("export", [])))
         tracks = cls(patterns, Settings(**given), reading)
         # Snakemake deletes a rule's outputs before it runs, so this cannot wait until then.
         for name in filter(_is_ours, tracks._names()):
@@ -44,7 +46,7 @@ class Tracks(NamedTuple):
         return {str(file): (file.stat().st_size, file.stat().st_mtime_ns) for file in found}
 
     def _names(self) -> list[str]:
-        names = *self.patterns, *self.settings.files(), self.reading.get("deployments")
+        names = *self.patterns, *self.settings.files().values(), self.reading.get("deployments")
         return [str(name) for name in names if name]
 
 

@@ -30,7 +30,7 @@ def test_a_fit_prints_its_distance_its_parameters_and_its_troubles():
     fit = tp.fit(pd.concat([gps_track("<b>"), gps_track("brief", hours=[0, 1])]), model="ctcrw")
     distance = f"{fit.animals['distance'][0] / 1000:#.3g}"
     for shown in (repr(fit), fit._repr_html_()):
-        assert all(part in shown for part in ("1 of 2 animals", distance, "beta", "brief: A fit needs"))
+        assert all(part in shown for part in ("1 of 2 animals", distance, "beta", "brief (skipped): A fit"))
     assert "&lt;b&gt;" in fit._repr_html_()
     assert "<b>" not in fit._repr_html_()
 

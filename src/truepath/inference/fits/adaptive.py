@@ -33,11 +33,12 @@ _DOUBT = 1.6
 class AdaptiveFit(TrackFit):
     model_name = ADAPTIVE
 
-    def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
+    def __init__(self, track: Track, argos: ArgosSettings | None = None, seed: int = 0) -> None:
         self.track = track
         self.model, self.estimated = believable(AdaptiveModel.of(track, argos))
         self.values = self.estimated.values
-        self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, _normals(_CHAINS)), _EFFORT)
+        normals = _normals(_CHAINS, track.generator(seed).spawn(1)[0])
+        self.ensemble = Ensemble(self.model, tamed(self.model, self.estimated, normals), _EFFORT)
 
     @cached_property
     def log_likelihood(self) -> float:  # type: ignore[override]
@@ -122,7 +123,7 @@ class AdaptiveFit(TrackFit):
         return notes
 
 
-def _normals(count: int) -> Floats:
-    """Rows in mirrored pairs, the same on every call."""
-    normals = np.random.default_rng(0).standard_normal((count // 2, len(Column)))
+def _normals(count: int, rng: np.random.Generator | int = 0) -> Floats:
+    """Rows in mirrored pairs."""
+    normals = np.random.default_rng(rng).standard_normal((count // 2, len(Column)))
     return np.concatenate([normals, -normals])

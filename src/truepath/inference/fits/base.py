@@ -13,6 +13,7 @@ from truepath.inference.state_space import Forecasts
 from truepath.models import Parameter
 from truepath.quantiles import CHI_SQUARED_95
 from truepath.tracks import Track
+from truepath.tracks.paths import Paths
 
 # An interval for tau whose ends differ by this factor leaves the split between error and movement open.
 LOOSE = 4
@@ -39,6 +40,8 @@ class Located(NamedTuple):
 
 
 class TrackFit(ABC):
+    """One animal's posterior. It must pickle, since workers return it and the workflow caches it."""
+
     track: Track
     model_name: str
     log_likelihood: float
@@ -58,6 +61,10 @@ class TrackFit(ABC):
     @abstractmethod
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         """Posterior paths, (count, len(time)), that carry the uncertainty of the parameters too."""
+
+    def paths(self, time: Floats, count: int, rng: np.random.Generator) -> Paths:
+        """`draw`, as every question sees it. A model with levels of activity adds their `speed` here."""
+        return Paths(self.track, time, self.draw(time, count, rng))
 
     @abstractmethod
     def forecasts(self) -> Forecasts: ...

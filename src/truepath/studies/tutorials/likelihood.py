@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from truepath.inference.state_space import Start
-from truepath.run.api import fitting
-from truepath.run.api.fitted import Fit
+from truepath.run import fitting
+from truepath.run.fitted import Fit
 from truepath.simulation import regular_times
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from truepath.analysis.geometry import path_length
 from truepath.inference.state_space import Start
-from truepath.run.api import sampling
+from truepath.run import fitting
 from truepath.simulation import Trajectory
 
 
@@ -21,7 +21,7 @@ class Posterior(NamedTuple):
 def sample(
     fixes: pd.DataFrame, seed: int, paths: int, start: Mapping[str, Any] | None = None, **sampler: Any
 ) -> Posterior:
-    fit = sampling.sample(fixes, seed=seed, start=Start(**start or {}), **sampler)
+    fit = fitting.sample(fixes, seed=seed, start=Start(**start or {}), **sampler)
     drawn = Trajectory.from_table(fit.draw(paths, seed=seed))
     times, points = (column.reshape(paths, -1) for column in drawn)
     low, high = np.quantile(points.real, [0.025, 0.975], axis=0)

@@ -1,0 +1,13 @@
+from .errors import InputError as InputError
+from .inference.bayes.distributions import HalfCauchy as HalfCauchy
+from .inference.bayes.distributions import InverseGamma as InverseGamma
+from .inference.bayes.distributions import LogNormal as LogNormal
+from .inference.bayes.distributions import Normal as Normal
+from .inference.bayes.distributions import Uniform as Uniform
+from .inference.state_space import Start as Start
+from .reading import read as read
+from .run.comparing import compare as compare
+from .run.fitted import Fit as Fit
+from .run.fitting import fit as fit
+from .run.fitting import sample as sample
+from .tracks.paths import Paths as Paths

@@ -1,1 +1,0 @@
-"""What a path says about the animal: how far it went, how fast and how straight."""

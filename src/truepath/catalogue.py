@@ -1,0 +1,238 @@
+"""What a run can be asked, and what it then writes. Each option and each output is declared here, once.
+
+The command's options, the config's `tracks` section, the workflow's outputs and cache keys, and `Fit.table`
+all follow from these two lists. `truepath --help` and the Snakefile read them, so nothing here imports numpy,
+and functions are named as "module:function".
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args
+
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, Intervals
+from truepath.errors import NO_PROFILE, InputError
+
+EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")
+
+# The kinds of value, as JSON Schema.
+FLAG = {"type": "boolean"}
+TEXT = {"type": "string"}
+FILE = {"type": "string", "format": "path"}
+AMOUNT = {"type": ["string", "number"]}  # a duration or a length, such as 6h or 2km
+COUNT = {"type": "integer", "minimum": 0}
+SHARE = {"type": "number", "minimum": 0, "maximum": 1}
+NAMES = {"type": ["string", "array"], "items": TEXT}
+
+Stage = Literal["fit", "animal", "study"]
+
+
+class Option(NamedTuple):
+    schema: Mapping[str, Any]
+    metavar: str | None
+    help: str
+    stage: Stage  # the first that it bears on. When it changes, the workflow keeps the stages before.
+
+
+def option(
+    schema: Mapping[str, Any], metavar: str | None, help: str, default: Any = None, stage: Stage = "animal"
+) -> Any:
+    return field(default=default, metadata={"option": Option(schema, metavar, help, stage)})
+
+
+def flag(help: str, default: bool = False, stage: Stage = "animal") -> Any:
+    return option(FLAG, None, help, default, stage)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    model: str = option(
+        TEXT, "NAME", f"How the animal moves: {{models}}.  [default: {DEFAULT_MODEL}]", DEFAULT_MODEL, "fit"
+    )
+    bayes: bool = flag(
+        "Sample the posterior, so that regions and intervals allow for unsure parameters. Slower.",
+        stage="fit",
+    )
+    copying: float | None = option(
+        SHARE,
+        "SHARE",
+        "Share of Argos fixes that copy the one before: 0 for least squares.  [default: from each track]",
+        stage="fit",
+    )
+    calibration: str | Path | None = option(
+        FILE, "TABLE.toml", "Argos errors from `truepath calibrate`.", stage="fit"
+    )
+    step: Any = option(
+        AMOUNT,
+        "DURATION",
+        "Give positions on a regular grid, such as 30min, 6h or 1d.  [default: at each fix]",
+    )
+    # Each job holds its animal's own times, so a change to the table redoes only the animals concerned.
+    at: Any = option(
+        FILE,
+        "TIMES.csv",
+        "Give positions at this table's times, joined to its other columns. Its id column is optional.",
+        stage="study",
+    )
+    gap: Any = option(
+        AMOUNT,
+        "DURATION",
+        "A longer silence starts a new segment.  [default: 7 days, or 20 usual intervals if longer]",
+        stage="fit",
+    )
+    draws: int = option(COUNT, "N", "Write N plausible paths for each animal to draws.csv.", 0)
+    resolution: Any = option(
+        AMOUNT,
+        "DURATION",
+        "Measure distance and speed in steps of this length.  [default: the usual interval between fixes]",
+    )
+    window: Any = option(
+        AMOUNT, "DURATION", "Write the metrics of each such period, such as 1d, to windows.csv."
+    )
+    intervals: Intervals = option(
+        {"enum": list(get_args(Intervals))},
+        None,
+        "Kind of interval in parameters.csv.  [default: auto, which is Wald's where they can be trusted]",
+        "auto",
+    )
+    checks: bool = flag("Check the model: residuals.csv, checks.csv and checks.pdf.")
+    compare: bool = flag("Score every model's forecasts of the fixes in comparison.csv.")
+    export: tuple[str, ...] = option(
+        NAMES, "FORMAT", f"Also write these, with commas between: {', '.join(EXPORTS)}.", (), "study"
+    )
+    blank_beyond: Any = option(
+        AMOUNT,
+        "DURATION",
+        "In the movehmm export, leave out positions further than this from a fix.  [default: two steps]",
+        stage="study",
+    )
+    report: bool = flag("Write report.html.  [default: yes]", True)
+    tiles: str | None = option(
+        TEXT,
+        "URL",
+        "Draw the report's maps on this server's tiles, which tells it where the animals are.",
+        stage="study",
+    )
+    seed: int = option(COUNT, "N", "Seed of the random numbers.  [default: 0]", 0, "fit")
+
+    # Only Python gives these. The docstrings of `tp.fit`, `tp.sample` and `Fit` describe them.
+    start: Any = None
+    fixed: Mapping[str, float] | None = None
+    method: str | None = None
+    priors: Any = None
+    sampling: Any = None
+    speed: bool = True
+    metric_draws: int | None = None
+
+    def __post_init__(self) -> None:
+        given = [self.export] if isinstance(self.export, str) else self.export
+        exports = tuple(name.strip() for each in given for name in each.lower().split(","))
+        object.__setattr__(self, "export", exports)
+        if unknown := [name for name in exports if name not in EXPORTS]:
+            raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
+        if "movehmm" in exports and (self.step is None or not self.draws):
+            raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
+        if self.step is not None and self.at is not None:
+            raise InputError("Give either a step or a table of times, not both.")
+        if self.intervals not in (kinds := get_args(Intervals)):
+            raise InputError(f"There are no {self.intervals!r} intervals. Choose from {', '.join(kinds)}.")
+        if self.bayes and self.intervals != "auto":
+            raise InputError(f"A Bayesian fit has no {self.intervals} intervals. Ask for one or the other.")
+        if self.intervals == "profile" and self.model == ADAPTIVE:
+            raise InputError(NO_PROFILE)
+
+    def recorded(self) -> dict[str, Any]:
+        """Every option, and whatever else differs from its default."""
+        given = {name: value for name, value in vars(self).items() if value is not getattr(Settings, name)}
+        return {name: repr(value) for name, value in given.items()} | {
+            name: vars(self)[name] for name in OPTIONS
+        }
+
+    def files(self) -> dict[str, Path]:
+        """The inputs that these settings name, by option."""
+        given = ((name, getattr(self, name)) for name, each in OPTIONS.items() if each.schema is FILE)
+        return {name: Path(value).expanduser() for name, value in given if isinstance(value, str | Path)}
+
+    def wanted(self) -> "list[Table | File]":
+        return [each for each in OUTPUTS if not isinstance(each, ExtraColumns) and each.when(self)]
+
+    def outputs(self) -> list[str]:
+        """The names of the files that a run writes."""
+        return [name for each in self.wanted() for name in each.files(self)]
+
+    def animal_tables(self) -> "list[Table]":
+        """Those that are made as each animal is fitted: the ones asked for, and the ones that they need."""
+        names = {name for each in self.wanted() for name in (each.name, *each.needs)}
+        return [table for name, table in TABLES.items() if name in names and table.per_animal]
+
+
+OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
+}
+
+Condition = Callable[[Settings], object]
+
+
+def always(_: Settings) -> bool:
+    return True
+
+
+def if_needed(_: Settings) -> bool:
+    return False
+
+
+class Table(NamedTuple):
+    """NAME.csv. With no `per_study`, it is each animal's rows in turn, after an `id` column."""
+
+    name: str
+    when: Condition
+    per_animal: str | None = None  # from a FittedAnimal to its columns, or to an iterator of parts of them
+    per_study: str | None = None  # from the Study to a DataFrame, or to a list of parts of one
+    needs: tuple[str, ...] = ()  # the other tables of each animal that `per_study` reads
+
+    def files(self, settings: Settings) -> list[str]:
+        return [f"{self.name}.csv", *[f"{self.name}.parquet"] * ("parquet" in settings.export)]
+
+
+class ExtraColumns(NamedTuple):
+    """More columns for each animal's rows of a table. A column `message` is added to the table's own."""
+
+    table: str
+    when: Condition
+    per_animal: str
+
+
+class File(NamedTuple):
+    name: str
+    when: Condition
+    write: str  # a function of the Study and a path
+    needs: tuple[str, ...] = ()
+
+    def files(self, _: Settings) -> list[str]:
+        return [self.name]
+
+
+# fmt: off
+OUTPUTS: list[Table | ExtraColumns | File] = [
+    Table("positions", always, "truepath.outputs.tables:positions", "truepath.outputs.tables:all_positions"),
+    ExtraColumns("positions", lambda s: s.speed, "truepath.outputs.tables:speed_and_persistence"),
+    Table("parameters", always, "truepath.outputs.tables:parameters"),
+    Table("animals", always, "truepath.outputs.tables:messages", "truepath.outputs.tables:all_animals"),
+    ExtraColumns("animals", always, "truepath.outputs.tables:metrics"),
+    Table("fixes", always, "truepath.outputs.tables:fixes", "truepath.outputs.tables:all_fixes"),
+    Table("draws", lambda s: s.draws, "truepath.outputs.tables:draws"),
+    Table("windows", lambda s: s.window is not None, "truepath.outputs.tables:windows"),
+    Table("residuals", lambda s: s.checks, "truepath.outputs.tables:residuals"),
+    Table("checks", lambda s: s.checks, "truepath.outputs.tables:checks"),
+    Table("comparison", lambda s: s.compare, "truepath.run.comparing:comparison"),
+    Table("plot_data", if_needed, "truepath.outputs.plot_data:plot_data"),
+    File("checks.pdf", lambda s: s.checks, "truepath.outputs.writers:checks"),
+    File("report.html", lambda s: s.report, "truepath.outputs.writers:report", needs=("plot_data", "checks")),
+    File("tracks.gpkg", lambda s: "gpkg" in s.export, "truepath.outputs.writers:geopackage"),
+    *(File(f"{layer}.geojson", lambda s: "geojson" in s.export, "truepath.outputs.writers:geojson")
+      for layer in LAYERS),
+    File("movehmm.csv", lambda s: "movehmm" in s.export, "truepath.outputs.writers:movehmm"),
+]
+# fmt: on
+
+TABLES = {each.name: each for each in OUTPUTS if isinstance(each, Table)}

@@ -1,0 +1,53 @@
+"""The outputs that are not tables. Each takes the study and a path. Figures are imported on use."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from truepath.analysis.study import Study
+from truepath.outputs.formats import Parts, write_csv_parts
+from truepath.outputs.gis import write_geojson, write_geopackage
+from truepath.outputs.movehmm import Layout
+from truepath.outputs.tables import left_out
+
+
+def report(study: Study, path: Path) -> None:
+    from truepath.outputs.report.page import Contents, write_report
+
+    checked = dict(study.parts("checks"))
+    has_page = {name for name, _ in study.parts("plot_data")} & {
+        name for name, _ in study.parts("parameters")
+    }
+    animals = study.table("animals")
+    has_page &= set(animals.dropna(subset="resolution")["id"])
+    animals.loc[(animals["status"] == "ok") & ~animals["id"].isin(has_page), "status"] = "not drawn"
+    reasons, account = Counter(left_out(study)), ""
+    if reading := study.reading:
+        unread = reading.rows.loc[~reading.rows["used"], "reason"].value_counts()
+        reasons = Counter({str(reason): count for reason, count in unread.items()}) + reasons
+        account = reading.account()
+    unchecked = {"check": np.array([])}
+    pages = (
+        (each, checked.get(name, unchecked)) for name, each in study.parts("plot_data") if name in has_page
+    )
+    write_report(Contents(animals, study.table("parameters"), pages, study.facts(), account, reasons), path)
+
+
+def checks(study: Study, path: Path) -> None:
+    from truepath.outputs.figures.checks import save_checks
+
+    save_checks(study.table("checks"), path)
+
+
+def geopackage(study: Study, path: Path) -> None:
+    write_geopackage(study.table("positions"), path)
+
+
+def geojson(study: Study, path: Path) -> None:
+    write_geojson(study.table("positions"), path, layer=path.stem)
+
+
+def movehmm(study: Study, path: Path) -> None:
+    layout = Layout.of(study.fixes, study.settings.step, study.settings.blank_beyond)
+    write_csv_parts(Parts(lambda: map(layout.table, study.stacked("draws"))), path)

@@ -1,0 +1,406 @@
+"""`Fit`: every animal's posterior, and the questions that a Python user puts to them."""
+
+import warnings
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from truepath.analysis.study import MEASURE_DRAWS, PathFunction
+from truepath.catalogue import OPTIONS
+from truepath.defaults import Intervals
+from truepath.errors import NO_PROFILE, InputError
+from truepath.inference.bayes.chains import Chains
+from truepath.inference.fits.base import TrackFit
+from truepath.inference.fits.bayesian import HasChains
+from truepath.limits import MAX_DRAWS
+from truepath.outputs import writers
+from truepath.outputs.gis import geodataframe, write_positions
+from truepath.outputs.movehmm import Layout
+from truepath.outputs.plot_data import Sketch
+from truepath.outputs.tables import assemble, profile_table
+from truepath.run.results import Results
+from truepath.tracks.clock import Duration
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from truepath.run.summary import Summary
+
+
+class Fit:
+    """Every animal's posterior, from `tp.fit`. Each table is a DataFrame keyed by `id`.
+
+    Lengths are metres, and times are in UTC. A duration is text such as "6h", or a number where the times
+    are plain numbers. Wherever a `seed` is left out, it is that of the fit.
+
+    Attributes:
+        fixes: The fixes that it was given.
+
+    Example:
+        >>> fit = tp.fit("example.csv")
+        >>> fit.animals[["id", "status", "distance", "message"]]
+    """
+
+    def __init__(self, results: Results) -> None:
+        self._results, self.fixes = results, results.fixes
+        self.tracks: dict[str, TrackFit] = {each.id: fit for each in results.outcomes if (fit := each.fit)}
+
+    @cached_property
+    def animals(self) -> pd.DataFrame:
+        """A row for each animal, fitted or not: its `status`, its metrics, and any `message`."""
+        return self._results.asking().table("animals")
+
+    @cached_property
+    def parameters(self) -> pd.DataFrame:
+        """Each parameter's `estimate`, 95% interval from `low` to `high`, `unit` and `standard_error`."""
+        return self.table("parameters")
+
+    @property
+    def log_likelihood(self) -> float:
+        """Summed over the animals."""
+        return sum(fit.log_likelihood for fit in self.tracks.values())
+
+    def table(self, name: str, **options: Any) -> pd.DataFrame:
+        """Any table that `truepath fit` writes.
+
+        Args:
+            name: Its file's name, without ".csv".
+            **options: The command's options, apart from those that bear on the fit itself.
+
+        Returns:
+            The table. An animal whose rows could not be made is left out, with a warning.
+
+        Example:
+            >>> fit.table("windows", window="1d")
+        """
+        allowed = [key for key, option in OPTIONS.items() if option.stage != "fit" or key == "seed"]
+        for key in (key for key in options if key not in allowed):
+            raise InputError(f"{key!r} is not an option of a table. They are: {', '.join(allowed)}.")
+        return self._table(name, self._asking(**options))
+
+    def predict(
+        self,
+        step: Duration | None = None,
+        at: Any = None,
+        *,
+        speed: bool = False,
+        resolution: Duration | None = None,
+        seed: int | None = None,
+    ) -> pd.DataFrame:
+        """The best positions, with their 95% regions. By default they are at the times of the fixes.
+
+        Args:
+            step: Give them on a grid of round times, this far apart.
+            at: Or at the times of this table, file or list. With no `id` column, it asks for every animal.
+            speed: Add `speed` and `persistence`, with their intervals.
+            resolution: The length of the steps in which those are measured, as in `metrics`.
+            seed: For the draws behind them.
+
+        Returns:
+            The columns of positions.csv. A table `at` comes back in its own order, with its other columns.
+
+        Example:
+            >>> fit.predict("6h")[["id", "time", "lon", "lat", "major_95"]]
+        """
+        speed = speed or resolution is not None
+        results = self._asking(step=step, at=at, speed=speed, resolution=resolution, seed=seed)
+        return self._table("positions", results, explain_speed=speed)
+
+    def draw(
+        self, count: int, step: Duration | None = None, at: Any = None, seed: int | None = None
+    ) -> pd.DataFrame:
+        """Whole paths that each animal may have taken.
+
+        Args:
+            count: How many for each animal.
+            step, at: The times, as in `predict`.
+            seed: The same seed gives the same paths.
+
+        Returns:
+            The columns of draws.csv: a row for each animal, `draw` and time.
+
+        Example:
+            >>> fit.draw(20, step="6h", seed=1)
+        """
+        if count < 1:
+            raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {count:,}.")
+        return self.table("draws", draws=count, step=step, at=at, seed=seed)
+
+    def metrics(
+        self,
+        window: Duration | None = None,
+        *,
+        resolution: Duration | None = None,
+        draws: int | None = None,
+        seed: int | None = None,
+    ) -> pd.DataFrame:
+        """Distance, speed, displacement, steps and turning, measured on posterior draws.
+
+        Args:
+            window: Give a row for each such period, such as "1d", and not one for each animal.
+            resolution: The length of a step. By default it is the usual interval between fixes.
+            draws: How many to measure. By default from 30 to 200, and fewer on a longer track.
+            seed: For the draws.
+
+        Returns:
+            For each metric X, its mean, X_low and X_high, and X_raw for straight lines from fix to fix.
+
+        Example:
+            >>> fit.metrics("1d")[["id", "start", "distance", "distance_low", "distance_high"]]
+        """
+        results = self._asking(window=window, resolution=resolution, metric_draws=draws, seed=seed)
+        return self._table("windows", results, explain_speed=True)
+
+    def measure(
+        self,
+        function: PathFunction,
+        step: Duration | None = None,
+        *,
+        draws: int = MEASURE_DRAWS,
+        seed: int | None = None,
+    ) -> pd.DataFrame:
+        """Any quantity of a path, with a 95% interval. It may be signed, a count, or mostly zero.
+
+        Args:
+            function: From a `tp.Paths`, whose arrays are (draws, times), to a number for each draw. It is
+                called on a few draws at a time. It gives NaN for a draw on which the quantity has no value.
+            step: The time between a path's points. By default it is the resolution of `metrics`.
+            draws: How many paths to measure, from 39.
+            seed: For the draws.
+
+        Returns:
+            `id`, `estimate` (the mean over the draws), `low` and `high`. If the function gives a dict, there
+            are columns X, X_low and X_high for each key X.
+
+        Example:
+            >>> fit.measure(lambda paths: paths.lat.min(axis=1), "1h")
+        """
+        return assemble((each.id, each.measure(function, step, draws)) for each in self._asking(seed=seed))
+
+    def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
+        """`parameters`, with a chosen kind of interval.
+
+        Args:
+            method: "wald", "profile" for a Gaussian model, or "auto" for Wald's where they can be trusted.
+
+        Example:
+            >>> tp.fit("example.csv", "ctcrw").intervals("profile")
+        """
+        if self._results.settings.bayes and method == "profile":
+            raise InputError(NO_PROFILE)
+        return self.table("parameters", intervals=method)
+
+    def profile(self, parameter: str, grid: ArrayLike | None = None) -> pd.DataFrame:
+        """The profile log-likelihood of a Gaussian model's parameter.
+
+        Args:
+            parameter: Its name.
+            grid: The values to hold it at. By default they span its interval.
+
+        Returns:
+            Each `value`, its `log_likelihood` and `drop`, and the exact ends of the 95% interval.
+
+        Example:
+            >>> tp.fit("example.csv", "ctcrw").profile("tau")
+        """
+        values = None if grid is None else np.asarray(grid, float)
+        parts = [profile_table(fit, parameter, values) for fit in self.tracks.values()]
+        return pd.concat(parts, ignore_index=True)
+
+    def residuals(self) -> pd.DataFrame:
+        """Each fix against its forecast from those before it.
+
+        Returns:
+            `time`, `log_density`, and `east` and `north`, which are standard normal if the model is right.
+
+        Example:
+            >>> fit.residuals().groupby("id")[["east", "north"]].std()
+        """
+        return self.table("residuals")
+
+    def checks(self, seed: int | None = None) -> pd.DataFrame:
+        """Residual quantiles and autocorrelation, and steps and turns, beside what a right model would give.
+
+        Args:
+            seed: For the tracks that are simulated from the fit.
+
+        Returns:
+            `check`, `at`, `observed`, `expected`, and the 95% range from `low` to `high`.
+
+        Example:
+            >>> fit.checks().query("observed < low or observed > high")
+        """
+        return self.table("checks", seed=seed)
+
+    def plot_checks(self, animal: str | None = None, seed: int | None = None) -> "Figure":
+        """A matplotlib figure of the `checks`.
+
+        Args:
+            animal: Its id. By default, the first animal's.
+            seed: As in `checks`.
+
+        Example:
+            >>> fit.plot_checks("seal_1").savefig("checks.pdf")
+        """
+        from truepath.outputs.figures.checks import checks
+
+        name = next(iter(self.tracks)) if animal is None else self._results.animal(str(animal)).id
+        return checks(self._table("checks", self._asking(only=[name], seed=seed)))
+
+    def plot(self, animal: str | None = None) -> "Figure":
+        """A matplotlib figure.
+
+        Args:
+            animal: The id of one, for its map, speed and persistence. By default it is a map of them all.
+
+        Example:
+            >>> fit.plot().savefig("map.pdf")
+        """
+        from truepath.outputs.figures.animal import one_animal
+        from truepath.outputs.figures.maps import all_animals
+
+        if animal is None:
+            return all_animals([Sketch.of(fit) for fit in self.tracks.values()])
+        chosen = self._results.animal(str(animal))
+        return one_animal(Sketch.of(chosen.fit, chosen.movement.along))
+
+    def report(self, path: str | Path, tiles: str | None = None) -> None:
+        """Write one web page on every animal.
+
+        Args:
+            path: A name that ends in .html.
+            tiles: The address of a server's map tiles. Without it, the page uses no network.
+
+        Example:
+            >>> fit.report("report.html")
+        """
+        if (path := Path(path)).suffix.lower() not in (".html", ".htm"):
+            raise InputError(
+                f"A report is a web page, so give it a name that ends in .html, not {path.name!r}."
+            )
+        writers.report(self._asking(tiles=tiles), path)
+
+    def to_geodataframe(self, step: Duration | None = None, at: Any = None, layer: str = "points") -> Any:
+        """`predict` as a GeoDataFrame. It needs the `geo` extra.
+
+        Args:
+            step, at: The times, as in `predict`.
+            layer: "points", which movingpandas accepts, "lines", or the 95% "ellipses".
+
+        Example:
+            >>> fit.to_geodataframe("6h", layer="lines")
+        """
+        return geodataframe(self.predict(step, at), layer)
+
+    def to_movehmm(
+        self, count: int, step: Duration, seed: int | None = None, blank_beyond: Duration | None = None
+    ) -> pd.DataFrame:
+        """`draw` as moveHMM and momentuHMM want it.
+
+        Args:
+            count, step, seed: As in `draw`.
+            blank_beyond: Leave positions blank further than this from a fix. By default it is two steps.
+
+        Returns:
+            `draw`, `ID`, `animal`, `time`, `x`, `y` and `crs`.
+
+        Example:
+            >>> fit.to_movehmm(20, "6h").to_csv("steps.csv")
+        """
+        return Layout.of(self.fixes, step, blank_beyond).table(self.draw(count, step, seed=seed))
+
+    def export(
+        self, path: str | Path, step: Duration | None = None, at: Any = None, layer: str | None = None
+    ) -> None:
+        """Write `predict` to a file.
+
+        Args:
+            path: A name that ends in .parquet, .gpkg or .geojson.
+            step, at: The times, as in `predict`.
+            layer: As in `to_geodataframe`. By default a GeoPackage has all three, and GeoJSON the points.
+
+        Example:
+            >>> fit.export("tracks.gpkg", step="6h")
+        """
+        write_positions(self.predict(step, at), Path(path), layer)
+
+    def __repr__(self) -> str:
+        return self._summary.text()
+
+    def _repr_html_(self) -> str:
+        return self._summary.html()
+
+    @cached_property
+    def _summary(self) -> "Summary":
+        from truepath.run.summary import Summary
+
+        return Summary(self._results)
+
+    def _asking(self, **changes: Any) -> Results:
+        return self._results.asking(**{name: value for name, value in changes.items() if value is not None})
+
+    def _table(self, name: str, results: Results, explain_speed: bool = False) -> pd.DataFrame:
+        """These tables have no column of messages, so warnings say why something is missing."""
+        table = results.table(name)
+        for each in (each for each in results.outcomes if each.id in self.tracks):
+            movement = results.animal(each.id).movement if explain_speed and not each.messages else None
+            blank = [movement.note] if movement and np.isnan(movement.whole["speed"]).any() else []
+            for message in each.messages + blank:
+                warnings.warn(f"{each.id}: {message}", stacklevel=3)
+        return table
+
+
+class Sampled(Fit):
+    """A `Fit` from `tp.sample`, with the chains behind it."""
+
+    @property
+    def chains(self) -> Chains:
+        """`chains[name]` is chains × draws. With several animals, use `chains_of`."""
+        return self.chains_of(None)
+
+    def chains_of(self, animal: str | None) -> Chains:
+        """One animal's chains. Animals have chains of their own lengths, so they share no array.
+
+        Args:
+            animal: Its id.
+
+        Returns:
+            A mapping from each parameter's name to an array of chains × draws.
+
+        Example:
+            >>> sampled.chains_of("seal_1")["tau"].mean()
+        """
+        if animal is None and len(self.tracks) == 1:
+            (animal,) = self.tracks
+        if str(animal) not in self.tracks:
+            ids = list(self.tracks)
+            raise InputError(
+                f"Name one of the {len(ids)} fitted animals, as in fit.chains_of({ids[0]!r}). "
+                "fit.animals lists them."
+            )
+        return cast(HasChains, self.tracks[str(animal)]).chains
+
+    @cached_property
+    def diagnostics(self) -> pd.DataFrame:
+        """R-hat and the effective sample sizes, for each animal and parameter."""
+        every = {animal: self.chains_of(animal) for animal in self.tracks}
+        return pd.DataFrame(
+            {"id": animal, **diagnosis._asdict(), "draws": chains.plan.chains * chains.length}
+            for animal, chains in every.items()
+            for diagnosis in chains.diagnoses
+        )
+
+    def to_arviz(self, animal: str | None = None) -> Any:
+        """One animal's chains in ArviZ's format.
+
+        Args:
+            animal: Its id, if there are several.
+
+        Example:
+            >>> arviz.plot_trace(sampled.to_arviz("seal_1"))
+        """
+        return self.chains_of(animal).to_arviz()

@@ -1,0 +1,142 @@
+"""A run before any fitting: its input, read and checked, and cut into jobs."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+import pyarrow as pa
+
+from truepath.analysis.resolution import Scales
+from truepath.analysis.times import Asked, check_size
+from truepath.catalogue import Settings
+from truepath.errors import InputError
+from truepath.limits import MAX_DRAWS
+from truepath.outputs.gis import check_gis
+from truepath.outputs.movehmm import Layout
+from truepath.reading import Reading, Source, as_herd, read_rows
+from truepath.run.jobs import Job, method_for
+from truepath.sources import checksum
+from truepath.tracks import Animal, animals_of
+from truepath.tracks.clock import stamps_of
+from truepath.versions import versions
+
+if TYPE_CHECKING:
+    from truepath.run.folder import Draft
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    reading_options: Mapping[str, Any]
+    reading: Reading | None  # None if the fixes came as a DataFrame
+    fixes: pd.DataFrame
+    lost: Mapping[str, str]  # the animals with no usable fix, and why
+    checksums: Mapping[Path, str]  # of the inputs, as they were when read
+
+    @classmethod
+    def of(cls, source: Source, settings: Settings, options: Mapping[str, Any]) -> Self:
+        method_for(settings)
+        _check(settings)
+        inputs, reading = list(settings.files().values()), None
+        if isinstance(source, pd.DataFrame):
+            fixes, lost, *_ = as_herd(source, **options)
+        else:
+            reading = read_rows(source, **options)
+            # Reading takes three times the memory that the fixes need, and the allocator would keep it.
+            pa.default_memory_pool().release_unused()
+            fixes, lost, inputs = reading.usable_fixes(), reading.lost_animals(), [*reading.files, *inputs]
+        return cls(
+            settings,
+            options,
+            reading,
+            fixes,
+            lost,
+            {each: checksum(each) for each in inputs if each.is_file()},
+        )
+
+    def asking(self, **changes: Any) -> Self:
+        """The same fixes, with other questions."""
+        plan = replace(self, settings=replace(self.settings, **changes))
+        _check(plan.settings)
+        vars(plan)["animals"] = self.animals
+        if changes.get("resolution") is changes.get("window") is None:
+            vars(plan)["scales"] = self.scales
+        return plan
+
+    @cached_property
+    def animals(self) -> list[Animal]:
+        return list(animals_of(self.fixes))
+
+    @cached_property
+    def scales(self) -> Scales:
+        return Scales.of(self.animals, self.settings.resolution, self.settings.window, self.settings.gap)
+
+    @cached_property
+    def asked(self) -> Asked | None:
+        """A file's dates are read as the fixes' are, and so are its columns if it has the same ones."""
+        if (table := self.settings.at) is None:
+            return None
+        options = self.reading_options if "at" in self.settings.files() else {}
+        times, ids = stamps_of(self.fixes["time"].iloc[:1]), [animal.id for animal in self.animals]
+        for shared in (("id", "time", "date"), ("id",), ("time", "date"), ()):
+            try:
+                given = {name: options.get(name) for name in ("date_order", "time_zone", *shared)}
+                return Asked.read(table, times, ids, **given)
+            except InputError as error:
+                fault = str(error)
+        if "--id" in fault or "--time " in fault:
+            fault += " In the table of times, it is enough to name the columns id and time."
+        raise InputError(fault)
+
+    def jobs(self) -> list[Job]:
+        """A job for each animal, in the order of the fixes. A run that cannot be finished is refused here."""
+        settings, asked = self.settings, self.asked
+        jobs = [
+            Job(each, settings, self.scales, asked.times(each.id) if asked else None) for each in self.animals
+        ]
+        rows = sum(job.positions for job in jobs)
+        check_size(max(settings.draws, 1) * rows)
+        if {"gpkg", "geojson"}.intersection(settings.export):
+            check_gis(self.fixes.columns, rows, "geojson" in settings.export)
+        if "movehmm" in settings.export:
+            Layout.of(self.fixes, settings.step, settings.blank_beyond)
+        return jobs
+
+    def account(self) -> str:
+        """What was read."""
+        return self.reading.account() if self.reading else ""
+
+    def facts(self) -> dict[str, Any]:
+        inputs = {path.as_posix(): digest for path, digest in self.checksums.items()}
+        if not (self.reading and self.reading.files):
+            hashes = pd.util.hash_pandas_object(self.fixes, index=False).to_numpy()
+            inputs["the table of fixes"] = f"sha256:{hashlib.sha256(hashes.tobytes()).hexdigest()}"
+        reading = {
+            name: "a table" if isinstance(value, pd.DataFrame) else value
+            for name, value in self.reading_options.items()
+        }
+        return {
+            "versions": versions(),
+            "settings": self.settings.recorded(),
+            "reading": reading,
+            "inputs": inputs,
+        }
+
+    def publishing(self, folder: Path) -> "AbstractContextManager[Draft]":
+        from truepath.run.folder import publishing
+
+        return publishing(folder, self.settings.outputs(), list(self.checksums), self.facts())
+
+
+def _check(settings: Settings) -> None:
+    if not 0 <= settings.draws <= MAX_DRAWS:
+        raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {settings.draws:,}.")
+    if settings.tiles is not None:
+        from truepath.outputs.report.tiles import origin_of
+
+        origin_of(settings.tiles)
