@@ -47,7 +47,7 @@ def seconds_to_open(browser, path):
 
     page.goto(path.as_uri(), timeout=300_000)
     first = spent()
-    page.evaluate("choose(1); document.body.ariaBusy = 'true'")
+    page.evaluate("current = null; choose(1)")
     second = spent() - first
     page.close()
     return first, second

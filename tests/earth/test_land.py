@@ -24,7 +24,7 @@ PLACES = {
 def winding(land, point):
     """How many times the rings go round the point, anticlockwise."""
     total = 0
-    for ring in land.rings:
+    for ring in land.rings.pieces():
         if Path(np.column_stack([ring.real, ring.imag])).contains_point((point.real, point.imag)):
             total += np.sign(np.sum(ring.real * np.roll(ring.imag, -1) - ring.imag * np.roll(ring.real, -1)))
     return total
@@ -50,5 +50,32 @@ def test_a_map_of_the_world_has_land_on_both_sides_of_the_antimeridian():
 
 def test_a_ragged_coast_keeps_within_its_share_of_points():
     fine, coarse = (land_on(Sheet(6, 61, 8), np.zeros(1, complex), most) for most in (60_000, 1000))
-    assert sum(map(len, coarse.rings)) <= 1000 < sum(map(len, fine.rings))
+    assert len(coarse.rings.points) <= 1000 < len(fine.rings.points)
     assert coarse.tolerance > fine.tolerance
+
+
+def distance_to(lines, sheet, lon, lat):
+    """Metres on the sheet from a place to the nearest stroke."""
+    points = lines.broken() - sheet.project(np.array([lon]), np.array([lat]))
+    start, step = points[:-1], np.diff(points)
+    with np.errstate(invalid="ignore"):
+        along = np.clip(-(start * step.conjugate()).real / np.abs(step) ** 2, 0, 1)
+    return np.nanmin(np.abs(start + along * step), initial=np.inf)
+
+
+@pytest.mark.parametrize("mercator", [False, True])
+def test_an_inland_map_has_its_rivers_and_borders(mercator):
+    sheet = Sheet(7.5, 48, 1, mercator)
+    land = land_on(sheet, sheet.project(np.array([7.5]), np.array([48.0])))
+    rhine_at_strasbourg, black_forest = (7.80, 48.57), (8.3, 48.3)
+    for lines in (land.rivers, land.borders):
+        assert distance_to(lines, sheet, *rhine_at_strasbourg) < 4000
+        assert distance_to(lines, sheet, *black_forest) > 10_000
+
+
+@pytest.mark.parametrize(("lon", "lat"), [(180, 67), (180, -87), (0, -80)])
+def test_no_shore_runs_where_the_data_cut_a_continent(lon, lat):
+    sheet = Sheet(lon, lat, 8)
+    land = land_on(sheet, np.zeros(1, complex))
+    assert distance_to(land.rings, sheet, lon, lat) < 5000
+    assert distance_to(land.shore, sheet, lon, lat) > 30_000

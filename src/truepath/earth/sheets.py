@@ -5,19 +5,39 @@ serves what spans more than that can, and goes with web tiles.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from pyproj import Proj
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Floats, Integers, Points
 from truepath.earth.frames import WGS84
 
 RADIUS = WGS84.a  # the sphere of web tiles
 _WIDEST_STEREOGRAPHIC = 80
 _LAST_MERCATOR_LATITUDE = 85.05
+
+
+class Lines(NamedTuple):
+    """Lines or rings on a sheet, end to end."""
+
+    points: Points
+    breaks: Integers = np.zeros(0, int)  # the first point of each after the first
+
+    @classmethod
+    def of(cls, pieces: Sequence[Points]) -> Self:
+        ends = np.cumsum([len(piece) for piece in pieces], dtype=int)
+        return cls(np.concatenate([np.zeros(0, complex), *pieces]), ends[:-1])
+
+    def pieces(self) -> list[Points]:
+        return np.split(self.points, self.breaks) if len(self.points) else []
+
+    def broken(self) -> Points:
+        """As one line, with a NaN wherever the pen lifts."""
+        return np.insert(self.points, self.breaks, complex(np.nan, np.nan))
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,16 @@ from truepath.arrays import Columns, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.outputs.tables import position_columns
 from truepath.tracks import Track
+from truepath.tracks.sensors.stated import error_sources
 
 MOST_POINTS = 15_000
 # A fix with less weight than this is shown as doubted.
 LOW_WEIGHT = 0.25
 
+DRAWS = 6
+
 _LEAST_GRID = 1000
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -24,23 +28,36 @@ class Sketch:
     id: str
     path: Columns  # as in positions.csv
     fixes: Columns  # time, coordinates and weight
+    draws: Columns  # each coordinate of a few posterior paths, as draws × the path's times
     doubted_count: int  # before any thinning
+    usual_error: float  # the median over time, outside gaps, of the 95% region's long semi-axis
+    gaps: Floats  # the length of each
+    error_sources: list[str]
     length_unit: str
     time_unit: str
 
     @classmethod
-    def of(cls, fit: TrackFit, along: Along | None = None) -> Self:
+    def of(cls, fit: TrackFit, along: Along | None = None, seed: int = 0) -> Self:
         track, weight = fit.track, fit.weights()
-        stamps = track.clock.stamps(_path_times(track))
+        time, on_grid = _path_times(track)
+        stamps = track.clock.stamps(time)
         path = position_columns(fit, stamps) | (along.at(track, stamps) if along else {})
         # A time can cross the end of its segment as it is rounded to the microsecond.
         path["segment"] = np.maximum.accumulate(path["segment"])
         shown = _fixes_to_show(weight, MOST_POINTS)
-        east, north, _ = track.frame.from_plane(track.time[shown], track.position[shown])
-        coordinates = dict(zip(track.frame.names, (east, north), strict=False))
-        fixes = {"time": track.stamps[shown], **coordinates, "weight": weight[shown]}
-        doubted = int(np.count_nonzero(weight < LOW_WEIGHT))
-        return cls(track.id, path, fixes, doubted, track.length_unit, track.clock.unit)
+        places = _coordinates(track, track.time[shown], track.position[shown])
+        return cls(
+            id=track.id,
+            path=path,
+            fixes={"time": track.stamps[shown], **places, "weight": weight[shown]},
+            draws=_coordinates(track, time, fit.draw(time, DRAWS, track.generator(seed))),
+            doubted_count=int(np.count_nonzero(weight < LOW_WEIGHT)),
+            usual_error=float(np.median(path["major_95"][on_grid])),
+            gaps=track.segments.first[1:] - track.segments.last[:-1],
+            error_sources=error_sources(track),
+            length_unit=track.length_unit,
+            time_unit=track.clock.unit,
+        )
 
     @property
     def axes(self) -> list[str]:
@@ -56,6 +73,7 @@ class Sketch:
             self,
             path={name: column[points] for name, column in self.path.items()},
             fixes={name: column[fixes] for name, column in self.fixes.items()},
+            draws={name: column[:, points] for name, column in self.draws.items()},
         )
 
 
@@ -63,16 +81,24 @@ def plot_data(animal: FittedAnimal) -> list[Sketch]:
     return [Sketch.of(animal.fit, animal.movement.along)]
 
 
-def _path_times(track: Track) -> Floats:
-    """The fixes' times, and an even grid that shows the doubt growing between them."""
+def _coordinates(track: Track, time: Floats, position: Points) -> Columns:
+    east, north, _ = track.frame.from_plane(time, position)
+    return dict(zip(track.frame.names, (east, north), strict=False))
+
+
+def _path_times(track: Track) -> tuple[Floats, Integers]:
+    """The fixes' times with a grid that shows the uncertainty between them, and the rows of that grid."""
     most = MOST_POINTS * 2 // 3
     at_fixes = track.time[_points_to_show(track.position, track.segments.number(track.time), most)]
     first, last = track.segments
     covered = np.append(0, np.cumsum(last - first))
     count = min(max(len(at_fixes), _LEAST_GRID), MOST_POINTS - len(at_fixes))
-    ticks = np.linspace(0, covered[-1], count, endpoint=False)
+    # A stratified sample of the time. An even grid could keep step with the fixes, and fall only on them.
+    ticks = (np.arange(count) + np.arange(count) * _GOLDEN % 1) * covered[-1] / count
     segment = np.minimum(np.searchsorted(covered, ticks, side="right"), len(first)) - 1
-    return np.union1d(at_fixes, first[segment] + ticks - covered[segment])
+    grid = first[segment] + (ticks - covered[segment])
+    time = np.union1d(at_fixes, grid)
+    return time, np.searchsorted(time, grid)
 
 
 def _points_to_show(place: Points, segment: Integers, most: int) -> Integers:

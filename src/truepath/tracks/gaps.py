@@ -8,8 +8,8 @@ from truepath.arrays import Floats, Integers
 from truepath.tracks.clock import Clock, Duration
 from truepath.tracks.measurements import typical
 
-_SHORTEST_GAP_HOURS = 7 * 24
-_SHORTEST_GAP_INTERVALS = 20
+SHORTEST_GAP_HOURS = 7 * 24
+SHORTEST_GAP_INTERVALS = 20
 
 
 class Segments(NamedTuple):
@@ -22,7 +22,7 @@ class Segments(NamedTuple):
         if gap is None and not clock.calendar:
             return cls(time[:1], time[-1:])
         intervals = np.diff(time)
-        usual = max(_SHORTEST_GAP_HOURS, _SHORTEST_GAP_INTERVALS * typical(intervals))
+        usual = max(SHORTEST_GAP_HOURS, SHORTEST_GAP_INTERVALS * typical(intervals))
         cuts = np.flatnonzero(intervals > (usual if gap is None else clock.span(gap)))
         return cls(time[np.append(0, cuts + 1)], time[np.append(cuts, -1)])
 

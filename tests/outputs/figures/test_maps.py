@@ -24,7 +24,7 @@ def test_no_line_crosses_a_gap():
     figure = tp.fit(gps_track(hours=np.r_[0:40, 900:940]), model="ctcrw").plot("a")
     for axes in figure.axes:
         (path,) = (line for line in axes.lines if line.get_label() == "Estimated path")
-        assert np.isnan(path.get_ydata()[:-1]).sum() == 1
+        assert np.isnan(path.get_ydata()).sum() == 1
 
 
 def test_a_track_on_a_line_is_drawn_against_time():
@@ -40,8 +40,30 @@ def test_a_track_on_a_line_is_drawn_against_time():
 def test_an_ellipse_on_the_sheet_ends_where_it_does_on_the_ground(mercator):
     lon, lat, bearing, reach = np.array([[170, -150, 100.0], [60, 80, 70], [30, 100, 170], [900, 2000, 50]])
     path = {"lon": lon, "lat": lat, "orientation": bearing, "major_95": reach, "minor_95": reach / 2}
-    sketch = Sketch("a", path, path, 0, "m", "h")
+    sketch = Sketch("a", path, path, {}, 0, 0.0, np.zeros(0), [], "m", "h")
     scene = Scene.of(sketch, sheet := sheet_for([sketch], mercator))
     tip_lon, tip_lat, _ = Geod(ellps="WGS84").fwd(lon, lat, bearing, reach)
     tips = sheet.project(sheet.nearby(tip_lon), tip_lat)
     np.testing.assert_allclose(scene.major, tips - scene.path, rtol=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+def test_ids_in_any_script_are_drawn_without_warnings(tmp_path, caplog):
+    names = ["海豹", "물범", "सील", "فقمة", "🦭", "\U00030edd"]
+    fit = tp.fit(herd(*names), model="irw")
+    for figure in (together := fit.plot(), fit.plot("海豹"), fit.plot_checks("海豹")):
+        figure.savefig(tmp_path / "figure.pdf")
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+    assert len({text.get_text() for text in together.legends[0].get_texts()}) == len(names)
+
+
+def test_an_animals_map_has_draws_and_a_key_to_what_is_in_view():
+    inland, coastal = (
+        {
+            text.get_text().split(" (")[0]
+            for text in tp.fit(fixes, model="irw").plot("a").legends[0].get_texts()
+        }
+        for fixes in (gps_track(lon=10, lat=25), gps_track(lon=5, lat=60.3, hours=np.arange(300)))
+    )
+    assert {"Possible paths", "Land"} <= inland & coastal
+    assert coastal - inland == {"Shore"}

@@ -1,6 +1,5 @@
 import hashlib
 import html
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,11 @@ import pytest
 from made_up import gps_track, herd, read_table
 
 import truepath as tp
+from truepath.analysis.along import COLUMNS
+from truepath.outputs.plot_data import DRAWS
 from truepath.outputs.report import drawings
+from truepath.outputs.report.methods import MODELS, WORKS
+from truepath.run.api.fitting import MODEL_NAMES
 
 
 def words_of(path):
@@ -48,7 +51,7 @@ def test_the_default_model_shows_a_wild_fix_and_explains_its_parameters(tmp_path
     fit = tp.fit(fixes)
     fit.report(tmp_path / "report.html")
     words = words_of(tmp_path / "report.html")
-    assert re.search(r" 100 [1-3] [\d.]+ m ", words)
+    assert re.search(r" [\d.]+ k?m 100 [1-3] ", words)
     assert "heavy-tailed" in words
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<small></small>" not in page
@@ -70,11 +73,72 @@ def test_many_long_tracks_fit_in_a_mail():
     sketch, rng, size = drawings.Sketch.of(fit), np.random.default_rng(0), 15_000
     time = np.datetime64("2024", "us") + rng.integers(1e9, size=size).cumsum()
     place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
-    sizes = {name: rng.lognormal(0, 1, size) for name in (*drawings.COLUMNS, "major_95", "minor_95")}
+    sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}
     path = place | sizes | {"orientation": rng.uniform(0, 180, size), "segment": np.ones(size, int)}
-    sketch = replace(sketch, path=path, fixes=place | {"weight": rng.uniform(size=size)})
+    draws = {name: rng.normal(place[name], 0.1, (DRAWS, size)) for name in ("lon", "lat")}
+    sketch = replace(sketch, path=path, draws=draws, fixes=place | {"weight": rng.uniform(size=size)})
     drawing = drawings.animal(
         sketch.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
     )
-    # The rest of the 20 MB is for the scripts, the shores and the overview.
-    assert 50 * len(json.dumps(drawing)) < 14e6
+    # The rest of the 20 MB is for the shores and the overview.
+    assert 50 * len(drawing.text) < 17e6
+
+
+def methods_of(path="out/report.html"):
+    return re.search("To adapt for a paper.(.*)Record of the run", words_of(path))[1]
+
+
+def argos_track(name="a", **settings):
+    return gps_track(name, **settings).assign(sensor="argos", **{"class": "1"})
+
+
+@pytest.mark.parametrize(
+    ("track", "options", "corrected"),
+    [(gps_track, [], False), (argos_track, ["--copying", "0"], False), (argos_track, [], True)],
+)
+def test_methods_claims_an_argos_correction_only_where_one_was_made(run_fit, track, options, corrected):
+    run_fit(track(), *options)
+    methods = methods_of()
+    assert ("Argos errors were corrected" in methods) == corrected
+    assert ("Vincent, McConnell" in methods) == (track is argos_track)
+
+
+def test_methods_gives_the_gaps_and_counts_that_agree_with_the_record(run_fit):
+    fixes = pd.concat(
+        [argos_track(hours=np.r_[0:30, 102:132]), argos_track("b", hours=[0, 1])], ignore_index=True
+    )
+    fixes.loc[5, "lat"], fixes.loc[[7, 8, 9], "class"] = np.nan, "Z"
+    run_fit(fixes, "--model", "irw", "--gap", "2d", status=3)
+    assert "Usable fixes: 61 of 62 rows" in words_of("out/report.html")
+    for words in (
+        "Of 62 rows of data, 61 held usable fixes.",
+        "we left out 3 (Argos class Z) and 2 (from 1 animal that could not be fitted)",
+        "1 animal from 56 fixes",
+        "longer than 2 days",
+        "1 such gap, of 3.04 days",
+    ):
+        assert words in methods_of()
+
+
+def test_methods_claims_no_distance_where_all_are_blank(run_fit):
+    run_fit(gps_track(), "--model", "irw", "--resolution", "1min")
+    assert read_table("out/animals.csv")["distance"].isna().all()
+    assert "we give no distance or speed" in methods_of()
+    assert "were measured" not in methods_of()
+
+
+def test_every_model_has_its_words_and_every_citation_its_work():
+    assert set(MODELS) == set(MODEL_NAMES)
+    cited = re.findall(r"[A-Z][\w-]+(?: et al\.| and [A-Z][\w-]+)? \d{4}", str(MODELS))
+    assert set() < set(cited) <= set(WORKS)
+
+
+def test_a_row_has_one_unit_of_length_and_the_page_names_its_licence(run_fit):
+    run_fit(gps_track(), "--model", "ctcrw")
+    words = words_of("out/report.html")
+    row = re.search("Down-weighted a (.*?)Usually within:", words)[1]
+    assert re.findall(r"\bk?m\b\S*", row) == ["km", "km/h", "km"]
+    assert not re.search(r"\bm/h", words)
+    assert "In steps of 1 h Fix to fix" in words
+    assert "GNU Lesser General Public License, version 3" in words
+    assert "https://www.gnu.org/licenses/lgpl-3.0.html" in Path("out/report.html").read_text("utf-8")

@@ -2,83 +2,58 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from truepath.arrays import Floats
-from truepath.outputs.figures.colours import INK, RED, REGION
-from truepath.outputs.figures.maps import ENDS, WIDTH, draw_ground, plane
+from truepath.outputs.figures.colours import REGION
+from truepath.outputs.figures.fonts import make_legible
+from truepath.outputs.figures.layers import Depth, fix_layers, path_layer, track_layers
+from truepath.outputs.figures.maps import WIDTH, draw_map, looks_of
 from truepath.outputs.figures.picture import Picture
-from truepath.outputs.figures.scene import Scene, joined, sheet_for
-from truepath.outputs.figures.style import ESTIMATE, FIXES, Role, house_style, legend_below
+from truepath.outputs.figures.scene import Chart, Scene, sheet_for
+from truepath.outputs.figures.style import house_style
 from truepath.outputs.plot_data import Sketch
 
-_PATH: Role = ESTIMATE | {"linewidth": 1.0, "label": "Estimated path"}
-_BAND: Role = {"color": REGION, "linewidth": 0, "zorder": 1}
-_TRUSTED: Role = FIXES | {"markersize": 2.4, "label": "Fix"}
-_DOUBTED: Role = FIXES | {
-    "color": RED,
-    "marker": "x",
-    "mew": 0.9,
-    "markersize": 4,
-    "label": "Down-weighted fix",
-}
 _MAP_SHAPE, _CHART_HEIGHT = 0.6, 1.15
 
 
 @house_style
 def one_animal(sketch: Sketch) -> Figure:
     scene = Scene.of(sketch, sheet_for([sketch]))
-    rulers, mapped = scene.rulers(), len(sketch.axes) > 1
-    paces = scene.paces()
-    heights = [_CHART_HEIGHT] * (len(rulers) + len(paces))
+    charts, mapped = scene.charts(), len(sketch.axes) > 1
+    heights = [_CHART_HEIGHT] * len(charts)
     heights[0] *= 1 if mapped else 2
     heights = [(WIDTH - 0.8) * _MAP_SHAPE] * mapped + heights
-    figure = Picture(figsize=(WIDTH, sum(heights) + 1.5))
+    figure = Picture(figsize=(WIDTH, sum(heights) + 1.3 + 0.5 * mapped))
     panels = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
-    panels[0].set_title(sketch.id, fontweight="bold")
-    if mapped:
-        _draw_map(panels[0], scene)
-    charts = panels[mapped:]
-    for axes, ruler, path, band, fixes in zip(
-        charts, rulers, plane(scene.path), plane(scene.bands), plane(scene.fixes), strict=False
-    ):
-        _draw_line(axes, scene, ruler.label, *(ruler.read(path + side * band) for side in (0, -1, 1)))
-        axes.set_ylim(axes.get_ylim())
-        _draw_fixes(axes, scene, sketch.fixes["time"], ruler.read(fixes))
-    for axes, pace in zip(charts[len(rulers) :], paces, strict=True):
-        _draw_line(axes, scene, pace.label, *pace.values(sketch))
-        axes.set_ylim(0, pace.most)
-    _share_time(charts, sketch.time_unit == "h")
-    figure.align_ylabels(charts)
-    return legend_below(charts[0])
+    make_legible(panels[0].set_title(sketch.id, fontweight="bold"))
+    key = draw_map(panels[0], [scene], scene.view.shaped(_MAP_SHAPE), track_layers(scene)) if mapped else {}
+    below = panels[mapped:]
+    for axes, chart in zip(below, charts, strict=True):
+        _draw_chart(axes, scene, chart)
+    _share_time(below, sketch.time_unit == "h")
+    figure.align_ylabels(below)
+    key |= {label: handle for handle, label in zip(*below[0].get_legend_handles_labels(), strict=True)}
+    legend = figure.legend(key.values(), key, loc="outside lower center", ncols=4)
+    # One faint line alone would not show.
+    for handle in legend.findobj(Line2D):
+        handle.set_alpha(1)
+    return figure
 
 
-def _draw_map(axes: Axes, scene: Scene) -> None:
-    sizes = 2 * np.abs(scene.major), 2 * scene.minor, np.degrees(np.angle(scene.major))
-    places = np.column_stack(plane(scene.path))
-    axes.add_collection(
-        EllipseCollection(*sizes, units="xy", offsets=places, offset_transform=axes.transData, **_BAND)
-    )
-    _draw_fixes(axes, scene, *plane(scene.fixes))
-    axes.plot(*plane(joined(np.split(scene.path, scene.breaks))), **_PATH)
-    axes.plot(*plane(scene.path[:1]), marker="o", mfc="white", color=INK, **ENDS)
-    axes.plot(*plane(scene.path[-1:]), marker="s", color=INK, **ENDS)
-    draw_ground(axes, [scene], scene.view.shaped(_MAP_SHAPE))
-
-
-def _draw_line(axes: Axes, scene: Scene, label: str, *values: Floats) -> None:
-    line, low, high = map(scene.broken, values)
-    axes.plot(scene.time, line, **_PATH)
-    axes.fill_between(scene.time, low, high, label="95% region", **_BAND)
-    axes.set_ylabel(label)
-
-
-def _draw_fixes(axes: Axes, scene: Scene, x: Floats, y: Floats) -> None:
-    for own, looks in ((~scene.doubted, _TRUSTED), (scene.doubted, _DOUBTED)):
-        if own.any():
-            axes.plot(x[own], y[own], **looks)
+def _draw_chart(axes: Axes, scene: Scene, chart: Chart) -> None:
+    line, low, high = (scene.broken(chart.read(values)) for values in (chart.line, chart.low, chart.high))
+    axes.plot(scene.time, line, **looks_of(path_layer(scene)))
+    axes.fill_between(scene.time, low, high, label="95% interval", color=REGION, linewidth=0, zorder=1)
+    axes.set_ylabel(chart.label)
+    # The limits are fixed first, so that a wild fix does not flatten the rest.
+    axes.set_ylim(axes.get_ylim())
+    axes.set_ylim(chart.least, chart.most)
+    for layer in fix_layers(scene) if chart.axis else ():
+        places = layer.lines.points
+        values = places.real if chart.axis == "x" else places.imag
+        axes.plot(np.asarray(layer.time), chart.read(values), **looks_of(layer._replace(depth=Depth.SHADING)))
 
 
 def _share_time(charts: list[Axes], calendar: bool) -> None:

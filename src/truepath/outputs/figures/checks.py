@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from truepath.outputs.figures.colours import INK
+from truepath.outputs.figures.fonts import make_legible
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.style import BAND, ESTIMATE, FIXES, house_style, legend_below
 from truepath.outputs.files import atomic_write
@@ -40,7 +41,7 @@ def checks(table: pd.DataFrame) -> Figure:
     panels["steps"].xaxis.set_major_formatter(PercentFormatter(1))
     panels["turns"].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels["turns"].set(xticks=range(0, 181, 45), ylim=0)
-    figure.suptitle(str(table["id"].iloc[0]), x=0.01, ha="left", fontweight="bold")
+    make_legible(figure.suptitle(str(table["id"].iloc[0]), x=0.01, ha="left", fontweight="bold"))
     return legend_below(panels["quantiles"])
 
 

@@ -7,8 +7,12 @@ FOREST = "#275139"
 SAGE = "#93a87f"
 GOLD = "#cda23f"
 RED = "#b5534e"
-SEA = "#e8f0f1"
-LAND = "#cab57e"  # drawn at 35%, over the regions
+SEA = "#d6e6ee"
+LAND = "#f3eedd"
+SHORE = "#4d5f6b"
+RIVER = "#5c9bc4"
+BORDER = "#8d7b96"
+MOSS = "#6f9a5c"
 REGION = "#b0cba4"
 
 # For telling animals apart, in turn. Neighbours differ in lightness as well as hue.

@@ -1,6 +1,6 @@
 """A sketch laid on a flat page. The report and the matplotlib figures both draw from this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -63,6 +63,15 @@ class Scene:
         return cls(sketch, sheet, _places(path, sheet), major, minor, _places(sketch.fixes, sheet))
 
     @property
+    def draws(self) -> Points:
+        """Draws × the path's times. Each stays on the path's side of the edge of a map of the world."""
+        draws = _places(self.sketch.draws, self.sheet)
+        if self.sheet and self.sheet.mercator:
+            around = 2 * np.pi * RADIUS
+            return draws - around * np.round((draws - self.path).real / around)
+        return draws
+
+    @property
     def doubted(self) -> Flags:
         return np.asarray(self.sketch.fixes["weight"] < LOW_WEIGHT)
 
@@ -97,47 +106,55 @@ class Scene:
         margin = max(float(np.median(np.abs(self.major))), 1.0 if self.sheet else 0.0)
         return Box.around(np.append(self.path, x + 1j * y), margin)
 
-    def rulers(self) -> list["Ruler"]:
-        """How to read each coordinate against time: on the Earth, from where the path starts."""
-        unit, view = self.sketch.length_unit, self.view
-        size = 1.0
+    def charts(self) -> list["Chart"]:
+        """What is drawn against time: each coordinate, then speed and persistence if the fixes tell them."""
+        return [*self._position_charts(), *self._pace_charts()]
+
+    def _position_charts(self) -> Iterator["Chart"]:
+        """On the Earth, positions are read from where the path starts."""
+        unit, view, size = self.sketch.length_unit, self.view, 1.0
         if self.sheet:
             size = self.sheet.stretch(complex(np.median(self.path.real), np.median(self.path.imag)))
             if max(view.width, view.height) > 5000 * size:
                 size, unit = 1000 * size, "km"
         names = ("Easting", "Northing") if self.sheet else self.sketch.axes
-        zeros = (self.path[0].real, self.path[0].imag) if self.sheet else (0.0, 0.0)
-        suffix = "" if unit == "length" else f" ({unit})"
-        return [Ruler(name + suffix, zero, size) for name, zero in zip(names, zeros, strict=False)]
+        for name, axis, line, band in zip(names, "xy", plane(self.path), plane(self.bands), strict=False):
+            label = name if unit == "length" else f"{name} ({unit})"
+            yield Chart(label, line, line - band, line + band, line[0] if self.sheet else 0.0, size, axis)
 
-    def paces(self) -> list["Pace"]:
-        """Speed and persistence, unless the fixes are too sparse to tell them."""
-        speed = self.sketch.path["speed"]
-        if np.isnan(speed).all():
-            return []
-        label, size = "Speed", 1.0
-        if (self.sketch.length_unit, self.sketch.time_unit) == ("m", "h"):
-            label, size = ("Speed (km/h)", 1000.0) if np.nanmax(speed) > 2000 else ("Speed (m/h)", 1.0)
-        return [Pace("speed", label, size, None), Pace("persistence", "Persistence", 1.0, 1.03)]
+    def _pace_charts(self) -> Iterator["Chart"]:
+        path = self.sketch.path
+        if np.isnan(path.get("speed", np.nan)).all():
+            return
+        in_km = (self.sketch.length_unit, self.sketch.time_unit) == ("m", "h")
+        label, size = ("Speed (km/h)", 1000.0) if in_km else ("Speed", 1.0)
+        yield Chart.of(label, path, "speed")._replace(size=size, least=0)
+        yield Chart.of("Persistence", path, "persistence")._replace(least=0, most=1.03)
 
 
-class Pace(NamedTuple):
-    column: str
+class Chart(NamedTuple):
+    """A quantity at each of the path's times, with its 95% interval."""
+
     label: str
-    size: float  # of one unit
-    most: float | None
+    line: Floats
+    low: Floats
+    high: Floats
+    zero: float = 0.0  # the value that the axis calls 0
+    size: float = 1.0  # of one of the axis's units
+    axis: str = ""  # "x" or "y" for a coordinate, whose chart shows the fixes too
+    least: float | None = None  # the ends of the axis, where they are fixed
+    most: float | None = None
 
-    def values(self, sketch: Sketch) -> list[Floats]:
-        return [sketch.path[self.column + end] / self.size for end in ("", "_low", "_high")]
-
-
-class Ruler(NamedTuple):
-    label: str
-    zero: float
-    size: float  # of one unit, on the sheet
+    @classmethod
+    def of(cls, label: str, columns: Columns, name: str) -> Self:
+        return cls(label, columns[name], columns[f"{name}_low"], columns[f"{name}_high"])
 
     def read(self, values: Floats) -> Floats:
         return (values - self.zero) / self.size
+
+
+def plane(points: Points) -> tuple[Floats, Floats]:
+    return points.real, points.imag
 
 
 def sheet_for(sketches: Sequence[Sketch], mercator: bool = False) -> Sheet | None:
@@ -145,12 +162,6 @@ def sheet_for(sketches: Sequence[Sketch], mercator: bool = False) -> Sheet | Non
         return None
     lon, lat = (np.concatenate([sketch.path[name] for sketch in sketches]) for name in ("lon", "lat"))
     return Sheet.around(lon, lat, mercator)
-
-
-def joined(lines: Sequence[Points]) -> Points:
-    """Several lines as one, with a NaN wherever the pen lifts."""
-    blank = np.array([complex(np.nan, np.nan)])
-    return np.concatenate([blank[:0], *(part for line in lines for part in (line, blank))])
 
 
 def _places(columns: Columns, sheet: Sheet | None) -> Points:

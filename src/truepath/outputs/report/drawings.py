@@ -1,24 +1,34 @@
 """What the page's scripts draw from. Each animal gets an even share of a fixed number of points."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from truepath.analysis.along import COLUMNS
 from truepath.arrays import Columns, Points
 from truepath.earth.graticule import graticule
-from truepath.earth.land import land_on
-from truepath.earth.sheets import RADIUS, Sheet
-from truepath.outputs.figures.scene import Box, Scene, joined, sheet_for
+from truepath.earth.sheets import RADIUS, Lines, Sheet
+from truepath.outputs.figures.layers import Layer, ground_layers, study_layers, track_layers
+from truepath.outputs.figures.scene import Box, Chart, Scene, sheet_for
 from truepath.outputs.plot_data import Sketch
-from truepath.outputs.report.packing import pack, pack_times
+from truepath.outputs.report.packing import as_text, rounded, stepped, times
 
 Data = dict[str, Any]
 
 # Over the whole page. Together they come to about 14 MB.
 _TRACK_POINTS, _SHORE_POINTS, _OVERVIEW_POINTS = 220_000, 400_000, 40_000
 _FEWEST_POINTS, _MOST_SHORE_POINTS = 40, 60_000
+# An offset from the path, such as a draw's or an interval's, is kept to 3% or better.
+_OFFSET_BITS = 5
+
+
+class Drawing(NamedTuple):
+    """The packed text, and what the page needs in order to leave room for its figures."""
+
+    text: str
+    sheet: Sheet | None
+    charts: Sequence[str] = ()
+    checks: Sequence[str] = ()
 
 
 def share_of_points(animals: int) -> int:
@@ -39,72 +49,93 @@ class Atlas:
         self._paths.setdefault(sheet, []).extend(scene.path for scene in scenes)
         return list(self._paths).index(sheet)
 
-    def sheets(self) -> list[Data]:
+    def sheets(self) -> list[str]:
         share = min(_SHORE_POINTS // max(len(self._paths), 1), _MOST_SHORE_POINTS)
         # The first is the overview's, or the only animal's.
-        return [self._data(sheet, share if n else _MOST_SHORE_POINTS) for n, sheet in enumerate(self._paths)]
+        return [self._text(sheet, share if n else _MOST_SHORE_POINTS) for n, sheet in enumerate(self._paths)]
 
-    def _data(self, sheet: Sheet, points: int) -> Data:
-        land = land_on(sheet, np.concatenate(self._paths[sheet]), points)
-        lines = graticule(sheet)
-        step = np.radians(sheet.span) * RADIUS / 2000
-        return {
-            "name": sheet.name,
-            "radius": RADIUS,
-            "land": _places(joined(land.rings), land.tolerance / 4),
-            "tolerance": land.tolerance,
-            "graticule": _places(joined([line.points for line in lines]), step),
-            "labels": [[line.label, line.meridian] for line in lines],
-        }
+    def _text(self, sheet: Sheet, points: int) -> str:
+        layers = ground_layers(sheet, np.concatenate(self._paths[sheet]), points)
+        lines, step = graticule(sheet), np.radians(sheet.span) * RADIUS / points / 2
+        degrees = _lines(Lines.of([line.points for line in lines]), step)
+        return as_text(
+            {
+                "mercator": sheet.mercator,
+                "radius": RADIUS,
+                "layers": [_layer(layer, step) for layer in layers],
+                "graticule": degrees | {"labels": [[line.label, line.meridian] for line in lines]},
+            }
+        )
 
 
-def overview(sketches: Sequence[Sketch], atlas: Atlas) -> Data:
+def overview(sketches: Sequence[Sketch], atlas: Atlas) -> Drawing:
     sheet = sheet_for(sketches, atlas.tiles)
     share = max(_OVERVIEW_POINTS // len(sketches), _FEWEST_POINTS)
     scenes = [Scene.of(sketch.thinned(share), sheet) for sketch in sketches]
     view = Box.around(np.concatenate([scene.path for scene in scenes]))
     step = (view.width + view.height) / 100_000
-    return {
-        "sheet": atlas.add(scenes),
-        "view": view,
-        "unit": sketches[0].length_unit,
-        "paths": [_places(joined(np.split(scene.path, scene.breaks)), step) for scene in scenes],
-    }
+    layers = [_layer(layer, step) for layer in study_layers(scenes)]
+    content = {"sheet": atlas.add(scenes), "view": view, "unit": sketches[0].length_unit, "layers": layers}
+    return Drawing(as_text(content), sheet)
 
 
-def animal(sketch: Sketch, checks: Columns, atlas: Atlas) -> Data:
+def animal(sketch: Sketch, checks: Columns, atlas: Atlas) -> Drawing:
     scene = Scene.of(sketch, sheet_for([sketch], atlas.tiles))
-    path, bands = sketch.path, scene.bands
-    step = float(np.quantile(np.abs(scene.major), 0.1)) / 32
-    return {
+    view, charts, panels = scene.view, scene.charts(), _checks(checks)
+    step = float(np.quantile(np.abs(scene.major), 0.1)) / 32 or view.width / 1e6
+    path = {
+        **_lines(Lines(scene.path, scene.breaks), step),
+        "time": times(sketch.path["time"]),
+        "major": rounded(np.abs(scene.major), 8),
+        "minor": rounded(scene.minor, 8),
+        "angle": rounded(np.round(np.angle(scene.major) * 32) / 32),
+    }
+    layers = []
+    for layer in track_layers(scene):
+        layers.append(_layer(layer, step))
+        if layer.time is sketch.path["time"]:
+            offset = layer.lines.points - scene.path
+            layers[-1]["x"] = rounded(offset.real, _OFFSET_BITS, path["x"])
+            layers[-1]["y"] = rounded(offset.imag, _OFFSET_BITS, path["y"])
+    content = {
         "sheet": atlas.add([scene]),
-        "view": scene.view,
+        "view": view,
         "unit": sketch.length_unit,
         "calendar": sketch.time_unit == "h",
-        "rulers": [ruler._asdict() for ruler in scene.rulers()],
-        "paces": [pace._asdict() for pace in scene.paces()],
-        "breaks": scene.breaks.tolist(),
-        "path": {
-            "time": pack_times(path["time"]),
-            **_places(scene.path, step),
-            "major": pack(np.abs(scene.major)),
-            "minor": pack(scene.minor),
-            "angle": pack(np.angle(scene.major), 0.02),
-            "x_band": pack(bands.real),
-            "y_band": pack(bands.imag),
-            **{name: pack(path[name], 0.01 if "persistence" in name else None) for name in COLUMNS},
-        },
-        "fixes": {
-            "time": pack_times(sketch.fixes["time"]),
-            **_places(scene.fixes, step),
-            "weight": pack(sketch.fixes["weight"]),
-        },
-        "checks": {
-            check: {name: pack(checks[name][checks["check"] == check]) for name in checks if name != "check"}
-            for check in dict.fromkeys(checks["check"].tolist())
-        },
+        "path": path,
+        "layers": layers,
+        "charts": [_chart(chart, path) for chart in charts],
+        "checks": panels,
+    }
+    return Drawing(as_text(content), scene.sheet, [chart.label for chart in charts], list(panels))
+
+
+def _layer(layer: Layer, step: float) -> Data:
+    looks = {name: value for name, value in layer._asdict().items() if name != "lines"}
+    return {
+        **looks,
+        **_lines(layer.lines, step),
+        "time": None if layer.time is None else times(layer.time),
+        "tips": {name: rounded(values, 8) for name, values in (layer.tips or {}).items()},
     }
 
 
-def _places(points: Points, step: float) -> Data:
-    return {"x": pack(points.real, step), "y": pack(points.imag, step)}
+def _lines(lines: Lines, step: float) -> Data:
+    points, breaks = lines
+    return {"x": stepped(points.real, step), "y": stepped(points.imag, step), "breaks": stepped(breaks, 1)}
+
+
+def _chart(chart: Chart, path: Data) -> Data:
+    line = path[chart.axis] if chart.axis else rounded(chart.line, 8)
+    low, high = (rounded(end - chart.line, _OFFSET_BITS, line) for end in (chart.low, chart.high))
+    return chart._asdict() | {"line": line, "low": low, "high": high}
+
+
+def _checks(checks: Columns) -> Data:
+    """The columns of each check that could be made."""
+    kinds = checks.get("check", np.zeros(0))
+    return {
+        kind: {name: rounded(column[kinds == kind]) for name, column in checks.items() if name != "check"}
+        for kind in dict.fromkeys(kinds.tolist())
+        if np.isfinite(checks["observed"][kinds == kind]).any()
+    }

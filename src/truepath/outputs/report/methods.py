@@ -1,12 +1,49 @@
-"""The methods paragraph, and what each parameter means."""
+"""The Methods paragraphs, built from what a run did, and what each parameter means."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from truepath.defaults import ADAPTIVE
-from truepath.outputs.report.numbers import counted
+from truepath.outputs.plot_data import Sketch
+from truepath.outputs.report.numbers import counted, duration
+from truepath.tracks.clock import Clock
+from truepath.tracks.gaps import SHORTEST_GAP_HOURS, SHORTEST_GAP_INTERVALS
+from truepath.tracks.selection import REASONS
+
+
+class ModelWords(NamedTuple):
+    movement: str  # follows "Movement was modelled as"
+    errors: str = "Errors were taken to be Gaussian."
+    estimation: str = (
+        "Parameters were estimated by maximum likelihood with a Kalman filter (Kalman 1960), and positions "
+        "and their 95% regions by Kalman smoothing, averaged over the uncertainty of the parameters."
+    )
+
+
+# All that Methods says of each model. A citation in these is looked up in WORKS.
+MODELS = {
+    "adaptive": ModelWords(
+        movement="a continuous-time correlated random walk whose speed, persistence and diffusion switch "
+        "between levels of activity according to a hidden Markov chain",
+        errors="Errors followed a heavy-tailed mixture of Gaussians, so that outliers were down-weighted "
+        "within the model and not removed beforehand.",
+        estimation="Parameters were estimated at their posterior mode with a Gaussian-mixture filter. "
+        "Histories of activity and error were then sampled at plausible values of the parameters, and their "
+        "Kalman-smoothed paths combined into 95% regions. Positions are geometric medians, weighted towards "
+        "places that the animal used at other times.",
+    ),
+    "brownian": ModelWords("Brownian motion"),
+    "crw": ModelWords("a first-difference correlated random walk (Jonsen et al. 2005)"),
+    "ctcrw": ModelWords("a continuous-time correlated random walk (Johnson et al. 2008)"),
+    "irw": ModelWords("an integrated random walk, in which velocity follows Brownian motion"),
+    "ou": ModelWords("an Ornstein–Uhlenbeck process about an unknown centre"),
+    "ouf": ModelWords(
+        "an Ornstein–Uhlenbeck process with a persistent velocity (OUF), about an unknown centre"
+    ),
+}
 
 MEANINGS = {
     "argos_scale": "Size of the Argos errors, where 1 is usual",
@@ -24,62 +61,153 @@ MEANINGS = {
     "tau_velocity": "Time for which a velocity is kept",
 }
 
-_MOVEMENT = {
-    "adaptive": "a continuous-time correlated random walk whose speed, persistence and diffusion switch "
-    "between levels of activity according to a hidden Markov chain",
-    "brownian": "Brownian motion",
-    "crw": "a first-difference correlated random walk (Jonsen et al. 2005)",
-    "ctcrw": "a continuous-time correlated random walk (Johnson et al. 2008)",
-    "irw": "an integrated random walk, in which velocity follows Brownian motion",
-    "ou": "an Ornstein–Uhlenbeck process about an unknown centre",
-    "ouf": "an Ornstein–Uhlenbeck process with a persistent velocity (OUF), about an unknown centre",
-}
-_HEAVY_TAILS = (
-    "Errors followed a heavy-tailed mixture of Gaussians, so that outliers were down-weighted within the "
-    "model and not removed beforehand. Any Argos errors were corrected for their dependence on the previous "
-    "fix, with coefficients calibrated on double-tagged animals."
-)
-_SAMPLED = (
-    "Parameters and paths were sampled from their joint posterior by Markov chain Monte Carlo, so that "
-    "positions and their 95% regions allow for the uncertainty of the parameters."
-)
-_FAST = (
-    "Parameters were estimated at their posterior mode with a Gaussian-mixture filter. Histories of activity "
-    "and error were then sampled at plausible values of the parameters, and their Kalman-smoothed paths "
-    "combined into 95% regions. Positions are geometric medians, weighted towards places that the animal "
-    "used at other times."
-)
-_MAXIMISED = (
-    "Parameters were estimated by maximum likelihood with a Kalman filter, and positions and their 95% "
-    "regions by Kalman smoothing, averaged over the uncertainty of the parameters."
-)
-_WORKS = {
+WORKS = {
+    "Blom and Bar-Shalom 1988": "Blom and Bar-Shalom (1988). The interacting multiple model algorithm for "
+    "systems with Markovian switching coefficients. IEEE Transactions on Automatic Control 33: 780–783.",
     "Johnson et al. 2008": "Johnson, London, Lea and Durban (2008). Continuous-time correlated random walk "
     "model for animal telemetry data. Ecology 89: 1208–1215.",
     "Jonsen et al. 2005": "Jonsen, Mills Flemming and Myers (2005). Robust state-space modeling of animal "
     "movement data. Ecology 86: 2874–2880.",
+    "Kalman 1960": "Kalman (1960). A new approach to linear filtering and prediction problems. Journal of "
+    "Basic Engineering 82: 35–45.",
+    "Lindsten et al. 2016": "Lindsten, Bunch, Särkkä, Schön and Godsill (2016). Rao-Blackwellized particle "
+    "smoothers for conditionally linear Gaussian models. IEEE Journal of Selected Topics in Signal "
+    "Processing 10: 353–365.",
+    "Noonan et al. 2019": "Noonan, Fleming, Akre and others (2019). Scale-insensitive estimation of speed "
+    "and distance traveled from animal tracking data. Movement Ecology 7: 35.",
+    "Vincent et al. 2002": "Vincent, McConnell, Ridoux and Fedak (2002). Assessment of Argos location "
+    "accuracy from satellite tags deployed on captive gray seals. Marine Mammal Science 18: 156–166.",
+    "Wensveen et al. 2015": "Wensveen, Thomas and Miller (2015). A path reconstruction method integrating "
+    "dead-reckoning and position fixes applied to humpback whales. Movement Ecology 3: 31.",
+}
+
+_SAMPLED = (
+    "Parameters and paths were sampled from their joint posterior by Markov chain Monte Carlo, so that "
+    "positions and their 95% regions allow for the uncertainty of the parameters."
+)
+_ERROR_SOURCES = {
+    "ellipse": "its error ellipse",
+    "sd": "its stated standard deviations",
+    "class": "its Argos class (Vincent et al. 2002)",
+    "satellites": "its number of satellites (Wensveen et al. 2015)",
+    "hdop": "its HDOP",
 }
 
 
-def methods(animals: pd.DataFrame, facts: Mapping[str, Any], resolution: str, gaps: bool) -> str:
-    """For the fitted animals' rows of the table of animals."""
-    settings = facts["settings"]
-    model = settings["model"]
-    sentences = [
-        f"We estimated the {'path' if len(animals) == 1 else 'paths'} of {counted(len(animals), 'animal')} "
-        f"from {int(animals['fixes'].sum()):,} fixes with truepath {facts['versions']['truepath']}, "
-        f"fitting a state-space model{' to each animal separately' * (len(animals) > 1)}.",
-        f"Movement was modelled as {_MOVEMENT.get(model, f'in its {model} model')}.",
-        "The size and shape of each fix's error came from its quality information where it had any, and "
-        "otherwise from one estimated scale.",
-        _HEAVY_TAILS if model == ADAPTIVE else "Errors were taken to be Gaussian.",
-        _SAMPLED if settings["bayes"] else _FAST if model == ADAPTIVE else _MAXIMISED,
-        f"Distance, speed and turning were measured in steps of {resolution} on paths drawn from the "
-        "posterior, and are given as means with 95% intervals.",
-        "Long gaps between fixes were left out of distance and speed." * gaps,
-    ]
-    return " ".join(filter(None, sentences))
+class Methods(NamedTuple):
+    """What was run. Each method gives the sentences on one matter, or none where it did not arise."""
+
+    animals: pd.DataFrame
+    parameters: pd.DataFrame
+    sketches: Sequence[Sketch]
+    facts: Mapping[str, Any]
+    left_out: Mapping[str, int]
+
+    def paragraphs(self) -> list[str]:
+        matters = [
+            [self._data()],
+            [self._model(), self._errors(), self._estimation()],
+            [self._gaps(), self._metrics()],
+        ]
+        joined = (" ".join(sentence for matter in each for sentence in matter) for each in matters)
+        return [paragraph for paragraph in joined if paragraph]
+
+    @property
+    def _settings(self) -> Mapping[str, Any]:
+        return dict(self.facts["settings"])
+
+    @property
+    def _fitted(self) -> pd.DataFrame:
+        return self.animals[self.animals["status"] == "ok"]
+
+    @property
+    def _words(self) -> ModelWords:
+        model = self._settings["model"]
+        return MODELS.get(model, ModelWords(f"in truepath's {model} model"))
+
+    def _data(self) -> Iterator[str]:
+        """The counts add up to the rows and the usable fixes of the record."""
+        used, animals = int(self._fitted["fixes"].sum()), len(self._fitted)
+        dropped = {reason: count for reason, count in self.left_out.items() if reason in REASONS}
+        unusable = sum(self.left_out.values()) - sum(dropped.values())
+        parts = [f"{count:,} ({reason})" for reason, count in dropped.items()]
+        if unfitted := int(self.animals["fixes"].sum()) - used:
+            others = counted(int((self.animals["fixes"] > 0).sum()) - animals, "animal")
+            parts.append(f"{unfitted:,} (from {others} that could not be fitted)")
+        usable = used + unfitted + sum(dropped.values())
+        if unusable:
+            yield f"Of {usable + unusable:,} rows of data, {usable:,} held usable fixes."
+        if parts:
+            yield f"Of the {usable:,} usable fixes, we left out {_listed(parts, 'and')}."
+        yield (
+            f"We estimated the {'path' if animals == 1 else 'paths'} of {counted(animals, 'animal')} from "
+            f"{used:,} fixes with truepath {self.facts['versions']['truepath']}, fitting a state-space "
+            f"model{' to each animal separately' * (animals > 1)}."
+        )
+
+    def _model(self) -> Iterator[str]:
+        yield f"Movement was modelled as {self._words.movement}."
+
+    def _errors(self) -> Iterator[str]:
+        sources = {source for sketch in self.sketches for source in sketch.error_sources}
+        if stated := [words for source, words in _ERROR_SOURCES.items() if source in sources]:
+            otherwise = ", or else was like that of its sensor's other fixes" * ("nothing" in sources)
+            yield f"The error of each fix was taken from {_listed(stated, 'or')}{otherwise}."
+        else:
+            yield "The fixes stated no error of their own."
+        if (self._rows_of("tau")["low"] != self._rows_of("tau")["high"]).any():
+            yield "A scale for the errors was estimated from the track."
+        yield self._words.errors
+        if (self._rows_of("copying")["estimate"] > 0).any():
+            table, share = self._settings.get("calibration"), self._settings.get("copying")
+            source = f"our own calibration ({Path(table).name})" if table else "double-tagged animals"
+            held = "estimated" if share is None else f"held at {share:g}"
+            yield (
+                "Argos errors were corrected for their dependence on the previous fix, with coefficients "
+                f"from {source}. The share of fixes with that dependence was {held}."
+            )
+
+    def _estimation(self) -> Iterator[str]:
+        yield _SAMPLED if self._settings.get("bayes") else self._words.estimation
+        if held := self._settings.get("fixed"):
+            yield f"We held {_listed([f'{name} at {value:g}' for name, value in held.items()], 'and')}."
+
+    def _gaps(self) -> Iterator[str]:
+        unit, given = self.sketches[0].time_unit, self._settings.get("gap")
+        if given is None and unit != "h":
+            return
+        limit = f"both {duration(SHORTEST_GAP_HOURS)} and {SHORTEST_GAP_INTERVALS} of the usual intervals"
+        if given is not None:
+            limit = duration(Clock.of(self.sketches[0].path["time"]).span(given), unit)
+        yield f"A silence between fixes counted as a gap if it was longer than {limit}."
+        gaps = np.concatenate([sketch.gaps for sketch in self.sketches])
+        if len(gaps):
+            lengths = " to ".join(dict.fromkeys(duration(end, unit) for end in (gaps.min(), gaps.max())))
+            yield f"Paths were not drawn or measured across {counted(len(gaps), 'such gap')}, of {lengths}."
+        else:
+            yield "There were none."
+
+    def _metrics(self) -> Iterator[str]:
+        fitted = self._fitted
+        blank = int(fitted["distance"].isna().sum())
+        steps = duration(fitted["resolution"].iloc[0], self.sketches[0].time_unit)
+        if blank == len(fitted):
+            yield f"The fixes could not resolve steps of {steps}, so we give no distance or speed."
+            return
+        yield (
+            f"Distance, speed and turning were measured in steps of {steps} on paths drawn from the "
+            "posterior (as in Noonan et al. 2019), and are given as means with 95% intervals."
+        )
+        if blank:
+            yield f"They are not given for {counted(blank, 'animal')} whose fixes were too sparse."
+
+    def _rows_of(self, parameter: str) -> pd.DataFrame:
+        return self.parameters[self.parameters["parameter"] == parameter]
 
 
-def references(paragraph: str) -> list[str]:
-    return [work for citation, work in _WORKS.items() if citation in paragraph]
+def references(paragraphs: Sequence[str]) -> list[str]:
+    return sorted(work for citation, work in WORKS.items() if citation in " ".join(paragraphs))
+
+
+def _listed(parts: Sequence[str], last: str) -> str:
+    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if len(parts) > 1 else parts[0]

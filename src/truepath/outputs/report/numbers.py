@@ -1,6 +1,7 @@
 """Numbers as people read them: three figures, a handy unit, and the interval beside the estimate."""
 
 import math
+import re
 from typing import NamedTuple
 
 import pandas as pd
@@ -52,11 +53,19 @@ def metrics_of(animals: pd.DataFrame, length: str, time: str) -> list[dict[str, 
     found: list[dict[str, Quantity]] = [{} for _ in range(len(animals))]
     for name, (label, unit) in _METRICS.items():
         values = animals[[name + end for end in ("", "_low", "_high", "_raw")]].to_numpy(float)
-        in_km = length == "m" and unit and animals[name].fillna(animals[f"{name}_raw"]).max() >= 1000
+        # Speed stands beside distance, so it takes the same unit of length.
+        in_km = unit and _in_km(animals, "distance" if name == "speed" else name, length)
         unit = unit.format(length="km" if in_km else length, time=time) if length != "length" else ""
         for own, (value, low, high, raw) in zip(found, values / (1000 if in_km else 1), strict=True):
             own[name] = quantity(label, value, low, high, unit, raw)
     return found
+
+
+def lengths_beside(values: list[float], animals: pd.DataFrame, unit: str) -> list[str]:
+    """To two figures, in the unit that `metrics_of` gives these animals' distances."""
+    if _in_km(animals, "distance", unit):
+        return [f"{number(value / 1000, 2)} km" for value in values]
+    return [number(value, 2) + " m" * (unit == "m") for value in values]
 
 
 def parameters_of(rows: pd.DataFrame) -> list[Quantity]:
@@ -76,5 +85,10 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def _in_km(animals: pd.DataFrame, metric: str, length: str) -> bool:
+    return length == "m" and animals[metric].fillna(animals[f"{metric}_raw"]).max() >= 1000
+
+
 def _spelt(unit: str) -> str:
-    return "" if unit == "1" else unit
+    """In English "m/h" reads as miles an hour."""
+    return "" if unit == "1" else re.sub(r"^m/h", "metres/h", unit).replace("h^0.5", "√h")

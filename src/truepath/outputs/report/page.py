@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,12 +14,12 @@ from truepath.outputs.figures import colours
 from truepath.outputs.files import atomic_write
 from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
 from truepath.outputs.report import drawings, numbers
-from truepath.outputs.report.methods import MEANINGS, methods, references
+from truepath.outputs.report.methods import MEANINGS, Methods, references
 from truepath.outputs.report.summary import by_message
 from truepath.outputs.report.tiles import origin_of
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("unpack.js", "plots.js", "maps.js", "charts.js", "page.js")
+_SCRIPTS = ("unpack", "surface", "marks", "axes", "charts", "tiles", "maps", "animal", "page")
 
 
 class Contents(NamedTuple):
@@ -34,19 +33,18 @@ class Contents(NamedTuple):
 
 def write_report(contents: Contents, path: str | Path) -> None:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE),
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(counted=numbers.counted, commas="{:,}".format)
     page = environment.get_template("page.html").stream(
         _values(contents),
         colours=colours.BY_NAME,
-        style=(_HERE / "page.css").read_text("utf-8"),
-        scripts=[path.read_text("utf-8") for path in (*_bokeh(), *(_HERE / name for name in _SCRIPTS))],
+        palette=colours.ANIMALS,
+        scripts=[(_HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS],
     )
     with atomic_write(path) as scratch:
         page.dump(str(scratch), encoding="utf-8", errors="replace")
@@ -64,15 +62,17 @@ def _values(contents: Contents) -> dict[str, Any]:
     rows = {row["id"]: row for row in table.to_dict("records")}
     parameters = dict(list(contents.parameters.groupby("id", sort=False)))
     metrics = numbers.metrics_of(fitted, sketches[0].length_unit, sketches[0].time_unit)
+    errors = numbers.lengths_beside([each.usual_error for each in sketches], fitted, sketches[0].length_unit)
     for number, (sketch, checks) in enumerate(drawn):
         rows[sketch.id] |= _about(sketch) | {
             "number": number,
             "metrics": metrics[number],
+            "usual_error": errors[number],
             "parameters": numbers.parameters_of(parameters[sketch.id]),
             "drawing": drawings.animal(sketch, checks, atlas),
         }
     resolution = numbers.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
-    paragraph = methods(fitted, facts, resolution, any(each.path["segment"][-1] > 1 for each in sketches))
+    paragraphs = Methods(table, contents.parameters, sketches, facts, contents.left_out).paragraphs()
     return {
         "animals": list(rows.values()),
         "fitted": [rows[sketch.id] for sketch in sketches],
@@ -80,14 +80,15 @@ def _values(contents: Contents) -> dict[str, Any]:
         "left_out": contents.left_out,
         "overview": overview,
         "sheets": atlas.sheets(),
-        "options": {"tiles": tiles, "lowWeight": LOW_WEIGHT, "palette": colours.ANIMALS},
+        "low_weight": LOW_WEIGHT,
+        "tiles": tiles,
         "tile_origin": origin_of(tiles) if tiles else "",
         "resolution": resolution,
         "meanings": MEANINGS,
-        "methods": paragraph,
-        "references": references(paragraph),
+        "methods": paragraphs,
+        "references": references(paragraphs),
         "facts": facts,
-        "drawn_with": {name: version(name) for name in ("bokeh", "basemap-data")},
+        "drawn_with": {"basemap-data": version("basemap-data")},
         "reading": contents.reading,
     }
 
@@ -99,20 +100,4 @@ def _about(sketch: Sketch) -> dict[str, Any]:
         length = numbers.duration((last - first) / np.timedelta64(1, "h"))
     else:
         period, length = f"time {first:g} to {last:g}", numbers.number(last - first)
-    reach, unit = float(np.median(sketch.path["major_95"])), sketch.length_unit.replace("length", "")
-    if unit and reach >= 1000:
-        reach, unit = reach / 1000, "km"
-    return {
-        "sketch": sketch,
-        "period": period,
-        "length": length,
-        "reach": f"{numbers.number(reach, 2)} {unit}".strip(),
-    }
-
-
-def _bokeh() -> list[Path]:
-    """Found without importing bokeh, which takes longer than writing most reports."""
-    package = find_spec("bokeh")
-    assert package is not None
-    folder = Path(str(package.origin)).parent / "server" / "static" / "js"
-    return [folder / "bokeh.min.js", folder / "bokeh-api.min.js"]
+    return {"sketch": sketch, "period": period, "length": length}

@@ -160,7 +160,14 @@ def joint(true_values: Mapping[str, float], chain: pd.DataFrame) -> Figure:
     held = falling.cumsum() / falling.sum()
     levels = {falling[held.searchsorted(share)]: f"{share:.0%}" for share in (0.95, 0.8, 0.5)}
     contours = axes.contour(*map(_centres, edges), density, list(levels), colors=colours.FOREST, zorder=3)
-    for label in axes.clabel(contours, fmt=levels, fontsize=8.5):
+    truth, spread = [true_values["sigma"], true_values["tau"]], chain[["sigma", "tau"]].std().to_numpy()
+    # Each label goes where its contour is farthest from the truth, whose marker would hide it.
+    outlines = (path.vertices for path in contours.get_paths())
+    places = [
+        each[np.hypot(*(np.subtract(each, truth) / spread).T).argmax()] for each in map(np.asarray, outlines)
+    ]
+    for label in axes.clabel(contours, fmt=levels, fontsize=8.5, manual=places):
+        label.set_rotation(0)
         label.set_bbox({"facecolor": colours.PAPER, "linewidth": 0, "pad": 1})
     axes.plot([], [], label="Highest-density regions", **ESTIMATE)
     axes.plot(

@@ -101,6 +101,22 @@ def stated_errors(track: Track) -> StatedErrors:
     return StatedErrors(measurements, tau_is_length, on_ground, _usual_tau(sensor[scaled], minor[scaled]))
 
 
+def error_sources(track: Track) -> list[str]:
+    """What the fixes' errors were taken from, for the account of a fit. It follows `_ellipses`."""
+    if (quality := track.quality) is None:
+        return ["nothing"]
+    sensor = quality.sensors()
+    sources = {
+        "ellipse": quality.has_ellipse,
+        "sd": (quality.sd_east > 0) | (quality.sd_north > 0),
+        "class": (sensor == Sensor.ARGOS) & (quality.grade != NO_CLASS),
+        "satellites": (sensor == Sensor.FASTLOC) & (quality.satellites > 0),
+        "hdop": (sensor == Sensor.GPS) & (quality.hdop > 0),
+        "nothing": np.ones(len(sensor), bool),
+    }
+    return [list(sources)[first] for first in np.unique(np.argmax(list(sources.values()), axis=0))]
+
+
 def _usual_tau(sensor: Integers, stated: Floats) -> float:
     """What brings the stated errors up to their sensor's usual one."""
     if not len(sensor) or sensor[0] in (Sensor.UNKNOWN, Sensor.OTHER):
