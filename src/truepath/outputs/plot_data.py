@@ -37,7 +37,8 @@ class Sketch:
     time_unit: str
 
     @classmethod
-    def of(cls, fit: TrackFit, along: Along | None = None, seed: int = 0) -> Self:
+    def of(cls, fit: TrackFit, along: Along | None = None, seed: int | None = None) -> Self:
+        """Without a seed there are no draws, which a map of many animals does not show."""
         track, weight = fit.track, fit.weights()
         time, on_grid = _path_times(track)
         stamps = track.clock.stamps(time)
@@ -46,11 +47,14 @@ class Sketch:
         path["segment"] = np.maximum.accumulate(path["segment"])
         shown = _fixes_to_show(weight, MOST_POINTS)
         places = _coordinates(track, track.time[shown], track.position[shown])
+        draws = np.zeros((0, len(time)), complex)
+        if seed is not None:
+            draws = fit.draw(time, DRAWS, track.generator(seed))
         return cls(
             id=track.id,
             path=path,
             fixes={"time": track.stamps[shown], **places, "weight": weight[shown]},
-            draws=_coordinates(track, time, fit.draw(time, DRAWS, track.generator(seed))),
+            draws=_coordinates(track, time, draws),
             doubted_count=int(np.count_nonzero(weight < LOW_WEIGHT)),
             usual_error=float(np.median(path["major_95"][on_grid])),
             gaps=track.segments.first[1:] - track.segments.last[:-1],
@@ -78,7 +82,7 @@ class Sketch:
 
 
 def plot_data(animal: FittedAnimal) -> list[Sketch]:
-    return [Sketch.of(animal.fit, animal.movement.along)]
+    return [Sketch.of(animal.fit, animal.movement.along, animal.settings.seed)]
 
 
 def _coordinates(track: Track, time: Floats, position: Points) -> Columns:

@@ -14,7 +14,7 @@ from truepath.analysis.along import COLUMNS
 from truepath.outputs.plot_data import DRAWS
 from truepath.outputs.report import drawings
 from truepath.outputs.report.methods import MODELS, WORKS
-from truepath.run.api.fitting import MODEL_NAMES
+from truepath.run.jobs import MODEL_NAMES
 
 
 def words_of(path):

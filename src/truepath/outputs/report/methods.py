@@ -9,6 +9,7 @@ import pandas as pd
 
 from truepath.outputs.plot_data import Sketch
 from truepath.outputs.report.numbers import counted, duration
+from truepath.outputs.report.summary import was_fitted
 from truepath.tracks.clock import Clock
 from truepath.tracks.gaps import SHORTEST_GAP_HOURS, SHORTEST_GAP_INTERVALS
 from truepath.tracks.selection import REASONS
@@ -118,7 +119,7 @@ class Methods(NamedTuple):
 
     @property
     def _fitted(self) -> pd.DataFrame:
-        return self.animals[self.animals["status"] == "ok"]
+        return self.animals[was_fitted(self.animals)]
 
     @property
     def _words(self) -> ModelWords:
@@ -190,7 +191,7 @@ class Methods(NamedTuple):
     def _metrics(self) -> Iterator[str]:
         fitted = self._fitted
         blank = int(fitted["distance"].isna().sum())
-        steps = duration(fitted["resolution"].iloc[0], self.sketches[0].time_unit)
+        steps = duration(fitted["resolution"].dropna().iloc[0], self.sketches[0].time_unit)
         if blank == len(fitted):
             yield f"The fixes could not resolve steps of {steps}, so we give no distance or speed."
             return

@@ -15,7 +15,7 @@ from truepath.outputs.files import atomic_write
 from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
 from truepath.outputs.report import drawings, numbers
 from truepath.outputs.report.methods import MEANINGS, Methods, references
-from truepath.outputs.report.summary import by_message
+from truepath.outputs.report.summary import by_message, was_fitted
 from truepath.outputs.report.tiles import origin_of
 
 _HERE = Path(__file__).parent
@@ -75,7 +75,8 @@ def _values(contents: Contents) -> dict[str, Any]:
     paragraphs = Methods(table, contents.parameters, sketches, facts, contents.left_out).paragraphs()
     return {
         "animals": list(rows.values()),
-        "fitted": [rows[sketch.id] for sketch in sketches],
+        "fixes_fitted": table.loc[was_fitted(table), "fixes"].tolist(),
+        "drawn": [rows[sketch.id] for sketch in sketches],
         "attention": by_message(list(rows.values())),
         "left_out": contents.left_out,
         "overview": overview,

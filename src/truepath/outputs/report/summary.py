@@ -20,6 +20,11 @@ def movement_table(animals: Iterable[Mapping[Any, Any]], length: str, time: str)
     return pd.DataFrame(rows)
 
 
+def was_fitted(animals: pd.DataFrame) -> "pd.Series[bool]":
+    """A report also lists, as "not drawn", any animal whose fit is good but whose figures failed."""
+    return ~animals["status"].isin(["skipped", "failed"])
+
+
 def by_message(animals: list[dict[Any, Any]]) -> list[list[dict[Any, Any]]]:
     """The animals that share a message, those that were not fitted first."""
     alike: dict[tuple[bool, str], list[dict[Any, Any]]] = {}
