@@ -95,6 +95,7 @@ def two_animals(header, second):
 
 PLAIN = timed("time", str)
 UNCLEAR = {
+    "is not a coordinate": placed("lon,lat", lambda a: f"{a / 3600} Ю"),
     "is a local time": timed("Zeit (MEZ)", str),
     "its title gives the time zone as 'Alaska'": f"Time zone: Alaska\n{PLAIN}",
     "'Loc Time' may hold it": timed(

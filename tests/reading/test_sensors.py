@@ -88,7 +88,8 @@ def test_a_fastloc_quality_is_its_satellite_count(fixes_of):
 
 
 @pytest.mark.parametrize(
-    ("header", "rows"), [("fix", "23"), ("quality", "12"), ("class", ["adult"]), ("type", ["flight"])]
+    ("header", "rows"),
+    [("fix", "23"), ("quality", "12"), ("class", ["adult"]), ("type", ["flight", "other"])],
 )
 def test_columns_that_only_look_like_argos(fixes_of, header, rows):
     assert list(fixes_of(table(header, *rows))) == ["id", "time", "lon", "lat", "file", "line"]

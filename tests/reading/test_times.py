@@ -163,3 +163,8 @@ def test_an_ats_collar_keeps_its_own_offset(fixes_of):
     for unclear in (text.format("", ""), text.format(",GmtOffset", ",7")):
         with pytest.raises(InputError, match=r"collar was set to.*--time-zone"):
             fixes_of(unclear)
+
+
+def test_a_fix_at_midnight_does_not_take_the_time_of_its_message(fixes_of):
+    text = table("2021-03-21 00:00:00;2021-03-21 00:03:00", header="GPS date;Message date")
+    assert fixes_of(text)["time"].tolist() == utc("2021-03-21")

@@ -16,13 +16,14 @@ from truepath.reading.table import Table
 _FEWEST_FIXES, _MOST_FIXES = 8, 20_000
 # How many times longer the steps are for taking several animals as one. A name like an id needs less proof.
 _JUMP, _JUMP_OF_AN_ID = 10, 2
+_RELAYING = "message|msg|receive|transmi"  # in the name of a time that is not the fix's
 _APART = "Put each in a file of its own, or all under one header with a column named id."
 
 
 def check_days_suffice(table: Table, fixes: pd.DataFrame, headers: list[str]) -> None:
     """Beside bare dates, the time of day may stand in a column that was not recognised."""
     remedy = f'Name the time of day with --date "{headers[0]}" --time COLUMN'
-    for header in _unknown(table):
+    for header in (h for h in _unknown(table) if not re.search(_RELAYING, names.key(h))):
         if 2 * cells.flags(
             pc.match_substring_regex(cells.text(table.columns[header]), r"\d:\d\d")
         ).sum() > len(table):

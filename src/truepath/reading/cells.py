@@ -57,7 +57,7 @@ def labels(column: pa.Array) -> Labels:
     encoded = column.dictionary_encode(null_encoding="encode")
     merged = text(encoded.dictionary).dictionary_encode()
     values = [unicodedata.normalize("NFC", value) for value in merged.dictionary.to_pylist()]
-    return Labels(values, merged.indices.to_numpy()[encoded.indices.to_numpy()])
+    return Labels(values, merged.indices.to_numpy().take(encoded.indices.to_numpy()))
 
 
 def as_given(column: pa.Array) -> pd.Series:

@@ -37,7 +37,7 @@ def read_deployments(table: Table) -> tuple[list[Deployment], Traits]:
     animal = table.column("animal") or table.column("label") or tag
     dated = [header for role in ("start", "end") for header in table.recognised(role)]
     # With no dates, a tag was on its animal throughout. But a date under an unknown name must not be lost.
-    undated = tag not in (None, animal) and not any(map(_may_be_a_limit, table.headers))
+    undated = tag not in (None, animal) and ("dates" in table.facts or not any(map(_is_dated, table.headers)))
     if animal is None or not (dated or undated):
         raise InputError(f"{table.name} needs the columns tag, animal, start and end. {table.listing()}")
     tags, ids = (animals.id_labels(table, header).each(str, object) for header in (tag or animal, animal))
@@ -91,11 +91,8 @@ def assign(
     return Labels([*tags.values, *(d.animal for d in deployments)], codes), codes < len(keys)
 
 
-def _may_be_a_limit(header: str) -> bool:
-    key = names.key(header)
-    return bool(re.search("dat[eu]|time|fecha", key)) and not re.search(
-        "birth|born|mortal|death|product", key
-    )
+def _is_dated(header: str) -> bool:
+    return bool(re.fullmatch("(?!.*birth).*(dat[eu]|time|fecha).*", names.key(header)))
 
 
 def _tag_key(tag: str) -> str:

@@ -40,7 +40,11 @@ def by_sensor(table: Table) -> list[Table]:
     """The table or, where each row has columns for an Argos and a GPS position, a table for each."""
     options = table.options
     own = {
-        sensor: [header for header in table.columns if names.key(header).startswith(prefixes)]
+        sensor: [
+            header
+            for header in table.columns
+            if names.key(header).startswith(prefixes) and "tag" not in names.roles(header)
+        ]
         for sensor, prefixes in names.SENSOR_PREFIXES.items()
     }
     lons = {sensor: [h for h in table.recognised("lon") if h in headers] for sensor, headers in own.items()}

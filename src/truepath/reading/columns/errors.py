@@ -76,7 +76,7 @@ def error_columns(table: Table, grades: Grades, place: Positions) -> tuple[dict[
         sensor[drawn & (sensor == UNKNOWN)] = OTHER  # An ellipse alone would be taken for Argos's.
     _add_radii(stated, sensor)
 
-    kinds = [SENSORS[code] for code in np.flatnonzero(np.bincount(sensor)) if code != UNKNOWN]
+    kinds = [SENSORS[code] for code in np.flatnonzero(np.bincount(sensor[~place.failed])) if code != UNKNOWN]
     table.note("sensor", grades.headers, ", ".join(kinds) or "not stated")
     used = [header for headers in stated.headers.values() for header in headers]
     table.note("error", [*filter(None, [grades.class_header]), *sorted(used, key=list(table.columns).index)])

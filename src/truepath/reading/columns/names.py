@@ -119,7 +119,7 @@ NAMES = {
         "horizontal_accuracy_estimate location_error_numerical sigfox_computed_location_radius",  # Movebank
         "horizontal_error horizontal_accuracy hor_accuracy h_accuracy h_acc ehpe",  # Telonics, Druid, i-gotU
         "accuracy location_error position_error error_radius err_radius err_rad rayon_d_erreur hepe epe",
-        "coordinate_uncertainty_in_meters",  # Darwin Core
+        "error_m coordinate_uncertainty_in_meters",  # Darwin Core
     ),
     "percentile": ("location_error_percentile",),
     # On a GPS row, this is the radius of the relaying pass.
@@ -147,9 +147,9 @@ NAMES = {
     "movebank_outlier": ("algorithm_marked_outlier import_marked_outlier manually_marked_outlier",),
     "marked_valid": ("manually_marked_valid",),
     "outlier": ("outlier is_outlier marked_outlier",),
-    "crc": ("crc crc_status crc_status_text crc_ok checksum_ok",),
+    "crc": ("crc crc_status crc_status_text",),
     "eobs_status": ("eobs_status",),
-    "valid": ("valid is_valid valid_fix fix_valid",),
+    "valid": ("valid is_valid valid_fix fix_valid crc_ok checksum_ok",),
     "fix_status": ("fix_status gps_status fix_attempt fix_type fix_type_raw fix error",),
     "status": ("status",),
     "predeployment": ("predeployment_data predeployment",),  # Telonics
@@ -171,7 +171,8 @@ _STEMS = {
 }
 
 # What a vendor's format settles, by the names that together give the vendor away: the `sensor`, the
-# `date_order`, that `times` are local, that the `plane` is degrees, or the full name of a vague `column`.
+# `date_order`, that `times` are local, that the `plane` is degrees, that deployments need no `dates`,
+# or the full name of a vague `column`.
 FORMATS = {
     "fastloc_power": {"sensor": "fastloc"},  # Wildlife Computers
     "bad_sats": {"sensor": "fastloc"},
@@ -196,6 +197,7 @@ FORMATS = {
     "julianday ats_serial_num": {"times": "local"},
     "julianday num_sats fix_time": {"times": "local"},
     "coords_x coords_y": {"plane": "degrees"},  # MoveApps
+    "animal_taxon": {"dates": "optional"},  # Movebank's reference data
     "sensor_type_id": {"plane": "degrees"},  # move2
 }
 

@@ -18,7 +18,8 @@ from truepath.reading.table import GEOMETRY, NoFixesError, Table
 # A wrong encoding turns ° and ′ into any sign outside ASCII, or into a question mark.
 _ANGLE = (
     r"(?i)^(?P<lead>[-+NSEW]?)\s*(?P<degrees>\d+(?:[.,]\d+)?)(?:[:d*?\s[:^ascii:]]+(?P<minutes>[0-5]?\d(?:[.,]\d+)?)"
-    r"(?:[':?\s[:^ascii:]]+(?P<seconds>[0-5]?\d(?:[.,]\d+)?))?)?['\"\s[:^ascii:]]*(?P<trail>[NSEW]?)$"
+    r"(?:[':?\s[:^ascii:]]+(?P<seconds>[0-5]?\d(?:[.,]\d+)?))?)?"
+    r"(?:[°º'′’\"″”\s]*|['\"?\s[:^ascii:]]*(?P<trail>[NSEW]))$"
 )
 _POINT = (
     r"(?i)^(?:point\s*z?m?\s*\(|c\()?\s*(?P<x>[-+.\de]+)[\s,|]+(?P<y>[-+.\de]+)(?:[\s,|]+[-+.\de]+)*\s*\)?$"

@@ -25,7 +25,7 @@ UNKNOWN, ARGOS, GPS, FASTLOC, LIGHT, OTHER = map(
 # location, such as `acceleration`, are like any label that is not here: `other`.
 _SENSOR_LABELS = {
     "fastloc": r".*fast(loc|gps).*",
-    "gps": r".*(gps|gnss).*|[23]d(fix)?|653|3090218818",
+    "gps": r".*(gps|gnss).*|[234]d.*|.*qfp.*|653|3090218818",
     "argos": r"argos.*|.*doppler.*|kineis|ptt|82798",
     "atlas": r"atlas.*|4342918458",
     "sigfox": r"sigfox.*|2299894820",
@@ -61,7 +61,7 @@ def row_grades(table: Table, timed: Flags) -> Grades:
         labels = cells.labels(table.columns[candidate])
         stated = labels.each(_sensor, np.int8)
         # A column such as `type` is one of sensors only if it names some.
-        if stated.any() or table.options.sensor or names.key(candidate).startswith("sensortype"):
+        if stated[stated != OTHER].any() or table.options.sensor or names.key(candidate).startswith("sensor"):
             sensor = np.where(sensor == UNKNOWN, stated, sensor)
             foreign |= timed & (stated == UNKNOWN) & labels.each(_is_a_name, bool)
             headers.append(candidate)

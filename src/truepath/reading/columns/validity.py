@@ -34,7 +34,7 @@ MARKS = (
     # As in move2, `visible` is Movebank's own verdict on its flags.
     Mark("movebank_outlier", _YES, "marked as an outlier", unless=("marked_valid", "visible")),
     Mark("outlier", f"{_YES}|outlier", "marked as an outlier", unless=("marked_valid",)),
-    Mark("crc", f"{_NO}|{_FAILED}", "failed its checksum"),  # Lotek's E is an error that was corrected.
+    Mark("crc", f"f|false|no|{_FAILED}", "failed its checksum"),  # Lotek's E is an error that was corrected.
     Mark("eobs_status", "[bcd]", "marked as invalid"),  # Only A has a valid position.
     Mark("valid", f"{_NO}|{_FAILED}", "marked as invalid"),
     Mark("fix_status", _FAILED, "marked as invalid"),
