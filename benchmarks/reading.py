@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from truepath.outputs.formats import write_csv
-from truepath.reading import as_herd, read
+from truepath.reading import read, read_rows
 
 ANIMALS = 50
 TARGET_RATIO = 2
@@ -68,6 +68,8 @@ def main(rows):
         movebank_table(rows).to_csv(path, index=False)
         ours, theirs = cpu_seconds(read, path, 3), cpu_seconds(plain_pandas, path, 3)
         print(f"{rows:,} rows: truepath {ours:.2f} s, pandas {theirs:.2f} s, ratio {ours / theirs:.2f}")
+        accounted = cpu_seconds(lambda path: read_rows(path).account(), path, 3)
+        print(f"with the account and the animals' own columns: {accounted:.2f} s")
         fixes = read(path)
         print(f"write_csv of them: {cpu_seconds(lambda table: write_csv(table, path), fixes, 2):.2f} s")
     rng = np.random.default_rng(2)
@@ -77,7 +79,7 @@ def main(rows):
         )
         tidy = {"time, x, y": plane, "with id": plane.assign(id="a"), "result of read": fixes[:count]}
         for name, frame in tidy.items():
-            print(f"as_herd, {count:,} rows, {name}: {cpu_seconds(as_herd, frame, 20) * 1e3:.2f} ms")
+            print(f"read, {count:,} rows, {name}: {cpu_seconds(read, frame, 20) * 1e3:.2f} ms")
     return ours / theirs <= TARGET_RATIO
 
 

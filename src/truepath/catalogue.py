@@ -74,6 +74,9 @@ class Settings:
         "Give positions at this table's times, joined to its other columns. Its id column is optional.",
         stage="study",
     )
+    at_time: str | None = option(TEXT, "COLUMN", "That table's column of times.", stage="study")
+    at_date: str | None = option(TEXT, "COLUMN", "Its column of dates, if they stand apart.", stage="study")
+    at_id: str | None = option(TEXT, "COLUMN", "Its column that names the animal.", stage="study")
     gap: Any = option(
         AMOUNT,
         "DURATION",
@@ -134,6 +137,8 @@ class Settings:
             raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
         if self.step is not None and self.at is not None:
             raise InputError("Give either a step or a table of times, not both.")
+        if self.at is None and (self.at_time or self.at_date or self.at_id):
+            raise InputError("--at-time, --at-date and --at-id name columns of a table. Give it with --at.")
         if self.intervals not in (kinds := get_args(Intervals)):
             raise InputError(f"There are no {self.intervals!r} intervals. Choose from {', '.join(kinds)}.")
         if self.bayes and self.intervals != "auto":
@@ -220,7 +225,7 @@ OUTPUTS: list[Table | ExtraColumns | File] = [
     Table("animals", always, "truepath.outputs.tables:messages", "truepath.outputs.tables:all_animals"),
     ExtraColumns("animals", always, "truepath.outputs.tables:metrics"),
     Table("fixes", always, "truepath.outputs.tables:fixes", "truepath.outputs.tables:all_fixes"),
-    Table("draws", lambda s: s.draws, "truepath.outputs.tables:draws"),
+    Table("draws", lambda s: s.draws, "truepath.outputs.tables:draws", "truepath.outputs.tables:all_draws"),
     Table("windows", lambda s: s.window is not None, "truepath.outputs.tables:windows"),
     Table("residuals", lambda s: s.checks, "truepath.outputs.tables:residuals"),
     Table("checks", lambda s: s.checks, "truepath.outputs.tables:checks"),

@@ -105,6 +105,39 @@ def test_a_table_of_times_comes_back_whole_and_in_its_order(run_fit):
     assert "the animal was not fitted (few)" in printed
 
 
+def test_a_table_of_times_has_its_own_options_and_its_columns_reach_the_draws(run_fit):
+    hours = [30.5, 2.25, 1, 30.5]
+    dives = pd.DataFrame(
+        {"who": list("babb"), "DS_DATE": after([0] * 4), "surfaced": after(hours), "lat": range(4)}
+    )
+    dives.to_csv("dives.csv", index=False)
+    at = "--at", "dives.csv", "--no-report"
+    assert "use --at-time" in run_fit(herd("a", "b"), *at, "--time", "surfaced", status=2)
+    assert "no column 'end' for --at-time" in run_fit(herd("a", "b"), *at, "--at-time", "end", status=2)
+    run_fit(herd("a", "b"), *at, "--at-time", "surfaced", "--at-id", "who", "--draws", "2")
+    draws = read_table("out/draws.csv")
+    assert draws["lat_given"].tolist() == [1, 1, 0, 2, 3, 0, 2, 3]
+    assert (
+        draws[["id", "time"]].to_numpy() == dives.loc[draws["lat_given"], ["who", "surfaced"]].to_numpy()
+    ).all()
+
+
+def test_the_users_own_columns_reach_the_animals(run_fit):
+    fixes = pd.concat([herd("a", "b"), gps_track("few", [0])], ignore_index=True)
+    own = {"sex": {"a": "f", "b": "=m", "few": "f"}, "ring": {"a": "007"}, "status": {"a": "breeder"}}
+    fixes = fixes.assign(**{name: fixes["id"].map(values) for name, values in own.items()}, depth=fixes.index)
+    Path("tags.csv").write_text("tag,animal,mass\na,a,61.5\nb,b,70\nfew,few,\n")
+    run_fit(fixes, "--deployments", "tags.csv", status=3)
+    animals = pd.read_csv("out/animals.csv", dtype=str, na_filter=False)
+    assert animals[["id", "status", "sex", "ring", "status_given", "mass"]].to_numpy().tolist() == [
+        ["a", "ok", "f", "007", "breeder", "61.5"],
+        ["b", "ok", "'=m", "", "", "70"],
+        ["few", "skipped", "f", "", "", ""],
+    ]
+    assert "depth" not in animals
+    assert tp.fit(fixes, "brownian").traits.set_index("id")["sex"].to_dict() == own["sex"]
+
+
 def test_a_table_of_times_is_read_with_the_options_of_the_fixes(run_fit):
     Path("dives.csv").write_text("beast,when\nb,01/03/2024 12:00\n")
     fixes = herd("a", "b").rename(columns={"id": "beast", "time": "when"})

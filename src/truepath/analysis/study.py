@@ -129,7 +129,7 @@ class Study(ABC):
 
     settings: Settings
     fixes: pd.DataFrame
-    reading: Reading | None  # None if the fixes came as a tidy table
+    reading: Reading
     asked: Asked | None
     outcomes: Sequence[Outcome]
 
@@ -137,6 +137,11 @@ class Study(ABC):
     def ids(self) -> list[str]:
         """Those of the animals that were fitted."""
         return [each.id for each in self.outcomes if each.status == "ok"]
+
+    @property
+    def traits(self) -> pd.DataFrame:
+        """The user's columns that are constant for an animal, indexed by id, for all the `outcomes`."""
+        return self.reading.traits_of([each.id for each in self.outcomes])
 
     def __iter__(self) -> Iterator[FittedAnimal]:
         return map(self.animal, self.ids)

@@ -100,9 +100,13 @@ class Asked:
                 positions = positions.astype({"segment": "Int64", "extrapolated": "boolean"})
             positions = positions.set_axis(rows).reindex(given.index)
             positions = positions.assign(id=given["id"], time=given["time"])
-        for name, column in given.drop(columns=["id", "time"], errors="ignore").items():
-            positions[unused_name(str(name), positions.columns)] = column
-        return positions
+        return _with_others(positions, given)
+
+    def beside_draws(self, draws: pd.DataFrame) -> pd.DataFrame:
+        """Whole paths at `times(animal)`, animal after animal, with the table's other columns."""
+        sizes = draws.groupby("id", sort=False).size()
+        rows = [np.resize(self._rows(str(animal)), size) for animal, size in sizes.items()]
+        return _with_others(draws, self.table.take(np.concatenate([np.arange(0), *rows])))
 
     def unanswered(self, animals: pd.DataFrame) -> "dict[str, pd.Series[str]]":
         """The ids of the rows that get no position, by reason, given the table of animals."""
@@ -117,3 +121,10 @@ class Asked:
 
     def _rows(self, animal: str) -> Integers:
         return np.arange(len(self.table)) if self._own is None else np.array(self._own.get(animal, []), int)
+
+
+def _with_others(ours: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+    ours = ours.copy(deep=False)
+    for name, column in given.drop(columns=["id", "time"], errors="ignore").items():
+        ours[unused_name(str(name), ours.columns)] = column.array
+    return ours

@@ -13,11 +13,12 @@ from truepath.analysis.notes import notes_on
 from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Floats, Points
 from truepath.inference.fits.base import Estimate, TrackFit
-from truepath.reading import read_rows
+from truepath.outputs.formats import Parts
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps, column_of
 from truepath.tracks.measurements import nearest
 from truepath.tracks.selection import KEPT, REASONS
+from truepath.wording import unused_name
 
 # A long table is made and written in parts of about this many rows.
 PART_ROWS = 500_000
@@ -95,6 +96,11 @@ def draws(animal: FittedAnimal) -> Iterator[Columns]:
         done += len(paths)
 
 
+def all_draws(study: Study) -> Iterable[pd.DataFrame]:
+    parts, asked = study.stacked("draws"), study.asked
+    return Parts(lambda: map(asked.beside_draws, parts)) if asked else parts
+
+
 def time_to_fix(track: Track, time: Floats) -> Floats:
     return np.asarray(np.abs(track.time[nearest(track.time, time)] - time))
 
@@ -138,7 +144,7 @@ def checks(animal: FittedAnimal) -> Columns:
 
 
 def all_animals(study: Study) -> list[pd.DataFrame]:
-    """A row for each animal, fitted or not."""
+    """A row for each animal, fitted or not. The user's own columns follow ours."""
     found = {
         name: {key: column.item() for key, column in part.items()} for name, part in study.parts("animals")
     }
@@ -147,7 +153,11 @@ def all_animals(study: Study) -> list[pd.DataFrame]:
         own = found.get(each.id, {})
         message = " ".join([*each.messages, own.pop("message", "")]).strip()
         rows.append({"id": each.id, "status": each.status, "message": message, "fixes": each.fixes, **own})
-    return [pd.DataFrame(rows)]
+    table = pd.DataFrame(rows)
+    for name, column in study.traits.items():
+        # A column `resolution` is the sign that an animal was measured, even where none was.
+        table[unused_name(str(name), [*table.columns, "resolution"])] = column.array
+    return [table]
 
 
 def profile_table(fit: TrackFit, parameter: str, grid: Floats | None) -> pd.DataFrame:
@@ -168,7 +178,7 @@ def fixes(animal: FittedAnimal) -> Columns:
 
 def all_fixes(study: Study) -> list[pd.DataFrame]:
     """Every row that was read, in the order of the files, with what the fits made of it."""
-    reading = study.reading or read_rows(study.fixes)
+    reading = study.reading
     rows = reading.rows
     places = rows.index.get_indexer(reading.fixes.index)
     left_out = np.full(len(rows), KEPT)

@@ -7,18 +7,17 @@ What is known of vendors stands in tables: `columns.names`, `columns.validity`, 
 option. A row that cannot be used is kept, with the reason.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from truepath.reading.asked import read_times
-from truepath.reading.columns.traits import ByAnimal
 from truepath.reading.options import ReadOptions, Source
 from truepath.reading.result import Reading
 from truepath.reading.study import read_rows, read_study
 from truepath.reading.table import Search
 
-__all__ = ["Herd", "ReadOptions", "Reading", "Source", "as_herd", "read", "read_rows", "read_times"]
+__all__ = ["ReadOptions", "Reading", "Source", "read", "read_rows", "read_times"]
 
 
 def read(source: Source, **options: Any) -> pd.DataFrame:
@@ -37,15 +36,3 @@ def read(source: Source, **options: Any) -> pd.DataFrame:
         >>> fixes = tp.read("example.csv")
     """
     return read_study(source, Search(ReadOptions.from_keywords(options))).usable_fixes()
-
-
-class Herd(NamedTuple):
-    fixes: pd.DataFrame
-    lost: dict[str, str]  # the animals with no usable fix, and why
-    traits: ByAnimal  # the user's columns that are constant for an animal
-
-
-def as_herd(source: Source, **options: Any) -> Herd:
-    """What a fit needs of a reading."""
-    reading = read_rows(source, **options)
-    return Herd(reading.usable_fixes(), reading.lost_animals(), reading.traits)

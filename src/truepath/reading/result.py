@@ -5,11 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
+from truepath.reading.cells import as_given
 from truepath.reading.columns.traits import ByAnimal
-from truepath.wording import some_of
+from truepath.wording import some_of, unused_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,13 @@ class Reading:
         return {
             str(name): ", ".join(why.unique()) for name, why in rows.groupby("id", observed=True)["reason"]
         }
+
+    def traits_of(self, animals: list[str]) -> pd.DataFrame:
+        """The user's own columns for these animals, by id: numbers where that loses nothing, or else text."""
+        texts = {header: list(map(values.get, animals)) for header, values in self.traits.items()}
+        columns = {h: as_given(pa.array(text, pa.string())).array for h, text in texts.items() if any(text)}
+        columns = {unused_name(header, ["id"]): column for header, column in columns.items()}
+        return pd.DataFrame(columns, index=pd.Index(animals, name="id", dtype="str"))
 
     def account(self) -> str:
         """The columns chosen, the zone assumed, the animals, the span, and the rows left out by reason."""

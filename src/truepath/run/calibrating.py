@@ -8,7 +8,7 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.models.adaptive.calibration import calibrate_on
-from truepath.reading import as_herd
+from truepath.reading import read
 from truepath.tracks import Track, animals_of, lay_out
 from truepath.tracks.quality import NO_CLASS, Sensor
 
@@ -27,7 +27,7 @@ def calibrate(
 def double_tagged(source: Any, **reading: Any) -> list[Track]:
     """The animals with enough Argos and GPS fixes. A fix that says nothing of itself is taken for GPS."""
     tracks = []
-    for animal in animals_of(as_herd(source, **reading).fixes):
+    for animal in animals_of(read(source, **reading)):
         if (quality := animal.quality) is None or animal.stamps.dtype.kind != "M":
             continue
         silent = (quality.sensor == Sensor.UNKNOWN) & (quality.grade == NO_CLASS) & ~quality.has_ellipse

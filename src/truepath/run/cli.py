@@ -169,7 +169,7 @@ def fit(
 ) -> None:
     """Estimate where each animal went, and how surely.
 
-    Each FILE is a CSV, Excel, Parquet or GPX file, or a zip or folder of them. Columns are recognised by
+    Each FILE is a CSV, Excel, Parquet, GPX or GIS file, or a zip or folder of them. Columns are recognised by
     their names.
 
     \b
@@ -229,7 +229,7 @@ def _prepare_process() -> None:
 def read(files: tuple[Path, ...], out: Path | None, reading_options: dict[str, Any]) -> None:
     """Read tag exports, and say what was understood.
 
-    Each FILE is a CSV, Excel, Parquet or GPX file, or a zip or folder of them.
+    Each FILE is a CSV, Excel, Parquet, GPX or GIS file, or a zip or folder of them.
     """
     from truepath.outputs.formats import write_csv
     from truepath.reading import read_rows

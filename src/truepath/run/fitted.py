@@ -51,8 +51,13 @@ class Fit:
 
     @cached_property
     def animals(self) -> pd.DataFrame:
-        """A row for each animal, fitted or not: its `status`, its metrics, and any `message`."""
+        """A row for each animal, fitted or not: its `status`, any `message`, its metrics and its `traits`."""
         return self._results.asking().table("animals")
+
+    @cached_property
+    def traits(self) -> pd.DataFrame:
+        """`id`, and your own columns that are constant for an animal, such as sex or site."""
+        return self._results.traits.reset_index()
 
     @cached_property
     def parameters(self) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A run before any fitting: its input, read and checked, and cut into jobs."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ from truepath.errors import InputError
 from truepath.limits import MAX_DRAWS
 from truepath.outputs.gis import check_gis
 from truepath.outputs.movehmm import Layout
-from truepath.reading import Reading, Source, as_herd, read_rows
+from truepath.reading import Reading, Source, read_rows
 from truepath.run.jobs import Job, method_for
 from truepath.sources import checksum
 from truepath.tracks import Animal, animals_of
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 class Plan:
     settings: Settings
     reading_options: Mapping[str, Any]
-    reading: Reading | None  # None if the fixes came as a DataFrame
+    reading: Reading
     fixes: pd.DataFrame
     lost: Mapping[str, str]  # the animals with no usable fix, and why
     checksums: Mapping[Path, str]  # of the inputs, as they were when read
@@ -42,14 +43,17 @@ class Plan:
     def of(cls, source: Source, settings: Settings, options: Mapping[str, Any]) -> Self:
         method_for(settings)
         _check(settings)
-        inputs, reading = list(settings.files().values()), None
-        if isinstance(source, pd.DataFrame):
-            fixes, lost, *_ = as_herd(source, **options)
-        else:
+        try:
             reading = read_rows(source, **options)
-            # Reading takes three times the memory that the fixes need, and the allocator would keep it.
+        except InputError as error:
+            if settings.at is not None and re.search("has no column .* for --(time|date|id)", str(error)):
+                raise InputError(f"{error} For the table of --at, use --at-time and --at-id.") from error
+            raise
+        # Reading takes three times the memory that the fixes need, and the allocator would keep it.
+        if reading.files:
             pa.default_memory_pool().release_unused()
-            fixes, lost, inputs = reading.usable_fixes(), reading.lost_animals(), [*reading.files, *inputs]
+        fixes, lost = reading.usable_fixes(), reading.lost_animals()
+        inputs = [*reading.files, *settings.files().values()]
         return cls(
             settings,
             options,
@@ -78,20 +82,22 @@ class Plan:
 
     @cached_property
     def asked(self) -> Asked | None:
-        """A file's dates are read as the fixes' are, and so are its columns if it has the same ones."""
-        if (table := self.settings.at) is None:
+        """A file's dates are read as the fixes' are. So are its unnamed columns, if it has the same."""
+        settings = self.settings
+        if (table := settings.at) is None:
             return None
-        options = self.reading_options if "at" in self.settings.files() else {}
+        options = self.reading_options if "at" in settings.files() else {}
+        own: dict[str, str | None] = {"id": settings.at_id} if settings.at_id else {}
+        if settings.at_time or settings.at_date:
+            own |= {"time": settings.at_time, "date": settings.at_date}
         times, ids = stamps_of(self.fixes["time"].iloc[:1]), [animal.id for animal in self.animals]
         for shared in (("id", "time", "date"), ("id",), ("time", "date"), ()):
             try:
                 given = {name: options.get(name) for name in ("date_order", "time_zone", *shared)}
-                return Asked.read(table, times, ids, **given)
+                return Asked.read(table, times, ids, **given | own)
             except InputError as error:
                 fault = str(error)
-        if "--id" in fault or "--time " in fault:
-            fault += " In the table of times, it is enough to name the columns id and time."
-        raise InputError(fault)
+        raise InputError(re.sub(r"--(id|time|date)(?![\w-])", r"--at-\1", fault))
 
     def jobs(self) -> list[Job]:
         """A job for each animal, in the order of the fixes. A run that cannot be finished is refused here."""
@@ -109,11 +115,11 @@ class Plan:
 
     def account(self) -> str:
         """What was read."""
-        return self.reading.account() if self.reading else ""
+        return self.reading.account()
 
     def facts(self) -> dict[str, Any]:
         inputs = {path.as_posix(): digest for path, digest in self.checksums.items()}
-        if not (self.reading and self.reading.files):
+        if not self.reading.files:
             hashes = pd.util.hash_pandas_object(self.fixes, index=False).to_numpy()
             inputs["the table of fixes"] = f"sha256:{hashlib.sha256(hashes.tobytes()).hexdigest()}"
         reading = {

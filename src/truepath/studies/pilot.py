@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from truepath import reading
 from truepath.errors import InputError
-from truepath.reading import as_herd
 from truepath.run import fitting
 
 
@@ -15,7 +15,7 @@ def fit_pilot(
     model: str, file: str, animal: str | None = None, read: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """The model's parameters for one animal of the file. `read` holds any options for `truepath.read`."""
-    fixes = as_herd(file, **read or {}).fixes
+    fixes = reading.read(file, **read or {})
     animals = list(fixes["id"].unique())
     wanted = animals[0] if animal is None and len(animals) == 1 else str(animal)
     if wanted not in animals:

@@ -156,7 +156,8 @@ NAMES = {
     "residual": ("residual wc_residual fastloc_residual",),
     # Deployment tables.
     "start": ("start start_date start_time start_date_time deploy_on_date deploy_on_timestamp deployed",
-              "deploy_date deployment_start deployment_date release_date release begin from"),
+              "deploy_date deployment_start deployment_date release_date release begin from",
+              "ds_date s_date"),
     "end": ("end end_date end_time end_date_time deploy_off_date deploy_off_timestamp recovered",
             "deployment_end recovery_date retrieval_date stop until to"),
     # What truepath itself writes.

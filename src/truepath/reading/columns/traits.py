@@ -1,7 +1,7 @@
 """The user's own columns that are constant for each animal, such as sex, site or mass."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +60,3 @@ def by_animal(sources: Iterable[Traits]) -> ByAnimal:
         if agreed := {animal: value for animal, value in found[header] if counts[animal] == 1}:
             columns[header] = agreed
     return columns
-
-
-def trait_columns(traits: ByAnimal, animals: Sequence[str]) -> dict[str, pd.Series]:
-    """The columns with a row for each of these animals: numbers where that loses nothing, or else text."""
-    texts = {header: [values.get(animal) for animal in animals] for header, values in traits.items()}
-    return {
-        header: cells.as_given(pa.array(text, pa.string())) for header, text in texts.items() if any(text)
-    }
