@@ -27,6 +27,15 @@ def herd(*names, **settings):
     )
 
 
+def double_tagged(name="seal", count=40):
+    """One animal's Argos fixes, and the GPS fixes of the same path."""
+    rng, hours = np.random.default_rng(1), np.arange(2.0 * count)
+    truth = gps_track(name, hours)
+    east, north = rng.normal(0, 5e-3, (2, count))
+    argos = truth[1::2].assign(lon=lambda own: own["lon"] + east, lat=lambda own: own["lat"] + north)
+    return argos.assign(sensor="argos", lc=rng.choice(list("321AB"), count)), truth[::2]
+
+
 def read_table(path):
     table = pd.read_csv(path, dtype={"id": str})
     return table.assign(time=pd.to_datetime(table["time"])) if "time" in table else table

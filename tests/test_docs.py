@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 from click.testing import CliRunner
+from made_up import double_tagged
 from snakemake.utils import update_config
 
 from truepath.outputs.formats import write_csv
@@ -50,7 +51,7 @@ def config_with(changes):
 
 
 def run_command(line):
-    """Gives what it printed. Work that takes minutes is only planned, or only parsed."""
+    """Gives what it printed. The workflow takes minutes, and so is only planned."""
     match shlex.split(line, comments=True):
         case ["snakemake", *arguments] | ["truepath", "workflow", *arguments]:
             # The cluster's profile needs a cluster.
@@ -58,9 +59,6 @@ def run_command(line):
                 program = [sys.executable, "-c", "from truepath.run.cli import main; main()", "workflow"]
                 done = subprocess.run([*program, *arguments, "--dry-run"], capture_output=True)
                 assert done.returncode == 0, done.stderr.decode(errors="replace")
-        case ["truepath", "calibrate", *arguments]:
-            table = main.commands["calibrate"].make_context("calibrate", arguments).params["out"]
-            table.write_bytes((ROOT / "src/truepath/tracks/sensors/argos.toml").read_bytes())
         case ["truepath", *arguments]:
             if arguments == ["example"]:
                 Path("example.csv").unlink()
@@ -77,6 +75,8 @@ def readers_files(tmp_path_factory):
     for name in ("example.csv", "seals.csv", "others.csv"):
         write_csv(seals, folder / name)
     write_csv(seals[seals["id"] == "seal_1"], folder / "seal.csv")
+    for name, fixes in zip(("argos.csv", "gps.csv"), double_tagged(), strict=True):
+        write_csv(fixes, folder / name)
     study = config_with({})["studies"]["metrics"]
     stored = folder / "results/studies/metrics/cells.json"
     stored.parent.mkdir(parents=True)

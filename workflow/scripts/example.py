@@ -1,3 +1,4 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.simulation.example import example_fixes
 

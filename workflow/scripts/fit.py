@@ -1,7 +1,6 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_table
 from truepath.studies.tutorials.likelihood import fit
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    write_csv(fit(read_table(snakemake.input.fixes), snakemake.params.fit), snakemake.output.fit)
+write_csv(fit(read_table(snakemake.input.fixes), snakemake.params.fit), snakemake.output.fit)

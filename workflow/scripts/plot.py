@@ -1,8 +1,7 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.figures.style import save_figure
 from truepath.studies.tutorials.cache import read_tables
 from truepath.studies.tutorials.figures import FIGURES
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    draw = FIGURES[snakemake.wildcards.figure]
-    save_figure(draw(**read_tables(snakemake.input), **snakemake.params.settings), *snakemake.output)
+draw = FIGURES[snakemake.wildcards.figure]
+save_figure(draw(**read_tables(snakemake.input), **snakemake.params.settings), *snakemake.output)

@@ -1,8 +1,7 @@
+import truepath.workflow.plain_errors
 from truepath.studies.pilot import with_pilot
 from truepath.studies.replicate import batch, write_batch
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    settings = with_pilot(snakemake.params.settings, *snakemake.input.pilot)
-    seeds = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
-    write_batch(batch(settings, seeds), snakemake.output.rows)
+settings = with_pilot(snakemake.params.settings, *snakemake.input.pilot)
+seeds = range(int(snakemake.wildcards.first), int(snakemake.wildcards.last) + 1)
+write_batch(batch(settings, seeds), snakemake.output.rows)

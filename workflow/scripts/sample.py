@@ -1,9 +1,8 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_table
 from truepath.studies.tutorials.posterior import sample
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    posterior = sample(read_table(snakemake.input.fixes), **snakemake.params.settings)
-    for name, table in posterior._asdict().items():
-        write_csv(table, snakemake.output[name])
+posterior = sample(read_table(snakemake.input.fixes), **snakemake.params.settings)
+for name, table in posterior._asdict().items():
+    write_csv(table, snakemake.output[name])

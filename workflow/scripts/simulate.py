@@ -1,9 +1,8 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import write_stream
 from truepath.studies.tutorials.data import simulate
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    truth, stream = simulate(**snakemake.params.settings)
-    write_csv(truth.table(), snakemake.output.truth)
-    write_stream(stream, snakemake.output.stream)
+truth, stream = simulate(**snakemake.params.settings)
+write_csv(truth.table(), snakemake.output.truth)
+write_stream(stream, snakemake.output.stream)

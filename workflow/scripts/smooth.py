@@ -1,9 +1,8 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_table
 from truepath.studies.tutorials.likelihood import smooth
-from truepath.workflow import plain_errors
 
-with plain_errors():
-    fixes, fitted = read_table(snakemake.input.fixes), read_table(snakemake.input.fit)
-    smoothed = smooth(fixes, snakemake.params.fit, fitted, **snakemake.params.settings)
-    write_csv(smoothed, snakemake.output.smoothed)
+fixes, fitted = read_table(snakemake.input.fixes), read_table(snakemake.input.fit)
+smoothed = smooth(fixes, snakemake.params.fit, fitted, **snakemake.params.settings)
+write_csv(smoothed, snakemake.output.smoothed)

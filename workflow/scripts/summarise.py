@@ -1,3 +1,4 @@
+import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_tables
 from truepath.studies.tutorials.summary import summarise

@@ -22,11 +22,8 @@ def report(study: Study, path: Path) -> None:
     animals = study.table("animals")
     has_page &= set(animals.dropna(subset="resolution")["id"])
     animals.loc[(animals["status"] == "ok") & ~animals["id"].isin(has_page), "status"] = "not drawn"
-    reasons, account = Counter(left_out(study)), ""
-    if reading := study.reading:
-        unread = reading.rows.loc[~reading.rows["used"], "reason"].value_counts()
-        reasons = Counter({str(reason): count for reason, count in unread.items()}) + reasons
-        account = reading.account()
+    rows, account = study.reading.rows, study.reading.account()
+    reasons = Counter(map(str, rows.loc[~rows["used"], "reason"])) + Counter(left_out(study))
     unchecked = {"check": np.array([])}
     pages = (
         (each, checked.get(name, unchecked)) for name, each in study.parts("plot_data") if name in has_page

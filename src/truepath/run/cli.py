@@ -190,7 +190,7 @@ def fit(
     from truepath.run.workers import run_jobs
 
     plan = Plan.of(list(files), Settings(**settings), reading_options)
-    click.echo(plan.account())
+    click.echo(plan.reading.account())
     jobs = plan.jobs()
     with plan.publishing(out) as draft:
         results = Results(plan, run_jobs(jobs, cores, draft.scratch))

@@ -36,7 +36,6 @@ class Plan:
     reading_options: Mapping[str, Any]
     reading: Reading
     fixes: pd.DataFrame
-    lost: Mapping[str, str]  # the animals with no usable fix, and why
     checksums: Mapping[Path, str]  # of the inputs, as they were when read
 
     @classmethod
@@ -52,16 +51,9 @@ class Plan:
         # Reading takes three times the memory that the fixes need, and the allocator would keep it.
         if reading.files:
             pa.default_memory_pool().release_unused()
-        fixes, lost = reading.usable_fixes(), reading.lost_animals()
-        inputs = [*reading.files, *settings.files().values()]
-        return cls(
-            settings,
-            options,
-            reading,
-            fixes,
-            lost,
-            {each: checksum(each) for each in inputs if each.is_file()},
-        )
+        inputs = filter(Path.is_file, [*reading.files, *settings.files().values()])
+        checksums = {each: checksum(each) for each in inputs}
+        return cls(settings, options, reading, reading.usable_fixes(), checksums)
 
     def asking(self, **changes: Any) -> Self:
         """The same fixes, with other questions."""
@@ -112,10 +104,6 @@ class Plan:
         if "movehmm" in settings.export:
             Layout.of(self.fixes, settings.step, settings.blank_beyond)
         return jobs
-
-    def account(self) -> str:
-        """What was read."""
-        return self.reading.account()
 
     def facts(self) -> dict[str, Any]:
         inputs = {path.as_posix(): digest for path, digest in self.checksums.items()}

@@ -26,9 +26,8 @@ class Results(Study):
     def __init__(self, plan: Plan, results: Sequence[Result]) -> None:
         self.plan, self.settings, self.asked = plan, plan.settings, plan.asked
         self.fixes, self.reading = plan.fixes, plan.reading
-        lost = (
-            Result(name, "skipped", 0, [f"It has no usable fix: {why}."]) for name, why in plan.lost.items()
-        )
+        reasons = plan.reading.lost_animals().items()
+        lost = (Result(name, "skipped", 0, [f"It has no usable fix: {why}."]) for name, why in reasons)
         self.results = {result.id: result for result in results}
         self.outcomes = [*results, *lost]
         self.whole = Result("the study", "ok", len(plan.fixes))  # for the faults that belong to no animal

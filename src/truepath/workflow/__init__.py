@@ -5,11 +5,7 @@ Snakemake reads the Snakefile again for every cluster job, so nothing that it im
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from truepath.errors import InputError
 
 
 def name_interpreter_plainly() -> None:
@@ -21,12 +17,3 @@ def name_interpreter_plainly() -> None:
         python = Path(sys.executable)
         os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"
         sys.executable = python.name
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """End a script with one message, and no traceback, on a fault that the user can mend."""
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"Error: {error}")

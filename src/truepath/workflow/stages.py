@@ -35,7 +35,7 @@ def read_stage(section: Mapping[str, Any], plan_file: Path, jobs: Path, fits: Pa
     places = save_bundles(plan.jobs(), jobs, fits)
     del vars(plan)["animals"]  # the bundles hold them
     plan_file.write_bytes(pickle.dumps((plan, places)))
-    return plan.account()
+    return plan.reading.account()
 
 
 def fit_stage(bundle: Path, folder: Path, code: Path) -> None:
