@@ -1,7 +1,6 @@
-"""The steps that docs/architecture.md gives for adding a question, followed on a copy of the library."""
+"""The steps that docs/architecture.md gives for adding a question."""
 
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,7 +10,10 @@ from made_up import herd, read_table
 from truepath.sources import PACKAGE, workflow_folder
 
 USE = """
-import truepath as tp
+import truepath as tp, truepath.analysis
+
+tp.__path__.insert(0, ".")
+truepath.analysis.__path__.append("analysis")
 from truepath.run.cli import main
 
 tp.fit("in.csv", "irw").table("north", north_of=59).to_csv("library.csv", index=False)
@@ -21,12 +23,14 @@ main("fit in.csv --model irw --north-of 59 --no-report --out out".split())
 
 def test_a_new_question_is_one_file_and_two_lines(tmp_path):
     page = (workflow_folder() / "docs/architecture.md").read_text("utf-8")
-    ((name, code),) = re.findall(r"```python\n# src/(\S+)\n(.*?)```", page, re.DOTALL)
+    ((name, code),) = re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL)
     ((option, table),) = re.findall(r"```text\n(north_of.*)\n\n(.*)\n```", page)
-    catalogue = shutil.copytree(PACKAGE, tmp_path / "truepath") / "catalogue.py"
+    (tmp_path / name).parent.mkdir()
     (tmp_path / name).write_text(code, "utf-8")
-    text = catalogue.read_text("utf-8").replace("    seed: int", f"    {option}\n    seed: int")
-    catalogue.write_text(text.replace('    Table("draws"', f'    {table}\n    Table("draws"'), "utf-8")
+    text = (PACKAGE / "catalogue.py").read_text("utf-8")
+    for line, before in ((option, "    seed: int"), (table, '    Table("draws"')):
+        text = text.replace(before, f"    {line}\n{before}")
+    (tmp_path / "catalogue.py").write_text(text, "utf-8")
     herd("a", "b").to_csv(tmp_path / "in.csv", index=False)
 
     subprocess.run([sys.executable, "-c", USE], cwd=tmp_path, check=True, capture_output=True)

@@ -5,14 +5,14 @@ import pytest
 from made_up import after, gps_track
 
 import truepath as tp
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 
 
 def test_a_thinned_sketch_keeps_gaps_brief_trips_and_doubted_fixes():
     fixes = gps_track(hours=np.r_[0:1500, 3000:4500])
     fixes[["lon", "lat"]] = np.random.default_rng(0).normal([10, 60], 1e-5, (3000, 2))
     fixes.loc[700:710, "lat"] += 0.1 * np.sin(np.linspace(0, np.pi, 11))
-    sketch = Sketch.of(tp.fit(fixes, model="ctcrw").tracks["a"])
+    sketch = PlotData.of(tp.fit(fixes, model="ctcrw").tracks["a"])
     weight = np.where(np.arange(3000) == 1234, 0.01, 1)
     thin = replace(sketch, fixes=sketch.fixes | {"weight": weight}).thinned(100)
 
@@ -40,4 +40,4 @@ def test_the_usual_error_is_the_median_over_time(hours):
     fixes[["lon", "lat"]] = steps.cumsum(axis=1).T + rng.normal(0, 1e-4, (len(hours), 2))
     fit = tp.fit(fixes, model="brownian")
     over_time = fit.predict("7min")["major_95"].median()
-    assert Sketch.of(fit.tracks["a"]).usual_error == pytest.approx(over_time, rel=0.05)
+    assert PlotData.of(fit.tracks["a"]).usual_error == pytest.approx(over_time, rel=0.05)

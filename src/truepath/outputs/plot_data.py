@@ -24,7 +24,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True)
-class Sketch:
+class PlotData:
     id: str
     path: Columns  # as in positions.csv
     fixes: Columns  # time, coordinates and weight
@@ -81,8 +81,8 @@ class Sketch:
         )
 
 
-def plot_data(animal: FittedAnimal) -> list[Sketch]:
-    return [Sketch.of(animal.fit, animal.movement.along, animal.settings.seed)]
+def plot_data(animal: FittedAnimal) -> list[PlotData]:
+    return [PlotData.of(animal.fit, animal.movement.along, animal.settings.seed)]
 
 
 def _coordinates(track: Track, time: Floats, position: Points) -> Columns:

@@ -20,7 +20,7 @@ from truepath.limits import MAX_DRAWS
 from truepath.outputs import writers
 from truepath.outputs.gis import geodataframe, write_positions
 from truepath.outputs.movehmm import Layout
-from truepath.outputs.plot_data import Sketch, plot_data
+from truepath.outputs.plot_data import PlotData, plot_data
 from truepath.outputs.tables import assemble, profile_table
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
@@ -269,7 +269,7 @@ class Fit:
         from truepath.outputs.figures.maps import all_animals
 
         if animal is None:
-            return all_animals([Sketch.of(fit) for fit in self.tracks.values()])
+            return all_animals([PlotData.of(fit) for fit in self.tracks.values()])
         chosen = self._results.animal(str(animal))
         return one_animal(*plot_data(chosen))
 

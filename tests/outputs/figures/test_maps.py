@@ -6,7 +6,7 @@ from pyproj import Geod
 
 import truepath as tp
 from truepath.outputs.figures.scene import Scene, sheet_for
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 
 
 def test_the_map_of_all_animals_names_each_and_saves_as_journals_ask(tmp_path):
@@ -40,7 +40,7 @@ def test_a_track_on_a_line_is_drawn_against_time():
 def test_an_ellipse_on_the_sheet_ends_where_it_does_on_the_ground(mercator):
     lon, lat, bearing, reach = np.array([[170, -150, 100.0], [60, 80, 70], [30, 100, 170], [900, 2000, 50]])
     path = {"lon": lon, "lat": lat, "orientation": bearing, "major_95": reach, "minor_95": reach / 2}
-    sketch = Sketch("a", path, path, {}, 0, 0.0, np.zeros(0), [], "m", "h")
+    sketch = PlotData("a", path, path, {}, 0, 0.0, np.zeros(0), [], "m", "h")
     scene = Scene.of(sketch, sheet := sheet_for([sketch], mercator))
     tip_lon, tip_lat, _ = Geod(ellps="WGS84").fwd(lon, lat, bearing, reach)
     tips = sheet.project(sheet.nearby(tip_lon), tip_lat)

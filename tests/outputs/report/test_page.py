@@ -70,7 +70,7 @@ def test_a_bad_address_of_tiles_is_refused_before_fitting(run_fit, tiles):
 def test_many_long_tracks_fit_in_a_mail():
     """Pure noise is the worst case, as it compresses least."""
     fit = tp.fit(gps_track(), model="ctcrw").tracks["a"]
-    sketch, rng, size = drawings.Sketch.of(fit), np.random.default_rng(0), 15_000
+    sketch, rng, size = drawings.PlotData.of(fit), np.random.default_rng(0), 15_000
     time = np.datetime64("2024", "us") + rng.integers(1e9, size=size).cumsum()
     place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
     sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}

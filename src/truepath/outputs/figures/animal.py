@@ -13,13 +13,13 @@ from truepath.outputs.figures.maps import WIDTH, draw_map, looks_of
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.scene import Chart, Scene, sheet_for
 from truepath.outputs.figures.style import house_style
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 
 _MAP_SHAPE, _CHART_HEIGHT = 0.6, 1.15
 
 
 @house_style
-def one_animal(sketch: Sketch) -> Figure:
+def one_animal(sketch: PlotData) -> Figure:
     scene = Scene.of(sketch, sheet_for([sketch]))
     charts, mapped = scene.charts(), len(sketch.axes) > 1
     heights = [_CHART_HEIGHT] * len(charts)

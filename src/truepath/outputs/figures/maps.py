@@ -21,7 +21,7 @@ from truepath.outputs.figures.layers import Depth, Layer, ground_layers
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.scene import Box, Scene, plane, sheet_for
 from truepath.outputs.figures.style import Role, house_style
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 
 WIDTH = 7.0  # inches: a journal's page
 _POINTS_IN_ALL = 150_000
@@ -37,7 +37,7 @@ _MARKERS: dict[str, Role] = {
 
 
 @house_style
-def all_animals(sketches: Sequence[Sketch]) -> Figure:
+def all_animals(sketches: Sequence[PlotData]) -> Figure:
     """Each estimated path, from a ring to a square. Tracks on a line are drawn against time."""
     sheet = sheet_for(sketches)
     scenes = [

@@ -8,7 +8,7 @@ import numpy as np
 
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.earth.sheets import RADIUS, Sheet
-from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
+from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
 from truepath.quantiles import CHI_SQUARED_95
 from truepath.tracks.clock import Stamps
 
@@ -47,7 +47,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    sketch: Sketch
+    sketch: PlotData
     sheet: Sheet | None  # none for a planar track
     path: Points
     major: Points  # the 95% region's longer semi-axis, as a vector
@@ -55,7 +55,7 @@ class Scene:
     fixes: Points
 
     @classmethod
-    def of(cls, sketch: Sketch, sheet: Sheet | None) -> Self:
+    def of(cls, sketch: PlotData, sheet: Sheet | None) -> Self:
         path = sketch.path
         north = sheet.north(sheet.nearby(path["lon"]), path["lat"]) if sheet else np.array(1j)
         major = path["major_95"] * north * np.exp(-1j * np.radians(path["orientation"]))
@@ -157,7 +157,7 @@ def plane(points: Points) -> tuple[Floats, Floats]:
     return points.real, points.imag
 
 
-def sheet_for(sketches: Sequence[Sketch], mercator: bool = False) -> Sheet | None:
+def sheet_for(sketches: Sequence[PlotData], mercator: bool = False) -> Sheet | None:
     if "lon" not in sketches[0].path:
         return None
     lon, lat = (np.concatenate([sketch.path[name] for sketch in sketches]) for name in ("lon", "lat"))

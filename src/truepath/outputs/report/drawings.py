@@ -10,7 +10,7 @@ from truepath.earth.graticule import graticule
 from truepath.earth.sheets import RADIUS, Lines, Sheet
 from truepath.outputs.figures.layers import Layer, ground_layers, study_layers, track_layers
 from truepath.outputs.figures.scene import Box, Chart, Scene, sheet_for
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.packing import as_text, rounded, stepped, times
 
 Data = dict[str, Any]
@@ -68,7 +68,7 @@ class Atlas:
         )
 
 
-def overview(sketches: Sequence[Sketch], atlas: Atlas) -> Drawing:
+def overview(sketches: Sequence[PlotData], atlas: Atlas) -> Drawing:
     sheet = sheet_for(sketches, atlas.tiles)
     share = max(_OVERVIEW_POINTS // len(sketches), _FEWEST_POINTS)
     scenes = [Scene.of(sketch.thinned(share), sheet) for sketch in sketches]
@@ -79,7 +79,7 @@ def overview(sketches: Sequence[Sketch], atlas: Atlas) -> Drawing:
     return Drawing(as_text(content), sheet)
 
 
-def animal(sketch: Sketch, checks: Columns, atlas: Atlas) -> Drawing:
+def animal(sketch: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
     scene = Scene.of(sketch, sheet_for([sketch], atlas.tiles))
     view, charts, panels = scene.view, scene.charts(), _checks(checks)
     step = float(np.quantile(np.abs(scene.major), 0.1)) / 32 or view.width / 1e6

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from truepath.outputs.plot_data import Sketch
+from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.numbers import counted, duration
 from truepath.outputs.report.summary import was_fitted
 from truepath.tracks.clock import Clock
@@ -100,7 +100,7 @@ class Methods(NamedTuple):
 
     animals: pd.DataFrame
     parameters: pd.DataFrame
-    sketches: Sequence[Sketch]
+    sketches: Sequence[PlotData]
     facts: Mapping[str, Any]
     left_out: Mapping[str, int]
 

@@ -12,7 +12,7 @@ import pandas as pd
 from truepath.arrays import Columns
 from truepath.outputs.figures import colours
 from truepath.outputs.files import atomic_write
-from truepath.outputs.plot_data import LOW_WEIGHT, Sketch
+from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
 from truepath.outputs.report import drawings, numbers
 from truepath.outputs.report.methods import MEANINGS, Methods, references
 from truepath.outputs.report.summary import by_message, was_fitted
@@ -25,7 +25,7 @@ _SCRIPTS = ("unpack", "surface", "marks", "axes", "charts", "tiles", "maps", "an
 class Contents(NamedTuple):
     animals: pd.DataFrame
     parameters: pd.DataFrame
-    drawn: Iterable[tuple[Sketch, Columns]]  # each fitted animal's sketch and checks, one at a time
+    drawn: Iterable[tuple[PlotData, Columns]]  # each fitted animal's sketch and checks, one at a time
     facts: Mapping[str, Any]  # as in run.json
     reading: str = ""  # the account of what was read
     left_out: Mapping[str, int] = {}  # rows of input, by reason
@@ -94,7 +94,7 @@ def _values(contents: Contents) -> dict[str, Any]:
     }
 
 
-def _about(sketch: Sketch) -> dict[str, Any]:
+def _about(sketch: PlotData) -> dict[str, Any]:
     first, last = sketch.path["time"][[0, -1]]
     if sketch.time_unit == "h":
         period = " to ".join(dict.fromkeys(np.datetime_as_string([first, last], "D")))
