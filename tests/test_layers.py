@@ -5,7 +5,7 @@ import ast
 from truepath.sources import PACKAGE
 
 LAYERS = """
-    arrays defaults errors limits quantiles sources spreadsheets versions wording
+    arrays defaults errors limits quantiles sources spreadsheets wording
     catalogue kalman reading
     earth
     tracks

@@ -8,7 +8,7 @@ import numpy as np
 from truepath.analysis.along import Along, speed_and_turning
 from truepath.analysis.measures import Interval, Measure, Moments, check_measure_draws, draw_batches, estimate
 from truepath.analysis.metrics import DISPLACEMENTS, FRACTIONS, METRICS, Windows, window_metrics
-from truepath.analysis.resolution import Scales, judge, mostly_unseen, unresolved, usual_interval
+from truepath.analysis.resolution import Scales, mostly_unseen, speed_is_resolved, unresolved, usual_interval
 from truepath.arrays import Columns, Floats, Integers
 from truepath.inference.fits.base import TrackFit
 from truepath.tracks import Track
@@ -42,7 +42,7 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     elif unseen:
         resolved, note = False, unresolved(track, resolution, usual)
     else:
-        resolved, note = judge(track, first.points[:8], resolution, usual)
+        resolved, note = speed_is_resolved(track, first.points[:8], resolution, usual)
 
     metrics = [_WindowMetrics(first, length) for length in ([None, window] if window else [None])]
     batches = chain(iter([first]), batches)

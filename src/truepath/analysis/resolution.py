@@ -137,7 +137,7 @@ def keeps_direction(paths: Points) -> bool:
     return bool(turns.real.sum(axis=1).mean() > max(chance, _LEAST_ALIGNMENT * sizes.sum(axis=1).mean()))
 
 
-def judge(track: Track, paths: Points, resolution: float, usual: float) -> tuple[bool, str]:
+def speed_is_resolved(track: Track, paths: Points, resolution: float, usual: float) -> tuple[bool, str]:
     """From a few draws on the grid: whether speed is to be given, and a sentence if it needs one."""
     if resolution > 2 * usual or keeps_direction(paths[:, :: max(round(usual / resolution), 1)]):
         return True, ""

@@ -108,7 +108,8 @@ class Result(Outcome):
     posterior: Iterable[TrackFit] = ()  # one, if it was kept
     tables: dict[str, Iterable[Any]] = field(default_factory=dict)  # the parts of each
     columns: dict[str, list[str]] = field(default_factory=dict)  # and their names
-    units: tuple[str, str] = ("m", "h")  # of length and time
+    length_unit: str = "m"
+    time_unit: str = "h"
     movements: dict[object, Movement] = field(default_factory=dict)
     lacked_memory: bool = False
 
@@ -175,7 +176,7 @@ def fit_animal(animal: Animal, settings: Settings, saved: Path | None = None) ->
             if saved:
                 OnDisk.of([fit], saved)
         result.posterior, result.fixes = [fit], len(fit.track.time)
-        result.units = fit.track.length_unit, fit.track.clock.unit
+        result.length_unit, result.time_unit = fit.track.length_unit, fit.track.clock.unit
     return result
 
 

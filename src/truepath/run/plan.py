@@ -1,11 +1,13 @@
 """A run before any fitting: its input, read and checked, and cut into jobs."""
 
 import hashlib
+import platform
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -24,10 +26,12 @@ from truepath.run.jobs import Job, method_for
 from truepath.sources import checksum
 from truepath.tracks import Animal, animals_of
 from truepath.tracks.clock import stamps_of
-from truepath.versions import versions
 
 if TYPE_CHECKING:
     from truepath.run.folder import Draft
+
+# Those on which a result depends.
+_PACKAGES = ("truepath", "numba", "numpy", "pandas", "pyproj", "scipy")
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ class Plan:
             for name, value in self.reading_options.items()
         }
         return {
-            "versions": versions(),
+            "versions": {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
             "settings": self.settings.recorded(),
             "reading": reading,
             "inputs": inputs,

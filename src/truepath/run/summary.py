@@ -46,7 +46,7 @@ class Summary:
         animals = first.table("animals")
         self.title, self.tables = _headline(results), []
         if len(shown := _measured(animals)):
-            step = duration(shown["resolution"].iloc[0], first.results[first.ids[0]].units[1])
+            step = duration(shown["resolution"].iloc[0], first.results[first.ids[0]].time_unit)
             self.title += f" The first {len(shown)} are shown." * (len(results.ids) > len(shown))
             self.title += f" Distance is in steps of {step}."
             self.tables.append(_movement(first, shown))
@@ -76,7 +76,8 @@ def _measured(animals: pd.DataFrame) -> pd.DataFrame:
 
 
 def _movement(results: Results, shown: pd.DataFrame) -> pd.DataFrame:
-    return movement_table(shown.to_dict("records"), *results.results[results.ids[0]].units)
+    first = results.results[results.ids[0]]
+    return movement_table(shown.to_dict("records"), first.length_unit, first.time_unit)
 
 
 def _messages(animals: pd.DataFrame) -> Iterator[str]:

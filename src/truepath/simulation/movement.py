@@ -21,7 +21,12 @@ from truepath.simulation.trajectory import Trajectory
 
 
 def regular_times(first: float, last: float, step: float) -> Floats:
-    """`first`, `first + step` and so on, up to and including `last`."""
+    """`first`, `first + step` and so on, up to and including `last`.
+
+    Example:
+        >>> regular_times(0, 6, 2)
+        array([0., 2., 4., 6.])
+    """
     count = math.floor((last - first) / step + 1e-9) + 1
     if not 3 <= count <= MAX_SIMULATED_TIMES:
         raise InputError(
@@ -42,13 +47,24 @@ def simulate(
     draw_order: Literal["by_axis", "by_step"] = "by_axis",
     step_first: bool = False,
 ) -> Trajectory:
-    """A path that starts at the origin. In a model of even steps, such as `crw`, each time is one step.
+    """A true path from the origin. A range-resident animal has its centre there, and a stationary start.
 
-    A range-resident animal has its centre there, and starts from its stationary law. Otherwise
-    the first velocity has `velocity_variance`, or else the model's stationary law, or else is zero. The last
-    two settings change no law of the steps, and serve to match other code number for number: `draw_order`
-    says how the stream's numbers are shared between the axes, and `step_first` starts one step from the
-    origin.
+    Args:
+        model: The name of a Gaussian model. In one of even steps, such as "crw", each time is one step.
+        parameters: Its `sigma` and any others, by name.
+        times: Rising numbers.
+        stream: The random numbers: a numpy Generator, or an `RStream` for those of R.
+        axes: 2 for the plane, or 1 for a line.
+        velocity_variance: That of the first velocity. By default it is the model's stationary one, or zero.
+        draw_order: How the stream's numbers are shared between the axes, to match other code's.
+        step_first: Start one step from the origin, again to match other code.
+
+    Returns:
+        A `Trajectory` of `times` and `points`.
+
+    Example:
+        >>> rng = np.random.default_rng(1)
+        >>> truth = simulate("ctcrw", {"beta": 0.5, "sigma": 3}, regular_times(0, 500, 1), rng)
     """
     law = MODELS[model]
     sigma, *shape = ordered_parameters(law, parameters)

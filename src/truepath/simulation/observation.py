@@ -15,7 +15,19 @@ _SLACK = 1e-9
 
 
 def observe(truth: Trajectory, stream: Stream, tau: float | Floats) -> Trajectory:
-    """Add Gaussian error of SD `tau`: one number, one for each fix, or a row of them for each axis."""
+    """The fixes of a path, with Gaussian error.
+
+    Args:
+        truth: The path.
+        stream: The random numbers, as in `simulate`.
+        tau: The error's SD: one number, one for each fix, or a row of them for each axis.
+
+    Returns:
+        A `Trajectory`, whose `table()` is what `tp.fit` takes.
+
+    Example:
+        >>> tp.fit(observe(truth, rng, tau=2).table(), "ctcrw")
+    """
     errors = tau * stream.standard_normal(truth.axes * len(truth.times)).reshape(truth.axes, -1)
     return Trajectory(
         truth.times, truth.points + (errors[0] + 1j * errors[1] if truth.axes == 2 else errors[0])
@@ -35,9 +47,21 @@ def thin(
 ) -> Trajectory:
     """The part of a track that a tag's schedule keeps.
 
-    The tag tries once in each `interval`, while it is `awake` and not `asleep` in its `duty_cycle`, and never
-    from the `first` to the `last` time of a `silent` window. Of those tries a `share` succeeds, or a number
-    of `fixes`. They are picked with the given `spacing`, and always include both ends.
+    Args:
+        track: A path, or fixes of one.
+        stream: The random numbers, as in `simulate`.
+        interval: The tag tries once in each such time.
+        duty_cycle: It tries only while "awake", and not while "asleep", each a length of time.
+        silent: Windows in which it never tries, each from a "first" to a "last" time.
+        share: The share of its tries that succeed. Both ends always do.
+        fixes: Or their number.
+        spacing: How the successes are picked.
+
+    Returns:
+        A shorter `Trajectory`.
+
+    Example:
+        >>> thin(truth, rng, duty_cycle={"awake": 8, "asleep": 16}, share=0.6)
     """
     elapsed = track.times - track.times[0]
     possible = np.ones(len(elapsed), dtype=bool)

@@ -32,7 +32,19 @@ METRICS = {"length": "distance", "turning": "turning_concentration"}
 
 
 def replicate(settings: Mapping[str, Any], seed: int) -> Row:
-    """The row for this seed, which depends on nothing else. A fit that fails gives a row that says why."""
+    """One row of a study's replicates.csv, which depends on nothing but these arguments.
+
+    Args:
+        settings: One cell's, as in the study's cells.json.
+        seed: The replicate's.
+
+    Returns:
+        Each estimate beside its truth. If the fit fails, `status` and `message` say why.
+
+    Example:
+        >>> cells = json.loads(Path("results/studies/metrics/cells.json").read_text())
+        >>> replicate(next(iter(cells.values())), seed=17)
+    """
     truth, animal = generate(settings, seed)
     compared = thin(truth, stream(seed, "metrics"), **settings["smooth"]) if "smooth" in settings else truth
     row: Row = {"seed": seed, "status": "ok", "message": "", "fixes": len(animal.stamps)}
