@@ -79,3 +79,9 @@ def test_no_shore_runs_where_the_data_cut_a_continent(lon, lat):
     land = land_on(sheet, np.zeros(1, complex))
     assert distance_to(land.rings, sheet, lon, lat) < 5000
     assert distance_to(land.shore, sheet, lon, lat) > 30_000
+
+
+def test_a_straight_border_is_drawn():
+    sheet = Sheet(25, 25, 1)
+    egypt_and_libya = (25, 25)
+    assert distance_to(land_on(sheet, np.zeros(1, complex)).borders, sheet, *egypt_and_libya) < 3000

@@ -11,19 +11,21 @@ from scipy.spatial import KDTree
 
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.earth.sheets import RADIUS, Lines, Sheet
-from truepath.earth.shores import TOLERANCES, Shores, resolution_for, shores_at
+from truepath.earth.shores import TOLERANCES, Kind, Shores, resolution_for, shores_at
 
 # The points that a shore may need, if its tolerance were as long as the sheet's span.
 _POINTS_ACROSS = 40
 # Within this many tolerances of a track, detail is at its finest.
 _NEAR = 60
 _LEAST_REACH, _MOST_REACH = 0.5, 125
+# On a sheet of a wider span, rivers and the borders of states would be mere speckle.
+_WIDEST_REGION = 16
 _CIRCLE = np.exp(2j * np.pi * np.arange(180) / 180)
 
 
 class Land(NamedTuple):
     rings: Lines
-    shore: Lines  # the same points, less the cuts that the data make through land
+    shore: Lines  # the same points, less the cuts through land
     rivers: Lines
     borders: Lines
     edge: Points  # the ring beyond which nothing is mapped
@@ -33,7 +35,7 @@ class Land(NamedTuple):
 class _Rings(NamedTuple):
     points: Points
     owner: Integers
-    on_cut: Flags  # whether a point lies where the data cut a continent in two
+    on_cut: Flags  # whether a point lies where the data, or the edge of the map, cut through land
     sense: Integers  # for each ring 1, or -1 if it must be reversed
 
 
@@ -44,22 +46,22 @@ def land_on(sheet: Sheet, tracks: Points, most_points: int = 60_000) -> Land:
     detail = _Detail(sheet, tracks, TOLERANCES[resolution])
     found = (_on_mercator if sheet.mercator else _on_stereographic)(sheet, shores_at(resolution), reach)
     ends_cut = _changes(found.on_cut) | _changes(found.on_cut[::-1])[::-1]
-    kept, tolerance = detail.thin(found.points, found.owner, ends_cut & found.on_cut, most_points)
+    kept, tolerance = detail.thin(found.points, found.owner, ends_cut & found.on_cut, 3, most_points)
     rows, starts = _closed(kept, found.owner[kept], found.sense)
     points, on_cut = found.points[rows], found.on_cut[rows]
     cuts = np.flatnonzero(on_cut[1:] & on_cut[:-1]) + 1
 
-    def lines(*kinds: Shores) -> Lines:
-        parts = [_open_lines(sheet, kind, reach, detail, most_points // 6) for kind in kinds]
-        return Lines.of([piece for part in parts for piece in part])
+    def lines(kind: Kind) -> list[Points]:
+        if kind != "countries" and sheet.span > _WIDEST_REGION:
+            return []
+        return _open_lines(sheet, shores_at(resolution, kind), reach, detail, most_points // 6)
 
     return Land(
         rings=Lines(points, starts),
         shore=Lines(points, np.union1d(starts, cuts)),
-        rivers=lines(shores_at(resolution, "rivers")),
-        borders=lines(shores_at(resolution, "countries"), shores_at(resolution, "states")),
-        # A little inside, to hide the rings where they are pressed against it.
-        edge=_edge(sheet, reach * 0.998),
+        rivers=Lines.of(lines("rivers")),
+        borders=Lines.of(lines("countries") + lines("states")),
+        edge=_edge(sheet, reach),
         tolerance=tolerance,
     )
 
@@ -71,15 +73,19 @@ class _Detail:
         self.tracks = KDTree(_pairs(tracks[:: len(tracks) // 1000 + 1]))
         self.stretch, self.tolerance = sheet.stretch(complex(tracks.mean())), tolerance
 
-    def thin(self, points: Points, owner: Integers, needed: Flags, most: int) -> tuple[Integers, float]:
-        """The rows to keep, and the metres by which the lines may then be off near the tracks."""
+    def thin(
+        self, points: Points, owner: Integers, needed: Flags, fewest: int, most: int
+    ) -> tuple[Integers, float]:
+        """The rows to keep, and the metres by which the lines may then be off near the tracks.
+
+        A line that meets fewer than `fewest` squares is too small to draw.
+        """
         away = self.tracks.query(_pairs(points), eps=1)[0] / self.stretch
         coarser = self.stretch * 2 ** np.floor(np.log2(np.maximum(away / (_NEAR * self.tolerance), 1)))
         side = self.tolerance / 2
         while True:
             moved = _changes(np.round(points / (side * coarser))) | _changes(owner)
-            # What lies within two squares is too small to draw.
-            kept = (moved | needed) & (np.bincount(owner, moved)[owner] > 2)
+            kept = (moved | needed) & (np.bincount(owner, moved)[owner] >= fewest)
             count = np.count_nonzero(kept) + np.count_nonzero(_changes(owner[kept]))
             if count <= most:
                 return np.flatnonzero(kept), max(side, self.tolerance)
@@ -105,7 +111,7 @@ def _open_lines(sheet: Sheet, lines: Shores, reach: float, detail: _Detail, most
     wraps = np.abs(np.diff(lon, prepend=lon[:1])) > 180
     starts = _changes(owner[rows]) | _changes(rows - np.arange(len(rows))) | wraps
     points, owner = sheet.project(lon, lat), starts.cumsum()
-    kept, _ = detail.thin(points, owner, np.roll(starts, -1), most)
+    kept, _ = detail.thin(points, owner, np.roll(starts, -1), 2, most)
     return np.split(points[kept], np.flatnonzero(_changes(owner[kept])))[1:]
 
 
@@ -117,6 +123,7 @@ def _on_mercator(sheet: Sheet, shores: Shores, reach: float) -> _Rings:
     sense, on_cut = _winding(lon + 1j * lat, owner) * _wanted(shores, rings), _on_cut(lon, lat)
     lon += np.repeat([-360, 0, 360], list(map(len, found)))[owner]
     kept = _needed(lon, lat, owner, *box) | on_cut
+    on_cut |= (lon <= west) | (lon >= east) | (lat < south) | (lat > north)
     points = sheet.project(lon[kept].clip(west, east), lat[kept].clip(south, north))
     return _Rings(points, owner[kept], on_cut[kept], sense)
 
@@ -136,7 +143,7 @@ def _on_stereographic(sheet: Sheet, shores: Shores, reach: float) -> _Rings:
     return _Rings(
         np.append(points * radius / np.maximum(np.abs(points), radius), np.tile(rim, len(rims))),
         np.append(owner, len(rings) + np.arange(len(rims)).repeat(len(rim))),
-        np.append(_on_cut(lon, lat), np.zeros(added, bool)),
+        np.append(_on_cut(lon, lat) | (np.abs(points) > radius), np.ones(added, bool)),
         np.append(winding * wanted, rims),
     )
 

@@ -17,6 +17,7 @@ from truepath.arrays import Floats, Integers
 
 # Each resolution's tolerance in metres. The last two come with the `coast` extra.
 TOLERANCES = {"l": 5000, "i": 1000, "h": 200, "f": 40}
+Kind = Literal["gshhs", "rivers", "countries", "states"]
 
 
 class Shores(NamedTuple):
@@ -46,7 +47,7 @@ def resolution_for(tolerance: float) -> str:
 
 
 @cache
-def shores_at(resolution: str, kind: Literal["gshhs", "rivers", "countries", "states"] = "gshhs") -> Shores:
+def shores_at(resolution: str, kind: Kind = "gshhs") -> Shores:
     index = pd.read_csv(_file(f"{kind}meta_{resolution}.dat"), sep=r"\s+", header=None, usecols=[0, 2, 5])
     level, count, offset = index.to_numpy().T
     points, first = np.fromfile(_file(f"{kind}_{resolution}.dat"), "<f4").reshape(-1, 2), offset // 8

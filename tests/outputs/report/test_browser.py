@@ -150,7 +150,9 @@ def test_a_selection_of_times_reaches_every_chart_and_layer_until_reset(study, o
     whole, numbers = image_of(ground), labels_of(chart)
     assert "95% region" not in key_of(page)
 
+    top = corner_of(chart)[1]
     drag(page, chart, 500, 600)
+    assert chart.bounding_box()["y"] == pytest.approx(top, abs=1)
     first, last = map(
         pd.Timestamp,
         re.findall(r"\d+ Mar 2024 [\d:]+", page.locator(f"{ANIMAL} .selected").first.inner_text()),
@@ -161,6 +163,7 @@ def test_a_selection_of_times_reaches_every_chart_and_layer_until_reset(study, o
     assert key_of(page) == ["Possible paths", "Fix", "Estimated path", "Land", "95% region"]
     for _ in range(2):
         ground.get_by_label("Zoom out").click()
+    settle(page)
     for colour in (GOLD, FOREST):
         assert np.hypot(*np.ptp(pixels_of(ground, colour), axis=0)) * metres_a_pixel(page) < 2300
 

@@ -142,3 +142,13 @@ def test_a_row_has_one_unit_of_length_and_the_page_names_its_licence(run_fit):
     assert "In steps of 1 h Fix to fix" in words
     assert "GNU Lesser General Public License, version 3" in words
     assert "https://www.gnu.org/licenses/lgpl-3.0.html" in Path("out/report.html").read_text("utf-8")
+
+
+def test_an_animal_whose_figures_failed_still_counts_as_fitted(tmp_path, monkeypatch):
+    fit, sketch = tp.fit(herd("a", "b"), model="irw"), drawings.Sketch.of
+    monkeypatch.setattr(
+        drawings.Sketch, "of", lambda own, *more: sketch(own if own.track.id == "a" else None, *more)
+    )
+    fit.report(tmp_path / "report.html")
+    words = words_of(tmp_path / "report.html")
+    assert all(part in words for part in ("Fitted 2 of 2", "b (not drawn)", "2 animals from 96 fixes"))

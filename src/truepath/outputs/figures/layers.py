@@ -17,10 +17,13 @@ from truepath.tracks.clock import Stamps
 _MANY_FIXES = 3000
 # A line that is this many times as long as its map is wide starts to fill it.
 _CROWDED = 30
+# Up to this span in degrees the shore lies over the tracks, which at a haul-out would hide it. On a wider
+# sheet a ragged shore would hide them.
+_WIDEST_LOCAL = 4
 
 
 class Depth(IntEnum):
-    """The order of drawing. The shore lies over the tracks, which at a haul-out would hide it."""
+    """The order of drawing. At one depth, the ground's layers come last."""
 
     GROUND = 0
     SHADING = 1
@@ -49,10 +52,18 @@ def ground_layers(sheet: Sheet, tracks: Points, most_points: int = 60_000) -> li
     degrees = Lines.of([line.points for line in graticule(sheet)])
     off = float(f"{land.tolerance:.1g}")
     shore = f"Shore ({off / 1000:g} km detail)" if off >= 1000 else f"Shore ({off:g} m detail)"
+    local = sheet.span <= _WIDEST_LOCAL
     return [
         Layer("", "area", colours.SEA, Lines(land.edge), depth=Depth.GROUND),
         Layer("Land", "area", colours.LAND, land.rings, depth=Depth.GROUND),
-        Layer(shore, "line", colours.SHORE, land.shore, depth=Depth.SHORE, halo=True),
+        Layer(
+            shore,
+            "line",
+            colours.SHORE,
+            land.shore,
+            depth=Depth.SHORE if local else Depth.SHADING,
+            halo=local,
+        ),
         Layer("River", "line", colours.RIVER, land.rivers, depth=Depth.GROUND),
         Layer("Border", "dashes", colours.BORDER, land.borders, size=1.2, depth=Depth.GROUND),
         Layer("", "line", colours.INK, degrees, size=0.8, opacity=0.12, depth=Depth.GROUND),

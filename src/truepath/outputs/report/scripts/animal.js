@@ -59,7 +59,9 @@ function drawAnimal(article, drawing, sheet) {
   const last = drawing.charts.length - 1;
   return [
     ...all(".track").map((figure) => drawTrackMap(figure, drawing, sheet, times).surface),
-    ...all(".chart").map((element, at) => new TimeChart(element, drawing.charts[at], drawing, times, at === last).surface),
+    ...all(".chart").map(
+      (element, at) => new TimeChart(element, drawing.charts[at], drawing, times, at === last).surface,
+    ),
     ...all("[data-check]").map((element) => drawCheck(element, drawing.checks[element.dataset.check])),
   ];
 }
@@ -91,7 +93,10 @@ function drawTrackMap(figure, drawing, sheet, times) {
     const tips = Object.entries(layer.tips).map(([name, values]) => `, ${name} ${figures(values[row])}`);
     const radius = path.major[times.row] / map.stretch(path.x[times.row], path.y[times.row]);
     const within = `95% region: within ${lengthText(radius, drawing.unit)} of the path`;
-    map.surface.tip([layer.label + tips.join(""), timeText(layer.time[row], drawing.calendar), within].join("\n"), ...place);
+    map.surface.tip(
+      [layer.label + tips.join(""), timeText(layer.time[row], drawing.calendar), within].join("\n"),
+      ...place,
+    );
   }
 
   times.addEventListener("select", () => {
@@ -112,7 +117,10 @@ function drawTrackMap(figure, drawing, sheet, times) {
 // The outlines of the 95% regions, at even times through the selection.
 function regionsOver(path, times) {
   const [first, last] = times.selection;
-  const even = Array.from({ length: MOST_REGIONS }, (_, at) => first + ((last - first) * at) / (MOST_REGIONS - 1));
+  const even = Array.from(
+    { length: MOST_REGIONS },
+    (_, at) => first + ((last - first) * at) / (MOST_REGIONS - 1),
+  );
   const outlines = { x: [], y: [], breaks: [] };
   for (const row of new Set(even.map((time) => times.nearestRow(time)))) {
     const [cos, sin] = [Math.cos(path.angle[row]), Math.sin(path.angle[row])];

@@ -1,7 +1,7 @@
 // Numbers and times as text, and the axes of charts.
 
-const NUMBERS = [2, 3, 12].map((digits) => [digits, new Intl.NumberFormat("en-GB", { maximumSignificantDigits: digits })]);
-const figures = (value, digits = 2) => new Map(NUMBERS).get(digits).format(value + 0).replace("-", "−");
+const figures = (value, digits = 2) =>
+  (value + 0).toLocaleString("en-GB", { maximumSignificantDigits: digits }).replace("-", "−");
 const lengthText = (value, unit) =>
   unit !== "m" ? figures(value) : value >= 1000 ? `${figures(value / 1000)} km` : `${figures(value)} m`;
 
@@ -14,7 +14,7 @@ function dateParts(time) {
 }
 
 function timeText(time, calendar) {
-  if (!calendar) return `time ${figures(Number(time.toPrecision(7)), 12)}`;
+  if (!calendar) return `time ${figures(time, 10)}`;
   const { date, second } = dateParts(time);
   return `${date} ${second} UTC`;
 }
@@ -31,13 +31,19 @@ function roundStep(least) {
 }
 
 const numberTicks = (least, most, count) =>
-  multiples(least, most, roundStep((most - least) / count)).map((value) => ({ value, text: figures(value, 12) }));
+  multiples(least, most, roundStep((most - least) / count)).map((value) => ({
+    value,
+    text: figures(value, 12),
+  }));
 
 // For values that are logarithms to base 10.
 function logTicks(least, most, count) {
   const powers = multiples(least, most, Math.ceil((most - least) / count));
   if (powers.length > 1) return powers.map((value) => ({ value, text: figures(10 ** value) }));
-  return numberTicks(10 ** least, 10 ** most, count).map((tick) => ({ ...tick, value: Math.log10(tick.value) }));
+  return numberTicks(10 ** least, 10 ** most, count).map((tick) => ({
+    ...tick,
+    value: Math.log10(tick.value),
+  }));
 }
 
 // Each unit of time in milliseconds, its round steps, and the part of the date that goes under it.
@@ -60,7 +66,8 @@ function dateTicks(first, last, count) {
     const step = steps.find((step) => step * size >= least);
     if (step) return label(multiples(first, last, step * size), unit, context);
   }
-  const months = [1, 2, 3, 4, 6].find((step) => step * MONTH >= least) ?? 12 * roundStep(Math.max(least / MONTH / 12, 1));
+  const months =
+    [1, 2, 3, 4, 6].find((step) => step * MONTH >= least) ?? 12 * roundStep(Math.max(least / MONTH / 12, 1));
   const starts = multiples(first / MONTH - 1, last / MONTH + 1, months).map((month) => Date.UTC(1970, month));
   const values = starts.filter((value) => value >= first && value <= last);
   return months < 12 ? label(values, "month", "year") : label(values, "year");
@@ -68,7 +75,10 @@ function dateTicks(first, last, count) {
 
 // The frame that shows these ranges of values, inside the margins of a surface.
 function frameFor(surface, [left, right], [bottom, top], margin) {
-  const [width, height] = [surface.width - margin.left - margin.right, surface.height - margin.top - margin.bottom];
+  const [width, height] = [
+    surface.width - margin.left - margin.right,
+    surface.height - margin.top - margin.bottom,
+  ];
   const [perX, perY] = [width / (right - left), height / (top - bottom)];
   return {
     width,
@@ -105,7 +115,10 @@ function drawAxes(surface, context, frame, xTicks, yTicks) {
 function rangeOf(...arrays) {
   let [least, most] = [Infinity, -Infinity];
   for (const values of arrays) {
-    for (const value of values) if (Number.isFinite(value)) (least = Math.min(least, value)), (most = Math.max(most, value));
+    for (const value of values.filter(Number.isFinite)) {
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
   }
   const room = 0.07 * (most - least) || 1;
   return least <= most ? [least - room, most + room] : [0, 1];

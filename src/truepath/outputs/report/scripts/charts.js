@@ -16,13 +16,21 @@ class TimeChart {
       },
       drop: (ends) => {
         this.sweep.hidden = true;
-        if (ends) times.select(ends.map(([x]) => this.frame.valueAt(x)).sort((a, b) => a - b));
+        if (ends) this.#select(ends.map(([x]) => this.frame.valueAt(x)).sort((a, b) => a - b));
       },
     });
-    this.surface.on("dblclick", () => times.select(null));
+    this.surface.on("dblclick", () => this.#select(null));
     times.addEventListener("select", () => this.surface.paint());
     times.addEventListener("point", () => this.#showCursor());
     this.surface.paint();
+  }
+
+  // The map's key and caption change with the selection. The chart stays under the pointer.
+  #select(ends) {
+    const top = () => this.surface.element.getBoundingClientRect().top;
+    const before = top();
+    this.times.select(ends);
+    scrollBy(0, top() - before);
   }
 
   #draw(context) {
@@ -30,7 +38,10 @@ class TimeChart {
     const { time, breaks } = drawing.path;
     const rows = rowsOf(drawing.path, times.selection);
     const [least, most] = rangeOf(chart.low.subarray(...rows), chart.high.subarray(...rows));
-    const [across, up] = [times.selection ?? [time[0], time.at(-1)], [chart.least ?? least, chart.most ?? most]];
+    const [across, up] = [
+      times.selection ?? [time[0], time.at(-1)],
+      [chart.least ?? least, chart.most ?? most],
+    ];
     const margin = { left: 58, right: 4, top: 7, bottom: this.isLast ? 36 : 7 };
     const frame = (this.frame = frameFor(surface, across, up, margin));
     const xTicks = (drawing.calendar ? dateTicks : numberTicks)(...across, Math.min(frame.width / 62, 10));
@@ -56,8 +67,12 @@ class TimeChart {
     const { chart, drawing, times } = this;
     times.point(place && this.frame.valueAt(place[0]));
     if (!place) return;
-    const [line, low, high] = [chart.line, chart.low, chart.high].map((values) => this.#read(values[times.row]));
-    const value = Number.isNaN(line) ? "" : `\n${figures(line, 3)} (${figures(low, 3)} to ${figures(high, 3)})`;
+    const [line, low, high] = [chart.line, chart.low, chart.high].map((values) =>
+      this.#read(values[times.row]),
+    );
+    const value = Number.isNaN(line)
+      ? ""
+      : `\n${figures(line, 3)} (${figures(low, 3)} to ${figures(high, 3)})`;
     this.surface.tip(timeText(drawing.path.time[times.row], drawing.calendar) + value, ...place);
   }
 
@@ -65,7 +80,8 @@ class TimeChart {
     const { frame, times, drawing } = this;
     this.surface.tip(null);
     this.cursor.hidden = times.row === null;
-    if (times.row !== null) this.cursor.style.left = `${frame.margin.left + frame.x(drawing.path.time[times.row])}px`;
+    if (times.row !== null)
+      this.cursor.style.left = `${frame.margin.left + frame.x(drawing.path.time[times.row])}px`;
   }
 }
 

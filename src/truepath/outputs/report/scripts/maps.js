@@ -1,7 +1,7 @@
 // A map of layers, which were projected beforehand. A view is its middle, `x` and `y`, and the size of a `pixel`.
 
 const TILE_ADDRESS = document.body.dataset.tiles;
-const [GROUND, SHADING, TRACK, SHORE, TOP] = [0, 1, 2, 3, 4]; // as Depth in layers.py
+const GROUND = 0; // the depth, in layers.py, of what lies under any tiles
 const ARROWS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 
 // The sheet that a drawing lies on, or null on a plane.
@@ -21,7 +21,8 @@ class MapView extends EventTarget {
     this.layers = [...layers].sort((a, b) => a.depth - b.depth);
     this.surface = new Surface(figure.querySelector(".map"), (context) => this.#draw(context));
     this.scale = add(this.surface.element, "div", { className: "scale" });
-    this.tiles = sheet && TILE_ADDRESS && new Tiles(TILE_ADDRESS, sheet.radius, () => this.surface.paintSoon());
+    this.tiles =
+      sheet && TILE_ADDRESS && new Tiles(TILE_ADDRESS, sheet.radius, () => this.surface.paintSoon());
     this.#addKey(layers);
     this.#addControls();
   }
@@ -72,7 +73,8 @@ class MapView extends EventTarget {
 
   #addControls() {
     const { surface } = this;
-    const zoom = (factor, about = [surface.width / 2, surface.height / 2]) => this.#move(about, about, factor);
+    const zoom = (factor, about = [surface.width / 2, surface.height / 2]) =>
+      this.#move(about, about, factor);
     const buttons = add(surface.element, "div", { className: "buttons" });
     add(buttons, "button", { textContent: "+", ariaLabel: "Zoom in", onclick: () => zoom(2) });
     add(buttons, "button", { textContent: "−", ariaLabel: "Zoom out", onclick: () => zoom(1 / 2) });
@@ -93,7 +95,10 @@ class MapView extends EventTarget {
     let pinch = null;
     const followFingers = (event) => {
       const [last, [a, b]] = [pinch, [...event.touches].map((touch) => surface.place(touch))];
-      pinch = b && { middle: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], apart: Math.hypot(a[0] - b[0], a[1] - b[1]) };
+      pinch = b && {
+        middle: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2],
+        apart: Math.hypot(a[0] - b[0], a[1] - b[1]),
+      };
       if (pinch && event.cancelable) event.preventDefault();
       if (pinch && last) this.#move(last.middle, pinch.middle, pinch.apart / last.apart || 1);
     };
@@ -121,30 +126,36 @@ class MapView extends EventTarget {
   #draw(context) {
     const { surface, sheet, view, selection } = this;
     const [across, up] = [(surface.width * view.pixel) / 2, (surface.height * view.pixel) / 2];
-    const [xs, ys] = [[view.x - across, view.x + across], [view.y - up, view.y + up]];
+    const [xs, ys] = [
+      [view.x - across, view.x + across],
+      [view.y - up, view.y + up],
+    ];
     const frame = (this.frame = frameFor(surface, xs, ys, { left: 0, right: 0, top: 0, bottom: 0 }));
     const seen = new Set(this.#off);
-    const draw = (layers) => layers.forEach((layer) => drawLayer(context, layer, frame, selection) && seen.add(layer.label));
-    const at = (depth) => this.shown.filter((layer) => layer.depth === depth);
-    const onMappedPart = (layers) => {
+    const isEarth = (layer) => sheet?.layers.includes(layer);
+    const draw = (layer) => {
       context.save();
-      traceRings(context, sheet.layers[0], frame);
-      context.clip();
-      draw(layers);
+      // The sheet's first layer, the sea, is the part that is mapped.
+      if (isEarth(layer)) {
+        traceRings(context, sheet.layers[0], frame);
+        context.clip();
+      }
+      if (drawLayer(context, layer, frame, selection)) seen.add(layer.label);
       context.restore();
     };
 
-    if (sheet) onMappedPart(at(GROUND));
-    else this.#drawGrid(context, numberTicks(...xs, frame.width / 110), numberTicks(...ys, frame.height / 70));
+    if (!sheet)
+      this.#drawGrid(context, numberTicks(...xs, frame.width / 110), numberTicks(...ys, frame.height / 70));
+    this.shown.filter((layer) => layer.depth === GROUND).forEach(draw);
     const tiles = this.tiles && this.tiles.draw(context, frame, view);
     // Tiles have their own land and shore.
+    const isCovered = (layer) => layer.depth === GROUND || (tiles === "all" && isEarth(layer));
     if (tiles === "all") for (const layer of sheet.layers) seen.delete(layer.label);
-    draw([...at(SHADING), ...at(TRACK)]);
-    if (sheet && tiles !== "all") onMappedPart(at(SHORE));
-    draw([...at(TOP), ...this.extra]);
+    [...this.shown.filter((layer) => !isCovered(layer)), ...this.extra].forEach(draw);
 
     for (const [label, entry] of this.entries) entry.hidden = !seen.has(label);
-    for (const note of this.figure.querySelectorAll("[data-tiles]")) note.hidden = note.dataset.tiles !== tiles;
+    for (const note of this.figure.querySelectorAll("[data-tiles]"))
+      note.hidden = note.dataset.tiles !== tiles;
     if (sheet) this.#labelDegrees();
     this.#drawScale();
     this.dispatchEvent(new Event("paint"));
@@ -170,7 +181,9 @@ class MapView extends EventTarget {
     const [x, y] = [graticule.x.map(frame.x), graticule.y.map(frame.y)];
     piecesOf(graticule).forEach(([first, end], line) => {
       const [text, isMeridian] = graticule.labels[line];
-      const [along, across, edge, length] = isMeridian ? [x, y, frame.height, frame.width] : [y, x, 0, frame.height - 40];
+      const [along, across, edge, length] = isMeridian
+        ? [x, y, frame.height, frame.width]
+        : [y, x, 0, frame.height - 40];
       for (let at = first + 1; at < end; at++) {
         const share = (edge - across[at - 1]) / (across[at] - across[at - 1]);
         const place = along[at - 1] + share * (along[at] - along[at - 1]);
@@ -194,7 +207,8 @@ class MapView extends EventTarget {
 function drawStudyMap(figure, drawing, sheet, names, open) {
   const map = new MapView(figure, drawing, sheet);
   const owned = () => map.shown.filter((layer) => layer.animal !== null);
-  const animalAt = (place, reach) => (place && nearest(owned(), map.frame, place, reach)?.layer.animal) ?? null;
+  const animalAt = (place, reach) =>
+    (place && nearest(owned(), map.frame, place, reach)?.layer.animal) ?? null;
   map.follow({
     point(place, reach) {
       const animal = animalAt(place, reach);

@@ -34,7 +34,8 @@ function piecesOf(layer, selection) {
 }
 
 // Cohen and Sutherland's code for the sides of the frame that a pixel lies beyond. It is 0 inside.
-const outcode = (frame, x, y) => (x < -8) | ((x > frame.width + 8) << 1) | ((y < -8) << 2) | ((y > frame.height + 8) << 3);
+const outcode = (frame, x, y) =>
+  (x < -8) | ((x > frame.width + 8) << 1) | ((y < -8) << 2) | ((y > frame.height + 8) << 3);
 
 function strokeLines(context, layer, frame, selection) {
   let [seen, count] = [false, 0];
@@ -42,7 +43,9 @@ function strokeLines(context, layer, frame, selection) {
   for (const [first, end] of piecesOf(layer, selection)) {
     let [lastX, lastY, lastCode, penDown] = [NaN, NaN, 0, false];
     for (let at = first; at < end; at++) {
-      const x = frame.x(layer.x[at]), y = frame.y(layer.y[at]), code = outcode(frame, x, y);
+      const x = frame.x(layer.x[at]),
+        y = frame.y(layer.y[at]),
+        code = outcode(frame, x, y);
       const moved = Math.abs(x - lastX) + Math.abs(y - lastY);
       if (moved < 0.7 && at < end - 1) continue;
       if (Number.isNaN(moved) || code & lastCode) penDown = false;
@@ -56,7 +59,9 @@ function strokeLines(context, layer, frame, selection) {
           penDown = false;
         }
       }
-      lastX = x, lastY = y, lastCode = code;
+      lastX = x;
+      lastY = y;
+      lastCode = code;
     }
   }
   context.stroke();
@@ -69,7 +74,8 @@ function traceRings(context, layer, frame, selection) {
   context.beginPath();
   for (const [first, end] of piecesOf(layer, selection)) {
     for (let at = first; at < end; at++) {
-      const x = frame.x(layer.x[at]), y = frame.y(layer.y[at]);
+      const x = frame.x(layer.x[at]),
+        y = frame.y(layer.y[at]);
       if (at === first) context.moveTo(x, y);
       else context.lineTo(x, y);
       seen ||= !outcode(frame, x, y);
@@ -102,7 +108,8 @@ function drawMarkers(context, layer, frame, selection) {
   const [[first, end], drawn] = [rowsOf(layer, selection), new Set()];
   context.lineWidth = 1.3;
   for (let at = first; at < end; at++) {
-    const x = frame.x(layer.x[at]), y = frame.y(layer.y[at]);
+    const x = frame.x(layer.x[at]),
+      y = frame.y(layer.y[at]);
     const pixel = Math.round(x) * 8192 + Math.round(y);
     if (outcode(frame, x, y) || drawn.has(pixel)) continue;
     drawn.add(pixel);
@@ -115,7 +122,13 @@ function drawMarkers(context, layer, frame, selection) {
 // Tells whether any of the layer is in the frame.
 function drawLayer(context, layer, frame, selection) {
   const { mark, colour, size = 1, opacity = 1 } = layer;
-  if (layer.halo) drawLayer(context, { ...layer, halo: false, colour: "white", size: size + 1.6, opacity: 0.75 }, frame, selection);
+  if (layer.halo)
+    drawLayer(
+      context,
+      { ...layer, halo: false, colour: "white", size: size + 1.6, opacity: 0.75 },
+      frame,
+      selection,
+    );
   // Faint lines are faint because they are many, so a few of them are drawn more strongly.
   const [first, end] = rowsOf(layer, selection);
   const globalAlpha = Math.max(opacity, Math.min((opacity * layer.x.length) / (end - first), 0.5) || 0);
@@ -140,8 +153,9 @@ function bandOf({ x, low, high, breaks }, selection) {
     for (let from = 0; from < rows.length - 1; from += RUN) {
       const run = rows.slice(from, from + RUN + 2);
       band.breaks.push(band.x.length);
-      for (const at of run) band.x.push(x[at]), band.y.push(low[at]);
-      for (const at of run.reverse()) band.x.push(x[at]), band.y.push(high[at]);
+      const back = [...run].reverse();
+      band.x.push(...[...run, ...back].map((at) => x[at]));
+      band.y.push(...run.map((at) => low[at]), ...back.map((at) => high[at]));
     }
   }
   return band;
@@ -155,13 +169,16 @@ function nearest(layers, frame, [pointerX, pointerY], reach, selection) {
     for (const [first, end] of piecesOf(layer, selection)) {
       for (let at = first; at < end; at++) {
         const next = joined ? Math.min(at + 1, end - 1) : at;
-        const x = frame.x(layer.x[at]), y = frame.y(layer.y[at]);
-        const dx = frame.x(layer.x[next]) - x, dy = frame.y(layer.y[next]) - y;
+        const x = frame.x(layer.x[at]),
+          y = frame.y(layer.y[at]);
+        const dx = frame.x(layer.x[next]) - x,
+          dy = frame.y(layer.y[next]) - y;
         const along = clamp(((pointerX - x) * dx + (pointerY - y) * dy) / (dx * dx + dy * dy) || 0, 0, 1);
         const distance = Math.hypot(x + along * dx - pointerX, y + along * dy - pointerY);
         // A layer that lies under the pointer hides those drawn before it.
         const covers = layer !== found?.layer && distance <= layer.size / 2 + 1;
-        if (distance <= (found?.distance ?? reach) || covers) found = { layer, distance, row: along < 0.5 ? at : next };
+        if (distance <= (found?.distance ?? reach) || covers)
+          found = { layer, distance, row: along < 0.5 ? at : next };
       }
     }
   }
@@ -175,10 +192,18 @@ function addKeyEntry(key, layer, tag = "span") {
   context.scale(3, 3);
   const frame = { width: 22, height: 12, x: (x) => x, y: (y) => y };
   const box = { x: [0.5, 21.5, 21.5, 0.5, 0.5], y: [0.5, 0.5, 11.5, 11.5, 0.5] };
-  const shape = layer.mark in MARKERS ? { x: [11], y: [6] } : layer.mark === "area" ? box : { x: [0, 22], y: [6, 6] };
+  const shape =
+    layer.mark in MARKERS ? { x: [11], y: [6] } : layer.mark === "area" ? box : { x: [0, 22], y: [6, 6] };
   const symbol = { ...layer, ...shape, breaks: null, time: null };
-  drawLayer(context, layer.mark === "area" ? symbol : { ...symbol, opacity: 1, size: Math.max(layer.size ?? 1, layer.mark in MARKERS ? 5 : 1.4) }, frame);
-  if (layer.mark === "area") drawLayer(context, { ...box, mark: "line", colour: colour("shore"), size: 0.6 }, frame);
+  drawLayer(
+    context,
+    layer.mark === "area"
+      ? symbol
+      : { ...symbol, opacity: 1, size: Math.max(layer.size ?? 1, layer.mark in MARKERS ? 5 : 1.4) },
+    frame,
+  );
+  if (layer.mark === "area")
+    drawLayer(context, { ...box, mark: "line", colour: colour("shore"), size: 0.6 }, frame);
   entry.append(layer.label);
   return entry;
 }

@@ -32,7 +32,8 @@ function show(number) {
 // Unlike following a link, this moves neither the focus nor the page.
 function choose(number) {
   const animal = (number + articles.length) % articles.length;
-  if (animal !== current || location.hash !== `#animal-${animal}`) history.pushState({ animal }, "", `#animal-${animal}`);
+  if (animal !== current || location.hash !== `#animal-${animal}`)
+    history.pushState({ animal }, "", `#animal-${animal}`);
   show(animal);
 }
 
@@ -67,7 +68,10 @@ addEventListener("click", (event) => {
 });
 
 // Nothing is redrawn while the browser lays out its pages, so the figures take the paper's width beforehand.
-for (const [type, printing] of [["beforeprint", true], ["afterprint", false]]) {
+for (const [type, printing] of [
+  ["beforeprint", true],
+  ["afterprint", false],
+]) {
   addEventListener(type, () => {
     document.body.classList.toggle("printing", printing);
     for (const surface of Surface.all) surface.paint(printing ? 3 : devicePixelRatio);

@@ -4,7 +4,8 @@ const STYLE = getComputedStyle(document.body);
 const colour = (name) => STYLE.getPropertyValue(`--${name}`).trim();
 const add = (parent, tag, values) => parent.appendChild(Object.assign(document.createElement(tag), values));
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-const inPixels = (sizes) => Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, `${size}px`]));
+const inPixels = (sizes) =>
+  Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, `${size}px`]));
 
 class Surface {
   static all = new Set();
@@ -50,7 +51,8 @@ class Surface {
   label(text, x, y, align = 0.5) {
     const { width } = this.canvas.getContext("2d").measureText(text);
     const [left, top] = [clamp(x - align * width, 0, this.width - width), y - 7];
-    const overprints = (other) => Math.abs(other.top - top) < 14 && left < other.right && other.left < left + width;
+    const overprints = (other) =>
+      Math.abs(other.top - top) < 14 && left < other.right && other.left < left + width;
     if (this.#taken.some(overprints)) return;
     this.#taken.push({ top, left: left - 6, right: left + width + 6 });
     Object.assign(add(this.labels, "span", { textContent: text }).style, inPixels({ left, top }));
