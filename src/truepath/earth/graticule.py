@@ -1,6 +1,7 @@
 """A sheet's meridians and parallels, at round degrees."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ class Line(NamedTuple):
     points: Points
 
 
+@lru_cache(1)  # a map asks once for the lines, and again for their labels
 def graticule(sheet: Sheet) -> list[Line]:
     west, east, south, north = sheet.bounds(sheet.span * 3)
     step = sheet.span / 6
