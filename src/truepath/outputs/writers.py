@@ -28,7 +28,8 @@ def report(study: Study, path: Path) -> None:
     pages = (
         (each, checked.get(name, unchecked)) for name, each in study.parts("plot_data") if name in has_page
     )
-    write_report(Contents(animals, study.table("parameters"), pages, study.facts(), account, reasons), path)
+    parameters = study.table("parameters")
+    write_report(Contents(animals, parameters, pages, study.settings, study.facts(), account, reasons), path)
 
 
 def checks(study: Study, path: Path) -> None:

@@ -152,3 +152,11 @@ def test_an_animal_whose_figures_failed_still_counts_as_fitted(tmp_path, monkeyp
     fit.report(tmp_path / "report.html")
     words = words_of(tmp_path / "report.html")
     assert all(part in words for part in ("Fitted 2 of 2", "b (not drawn)", "2 animals from 96 fixes"))
+
+
+def test_methods_follows_the_options_of_a_fit_in_python(tmp_path):
+    fit = tp.fit(gps_track(), model="ctcrw", fixed={"tau": 12}, gap=pd.Timedelta("36h"))
+    fit.report(tmp_path / "report.html")
+    methods = methods_of(tmp_path / "report.html")
+    assert all(part in methods for part in ("We held tau at 12.", "longer than 36 h", "Johnson, London"))
+    assert "scale for the errors was estimated" not in methods

@@ -1,12 +1,14 @@
 """The Methods paragraphs, built from what a run did, and what each parameter means."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from truepath.catalogue import Settings
 from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.numbers import counted, duration
 from truepath.outputs.report.summary import was_fitted
@@ -101,7 +103,7 @@ class Methods(NamedTuple):
     animals: pd.DataFrame
     parameters: pd.DataFrame
     sketches: Sequence[PlotData]
-    facts: Mapping[str, Any]
+    settings: Settings
     left_out: Mapping[str, int]
 
     def paragraphs(self) -> list[str]:
@@ -114,16 +116,12 @@ class Methods(NamedTuple):
         return [paragraph for paragraph in joined if paragraph]
 
     @property
-    def _settings(self) -> Mapping[str, Any]:
-        return dict(self.facts["settings"])
-
-    @property
     def _fitted(self) -> pd.DataFrame:
         return self.animals[was_fitted(self.animals)]
 
     @property
     def _words(self) -> ModelWords:
-        model = self._settings["model"]
+        model = self.settings.model
         return MODELS.get(model, ModelWords(f"in truepath's {model} model"))
 
     def _data(self) -> Iterator[str]:
@@ -142,7 +140,7 @@ class Methods(NamedTuple):
             yield f"Of the {usable:,} usable fixes, we left out {_listed(parts, 'and')}."
         yield (
             f"We estimated the {'path' if animals == 1 else 'paths'} of {counted(animals, 'animal')} from "
-            f"{used:,} fixes with truepath {self.facts['versions']['truepath']}, fitting a state-space "
+            f"{used:,} fixes with truepath {version('truepath')}, fitting a state-space "
             f"model{' to each animal separately' * (animals > 1)}."
         )
 
@@ -160,7 +158,7 @@ class Methods(NamedTuple):
             yield "A scale for the errors was estimated from the track."
         yield self._words.errors
         if (self._rows_of("copying")["estimate"] > 0).any():
-            table, share = self._settings.get("calibration"), self._settings.get("copying")
+            table, share = self.settings.calibration, self.settings.copying
             source = f"our own calibration ({Path(table).name})" if table else "double-tagged animals"
             held = "estimated" if share is None else f"held at {share:g}"
             yield (
@@ -169,12 +167,12 @@ class Methods(NamedTuple):
             )
 
     def _estimation(self) -> Iterator[str]:
-        yield _SAMPLED if self._settings.get("bayes") else self._words.estimation
-        if held := self._settings.get("fixed"):
+        yield _SAMPLED if self.settings.bayes else self._words.estimation
+        if held := self.settings.fixed:
             yield f"We held {_listed([f'{name} at {value:g}' for name, value in held.items()], 'and')}."
 
     def _gaps(self) -> Iterator[str]:
-        unit, given = self.sketches[0].time_unit, self._settings.get("gap")
+        unit, given = self.sketches[0].time_unit, self.settings.gap
         if given is None and unit != "h":
             return
         limit = f"both {duration(SHORTEST_GAP_HOURS)} and {SHORTEST_GAP_INTERVALS} of the usual intervals"

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from truepath.arrays import Columns
+from truepath.catalogue import Settings
 from truepath.outputs.figures import colours
 from truepath.outputs.files import atomic_write
 from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
@@ -26,6 +27,7 @@ class Contents(NamedTuple):
     animals: pd.DataFrame
     parameters: pd.DataFrame
     drawn: Iterable[tuple[PlotData, Columns]]  # each fitted animal's sketch and checks, one at a time
+    settings: Settings
     facts: Mapping[str, Any]  # as in run.json
     reading: str = ""  # the account of what was read
     left_out: Mapping[str, int] = {}  # rows of input, by reason
@@ -53,7 +55,7 @@ def write_report(contents: Contents, path: str | Path) -> None:
 def _values(contents: Contents) -> dict[str, Any]:
     table, facts = contents.animals, contents.facts
     fitted = table[table["status"] == "ok"]
-    tiles = facts["settings"].get("tiles")
+    tiles = contents.settings.tiles
     share = drawings.share_of_points(len(fitted))
     drawn = [(sketch.thinned(share), checks) for sketch, checks in contents.drawn]
     sketches = [sketch for sketch, _ in drawn]
@@ -72,7 +74,9 @@ def _values(contents: Contents) -> dict[str, Any]:
             "drawing": drawings.animal(sketch, checks, atlas),
         }
     resolution = numbers.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
-    paragraphs = Methods(table, contents.parameters, sketches, facts, contents.left_out).paragraphs()
+    paragraphs = Methods(
+        table, contents.parameters, sketches, contents.settings, contents.left_out
+    ).paragraphs()
     return {
         "animals": list(rows.values()),
         "fixes_fitted": table.loc[was_fitted(table), "fixes"].tolist(),
