@@ -11,7 +11,7 @@ from made_up import gps_track, herd, read_table
 
 import truepath as tp
 from truepath.analysis.along import COLUMNS
-from truepath.outputs.plot_data import DRAWS
+from truepath.outputs.plot_data import DRAWS, PlotData
 from truepath.outputs.report import drawings
 from truepath.outputs.report.methods import MODELS, WORKS
 from truepath.run.jobs import MODEL_NAMES
@@ -70,7 +70,7 @@ def test_a_bad_address_of_tiles_is_refused_before_fitting(run_fit, tiles):
 def test_many_long_tracks_fit_in_a_mail():
     """Pure noise is the worst case, as it compresses least."""
     fit = tp.fit(gps_track(), model="ctcrw").tracks["a"]
-    sketch, rng, size = drawings.PlotData.of(fit), np.random.default_rng(0), 15_000
+    sketch, rng, size = PlotData.of(fit), np.random.default_rng(0), 15_000
     time = np.datetime64("2024", "us") + rng.integers(1e9, size=size).cumsum()
     place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
     sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}
@@ -145,9 +145,9 @@ def test_a_row_has_one_unit_of_length_and_the_page_names_its_licence(run_fit):
 
 
 def test_an_animal_whose_figures_failed_still_counts_as_fitted(tmp_path, monkeypatch):
-    fit, sketch = tp.fit(herd("a", "b"), model="irw"), drawings.Sketch.of
+    fit, sketch = tp.fit(herd("a", "b"), model="irw"), PlotData.of
     monkeypatch.setattr(
-        drawings.Sketch, "of", lambda own, *more: sketch(own if own.track.id == "a" else None, *more)
+        PlotData, "of", lambda own, *more: sketch(own if own.track.id == "a" else None, *more)
     )
     fit.report(tmp_path / "report.html")
     words = words_of(tmp_path / "report.html")
