@@ -15,7 +15,8 @@ from made_up import gps_track, herd, read_table
 import truepath as tp
 from truepath import catalogue
 from truepath.outputs import tables
-from truepath.run import jobs, workers
+from truepath.run import jobs
+from truepath.run.jobs import run_job
 from truepath.run.workers import in_workers
 
 
@@ -27,7 +28,7 @@ def test_workers_give_the_same_bytes_as_one_process(run_fit, monkeypatch):
     fixes = herd("a", "b", "c").iloc[:-9]
     run_fit(fixes, "--draws", "3", "--cores", "1")
     alone = written()
-    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(jobs, "WORTH_A_PROCESS", 1)
     run_fit(fixes, "--draws", "3", "--cores", "2")
     assert written() == alone
 
@@ -37,8 +38,8 @@ def test_an_animal_whose_process_dies_is_reported_as_failed(run_fit, monkeypatch
         yield from ((1, death) for _, death in in_workers([partial(os._exit, 9)], cores))
         yield 0, tasks[0]()
 
-    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 1)
-    monkeypatch.setattr(workers, "in_workers", with_a_death)
+    monkeypatch.setattr(jobs, "WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(jobs, "in_workers", with_a_death)
     assert "b (failed): The process fitting this animal died" in run_fit(herd("a", "b"), status=3)
     assert set(read_table("out/positions.csv")["id"]) == {"a"}
 
@@ -128,9 +129,9 @@ def test_a_fit_survives_pickling_and_its_report_records_its_options(tmp_path):
 def test_compiling_is_explained_once(run_fit, monkeypatch):
     def compiling(*arguments):
         numba.njit(lambda: 1)()
-        return jobs.run_job(*arguments)
+        return run_job(*arguments)
 
     run_fit(herd("a", "b"))
     assert "Compiling" not in run_fit(herd("a", "b"))
-    monkeypatch.setattr(workers, "run_job", compiling)
+    monkeypatch.setattr(jobs, "run_job", compiling)
     assert run_fit(herd("a", "b")).count("Compiling") == 1

@@ -12,11 +12,11 @@ from truepath.run.workers import in_workers
 
 SCRIPT = """
 import os, pandas as pd, truepath as tp
-from truepath.run import workers
+from truepath.run import jobs
 
 print("started")
-workers.WORTH_A_PROCESS, calls, share = 1, [], workers.in_workers
-workers.in_workers = lambda tasks, cores: calls.append(cores) or share(tasks, cores)
+jobs.WORTH_A_PROCESS, calls, share = 1, [], jobs.in_workers
+jobs.in_workers = lambda tasks, cores: calls.append(cores) or share(tasks, cores)
 apart, alone = (tp.sample("in.csv", "irw", draws=20, cores=cores) for cores in (2, 1))
 pd.testing.assert_frame_equal(apart.draw(2, "5h"), alone.draw(2, "5h"))
 print(calls)

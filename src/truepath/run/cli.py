@@ -184,10 +184,10 @@ def fit(
     """
     _prepare_process()
 
+    from truepath.run.jobs import run_jobs
     from truepath.run.plan import Plan
     from truepath.run.results import Results
     from truepath.run.summary import account
-    from truepath.run.workers import run_jobs
 
     plan = Plan.of(list(files), Settings(**settings), reading_options)
     click.echo(plan.reading.account())

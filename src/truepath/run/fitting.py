@@ -12,9 +12,9 @@ from truepath.inference.bayes.priors import GivenPriors
 from truepath.inference.state_space import Start
 from truepath.reading import Source
 from truepath.run.fitted import Fit, Sampled
+from truepath.run.jobs import Cores, Job, run_jobs
 from truepath.run.plan import Plan
 from truepath.run.results import Results
-from truepath.run.workers import Cores, run_jobs
 from truepath.tracks.clock import Duration
 
 
@@ -115,7 +115,7 @@ def sample(
 
 
 def _run(plan: Plan, cores: Cores) -> Results:
-    results = Results(plan, run_jobs(plan.jobs(), cores))
+    results = Results(plan, run_jobs([Job(animal, plan.settings) for animal in plan.animals], cores))
     if not results.ids:
         reasons = "; ".join(f"{each.id}: {each.messages[0]}" for each in results.outcomes[:5])
         raise InputError(f"No animal could be fitted. {reasons}")

@@ -1,13 +1,13 @@
-"""All the work on one animal: its fit, and then its rows of each table."""
+"""A job is all the work on one animal: its fit, and then its rows of each table."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -28,8 +28,10 @@ from truepath.inference.fits.adaptive_bayesian import BayesianAdaptiveFit
 from truepath.inference.fits.base import TrackFit
 from truepath.inference.fits.bayesian import BayesianFit
 from truepath.inference.fits.gaussian import MaximumFit
+from truepath.kalman.compiling import explaining_delay
 from truepath.models import MODELS
 from truepath.outputs.files import atomic_write
+from truepath.run.workers import in_workers
 from truepath.tracks import Animal, Track, lay_out
 from truepath.tracks.clock import Stamps, stamps_of
 from truepath.tracks.sensors.argos import argos_settings
@@ -38,6 +40,9 @@ MODEL_NAMES = (ADAPTIVE, *MODELS)
 # Less effort than this is over before a process could start.
 WORTH_A_PROCESS = 10_000
 
+Cores = int | Literal["all"]
+
+_DIED = "The process fitting this animal died. If memory ran out, use fewer cores."
 _ADAPTIVE_ONLY, _GAUSSIAN_ONLY = ("copying", "calibration"), ("start", "fixed", "method", "priors")
 
 
@@ -66,7 +71,7 @@ def method_for(settings: Settings) -> Callable[[Track], TrackFit]:
 class Job(NamedTuple):
     animal: Animal
     settings: Settings
-    scales: Scales
+    scales: Scales = Scales(np.nan)  # the fit alone needs none
     asked: Stamps | None = None
 
     @property
@@ -192,6 +197,38 @@ def run_job(job: Job, folder: Path | None = None, saved: Path | None = None) -> 
                 result.answer(table, animal, folder)
         result.posterior = OnDisk(saved) if saved else ()
     return result
+
+
+def run_jobs(jobs: Sequence[Job], cores: Cores, scratch: Path | None = None) -> list[Result]:
+    """Results in the order of the jobs, with their tables in `scratch` if there is one."""
+    if cores != "all" and not (isinstance(cores, int | np.integer) and cores >= 1):
+        raise InputError(f'cores is a whole number of 1 or more, or "all", and not {cores!r}.')
+    if cores == 1 and not scratch:
+        with explaining_delay():
+            return list(map(run_job, jobs))
+
+    from tqdm import tqdm
+
+    # The largest start first, so that no core waits long at the end.
+    efforts = [job.effort for job in jobs]
+    order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
+    tasks = [partial(_run_aloud, jobs[index], scratch and scratch / str(index)) for index in order]
+    answers: Iterable[tuple[int, Result | None]] = enumerate(task() for task in tasks)
+    if (worthwhile := min(len(jobs), int(sum(efforts) / WORTH_A_PROCESS))) > 1:
+        from loky import cpu_count
+
+        answers = in_workers(tasks, min(worthwhile, cpu_count() if cores == "all" else cores))
+    shown = tqdm(answers, "Fitting", len(jobs), leave=False, unit="animal", disable=None)
+    results = {order[turn]: answer for turn, answer in shown}
+    return [
+        results[index] or Result(job.animal.id, "failed", len(job.animal.stamps), [_DIED])
+        for index, job in enumerate(jobs)
+    ]
+
+
+def _run_aloud(job: Job, folder: Path | None) -> Result:
+    with explaining_delay(folder and folder.with_name("compiling")):
+        return run_job(job, folder)
 
 
 def _as_columns(part: Any) -> Any:
