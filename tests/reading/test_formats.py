@@ -113,6 +113,10 @@ def test_lines_are_those_of_the_file(saved, end):
     assert read(saved("\ntime,x\n1,1\n2,2".replace("\n", end).encode()))["line"].tolist() == [3, 4]
 
 
+def test_lines_may_end_in_several_ways(saved):
+    assert read(saved(b"time,x\n1,1\r2,2\r\n3,3\n"))["line"].tolist() == [2, 3, 4]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -61,6 +61,17 @@ def test_kml_and_kmz(saved, tmp_path, when):
         assert_is_the_track(read(source), "ada")
 
 
+@pytest.mark.filterwarnings("ignore:Column names longer", "ignore:Normalized/laundered")
+def test_what_a_shapefile_cuts_off_is_not_passed_over(tmp_path):
+    movebank = {"individual-taxon-canonical-name": "Phoca", "individual-local-identifier": list("aab")}
+    POINTS.drop(columns="animal").assign(**movebank).to_file(tmp_path / "names.shp")
+    with pytest.raises(InputError, match='--id "individu_1"'):
+        read(tmp_path / "names.shp")
+    POINTS.assign(timestamp="2021-03-21").to_file(tmp_path / "dates.shp")
+    with pytest.raises(InputError, match="no time of day"):
+        read(tmp_path / "dates.shp")
+
+
 def test_a_map_beside_a_table_is_passed_over(saved, tmp_path):
     POINTS.to_file(tmp_path / "a.geojson")
     saved("time,lon,lat\n2021-03-21,1,2\n")

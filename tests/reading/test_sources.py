@@ -40,6 +40,7 @@ def test_a_portal_download_gives_each_fix_once(saved, tmp_path, packing):
         for name, text in files.items():
             saved(text, name)
         saved("id,time,lon,lat,hours_to_fix\n71,2021-03-21 11:00,10,60,1\n", "results/positions.csv")
+        saved("id,status,message,fixes,date,lon,lat\n71,ok,,2,2021-03-20,10,60\n", "results/animals.csv")
     else:
         saved(
             zipped(

@@ -95,7 +95,7 @@ def numbers(column: pa.Array, thousands: str = "") -> Floats:
     if values is None:
         encoded = text(column).dictionary_encode()
         values = _typed_numbers(encoded.dictionary, thousands).take(encoded.indices)
-    result = np.array(values.to_numpy(zero_copy_only=False), np.float64)
+    result = np.require(values.to_numpy(zero_copy_only=False), np.float64, "W")
     result[np.isinf(result)] = np.nan
     return result
 

@@ -69,7 +69,7 @@ class Reading:
             lines.append(
                 f"  near: {abs(lat):.1f} {'SN'[int(lat >= 0)]}, {abs(lon):.1f} {'WE'[int(lon >= 0)]}"
             )
-        if lost := sorted(set(self.rows["id"].dropna().unique()) - set(animals)):
+        if lost := sorted(set(self.rows.loc[~self.rows["used"], "id"].dropna().unique()) - set(animals)):
             lines.append(f"  no usable fix: {some_of(lost)}")
         if dropped := self._dropped():
             lines += ["Left out:", *(f"  {line}" for line in dropped)]
@@ -85,6 +85,7 @@ class Reading:
 
 def _busiest_place(lon: Floats, lat: Floats) -> tuple[float, float]:
     """The median of the fixes in the square of one degree that holds most."""
+    lon, lat = (axis[:: len(axis) // 50_000 + 1] for axis in (lon, lat))
     square = (np.floor(lon + 180) * 181 + np.floor(lat + 90)).astype(np.int64)
     inside = square == np.bincount(square).argmax()
     return float(np.median(lon[inside])), float(np.median(lat[inside]))

@@ -1,6 +1,5 @@
 """One table's rows as fixes, each with the reason why it cannot be used, if there is one."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from truepath.arrays import Flags, Integers
 from truepath.reading import ambiguities, cells, deployments, times
 from truepath.reading.cells import Labels
-from truepath.reading.columns import animals, errors, names, positions, sensors, traits, validity
+from truepath.reading.columns import animals, errors, positions, sensors, traits, validity
 from truepath.reading.columns.traits import Traits
 from truepath.reading.table import Table
 
@@ -34,39 +33,6 @@ class TableRows(NamedTuple):
     reason: Integers  # Places in REASONS.
     date_order: str
     traits: Traits
-
-
-def by_sensor(table: Table) -> list[Table]:
-    """The table or, where each row has columns for an Argos and a GPS position, a table for each."""
-    options = table.options
-    own = {
-        sensor: [
-            header
-            for header in table.columns
-            if names.key(header).startswith(prefixes) and "tag" not in names.roles(header)
-        ]
-        for sensor, prefixes in names.SENSOR_PREFIXES.items()
-    }
-    lons = {sensor: [h for h in table.recognised("lon") if h in headers] for sensor, headers in own.items()}
-    if (
-        options.lon
-        or options.x
-        or not all(lons.values())
-        or len(table.recognised("lon")) > sum(map(len, lons.values()))
-    ):
-        return [table]
-    argos, gps = (cells.filled(table.columns[headers[0]]) for headers in lons.values())
-    parts = []
-    # A row with neither position stays with the first, so that it is counted.
-    for sensor, other, rows in (
-        ("argos", "gps", argos | ~gps & argos.any()),
-        ("gps", "argos", gps | ~argos.any()),
-    ):
-        if rows.any():
-            columns = {h: column.filter(rows) for h, column in table.columns.items() if h not in own[other]}
-            part = replace(table, columns=columns, lines=table.lines[rows])
-            parts.append(part if options.sensor else part.naming(sensor=sensor))
-    return parts
 
 
 def table_rows(
@@ -116,13 +82,11 @@ def table_rows(
     nameless = ids.values == [fallback_id] and deployed is None and not table.options.id
     ambiguities.check_one_table(table, place.headers, ~timed, nameless)
     usable = reason == 0
-    if table.unknown():
-        if time.dates_only and not table.options.time:
-            ambiguities.check_days_suffice(
-                table, rows.loc[usable, ["id", "time", *coordinates]], time.headers
-            )
-        if nameless:
-            ambiguities.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
+    # A shapefile's dates have no time of day.
+    if time.dates_only and not table.options.time and (table.unknown() or table.crs):
+        ambiguities.check_days_suffice(table, rows.loc[usable, ["id", "time", *coordinates]], time.headers)
+    if nameless and table.unknown():
+        ambiguities.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
     return TableRows(rows, reason, time.order, traits.traits_of_fixes(table, ids, usable))
 
 

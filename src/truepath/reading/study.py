@@ -12,17 +12,17 @@ import pandas as pd
 from truepath.errors import InputError
 from truepath.reading import formats
 from truepath.reading.cells import Labels
-from truepath.reading.columns import positions
+from truepath.reading.columns import positions, sensors
 from truepath.reading.columns.errors import NUMBER_COLUMNS
 from truepath.reading.columns.traits import Traits, by_animal
 from truepath.reading.columns.validity import HIGH_RESIDUAL
-from truepath.reading.deployments import read_deployments
+from truepath.reading.deployments import Deployment, read_deployments
 from truepath.reading.duplicates import ordered_once
 from truepath.reading.formats import sources
 from truepath.reading.formats.frames import frame_table
 from truepath.reading.options import Item, ReadOptions, Source
 from truepath.reading.result import Reading
-from truepath.reading.rows import REASONS, TableRows, by_sensor, table_rows
+from truepath.reading.rows import REASONS, TableRows, table_rows
 from truepath.reading.table import NoFixesError, Search, Table, check_rows
 from truepath.reading.times import UnclearDatesError, time_headers
 from truepath.wording import some_of
@@ -30,6 +30,8 @@ from truepath.wording import some_of
 _MOST_LISTED = 60
 _OPTIONAL = ("sensor", "class", *NUMBER_COLUMNS)
 _COLUMNS = ("id", "time", "lon", "lat", "x", "y", *_OPTIONAL, "file", "line")
+# The results of an earlier fit may lie in a folder, and are not fixes. These columns give them away.
+_RESULTS = ({"hours_to_fix"}, {"draw"}, {"used", "reason"}, {"status", "message", "fixes"})
 
 
 class _Found(NamedTuple):
@@ -66,12 +68,31 @@ def read_study(source: Source, search: Search) -> Reading:
     for item in _tables(source, search, passed_over):
         check_rows(total := total + len(item.table), item.table.name)
         if len(item.table):
-            found += [item._replace(table=part) for part in by_sensor(item.table)]
+            found += [item._replace(table=part) for part in sensors.by_sensor(item.table)]
         else:
             passed_over.append(item.table.name)
     if not found:
         raise InputError(f"{passed_over[-1]} has a header but no rows. Export it again.")
 
+    done = _each_tables_rows(found, deployed)
+    rows = _joined([(item.table.name, each.rows) for item, each in zip(found, done, strict=True)])
+    reason = np.concatenate([each.reason for each in done])
+    order = ordered_once(rows, reason == 0, reason == REASONS.index(HIGH_RESIDUAL))
+    reason[reason == 0] = REASONS.index("duplicate")
+    reason[order] = 0
+    fixes = rows.take(order)
+    if len(order) < len(rows):
+        fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
+    rows["used"], rows["reason"] = reason == 0, Labels(list(REASONS), reason).column(blank="")
+    files = dict.fromkeys([*(item.origin for item in found if item.origin), *extra_files])
+    own = by_animal([each.traits for each in done] if search.traits else [])
+    understood = {item.table.name: _understood(item.table, set(own)) for item in found}
+    # The deployment table has the last word on an animal.
+    traits = own | {header: own.get(header, {}) | values for header, values in by_animal([listed]).items()}
+    return Reading(rows, fixes, traits, tuple(files), understood, tuple(passed_over))
+
+
+def _each_tables_rows(found: list[_Found], deployed: list[Deployment] | None) -> list[TableRows]:
     done: dict[int, TableRows] = {}
     unclear = []
     for number, (table, fallback_id, _) in enumerate(found):
@@ -85,24 +106,7 @@ def read_study(source: Source, search: Search) -> Reading:
         alike = (other for other in done if found[other].table.headers == table.headers)
         orders = {done[other].date_order for other in alike} - {""}
         done[number] = table_rows(table, fallback_id, deployed, orders.pop() if len(orders) == 1 else None)
-
-    rows = _joined([(item.table.name, done[number].rows) for number, item in enumerate(found)])
-    reason = np.concatenate([done[number].reason for number in range(len(found))])
-    order = ordered_once(rows, reason == 0, reason == REASONS.index(HIGH_RESIDUAL))
-    reason[reason == 0] = REASONS.index("duplicate")
-    reason[order] = 0
-    fixes = (
-        rows.take(order) if len(order) < len(rows) or (np.diff(order) < 0).any() else rows.copy(deep=False)
-    )
-    if len(order) < len(rows):
-        fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
-    rows["used"], rows["reason"] = reason == 0, Labels(list(REASONS), reason).column(blank="")
-    files = dict.fromkeys([*(item.origin for item in found if item.origin), *extra_files])
-    own = by_animal([done[number].traits for number in range(len(found))] if search.traits else [])
-    understood = {item.table.name: _understood(item.table, set(own)) for item in found}
-    # The deployment table has the last word on an animal.
-    traits = own | {header: own.get(header, {}) | values for header, values in by_animal([listed]).items()}
-    return Reading(rows, fixes, traits, tuple(files), understood, tuple(passed_over))
+    return [done[number] for number in range(len(found))]
 
 
 def _understood(table: Table, traits: set[str]) -> tuple[str, ...]:
@@ -178,9 +182,7 @@ def _tables_of_fixes(document: sources.Document, search: Search, passed_over: li
         except NoFixesError as refusal:
             refusals[table.name] = refusal
             continue
-        # The results of an earlier fit may lie in the folder, and its estimates are not fixes.
-        ours = {"hours_to_fix", "draw"} & set(table.columns) or {"used", "reason"} <= set(table.columns)
-        if document.named or not ours:
+        if document.named or not any(columns <= set(table.headers) for columns in _RESULTS):
             kept.append(table)
     if refusals and not kept:
         raise next(iter(refusals.values()))

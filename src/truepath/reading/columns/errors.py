@@ -1,6 +1,8 @@
 """What each fix says about its own error, in metres, and only in the columns that some fix informs."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,18 +30,25 @@ class _Stated(dict[str, Floats]):
     """The numbers under each role, read when first asked for. A row takes the best column that it fills."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.headers = table, dict[str, list[str]]()
+        self.table, self.headers = table, list[str]()
 
     def __missing__(self, role: str) -> Floats:
+        return self.load(role, lambda header, _: names.metres_per_unit(header))
+
+    def load(self, role: str, unit: Callable[[str, Floats], Floats | float]) -> Floats:
+        """`unit` gives the factor on a column, from its header and values."""
         self[role] = found = np.full(len(self.table), np.nan)
         for header in self.table.candidates(role):
-            values = self.table.numbers(header) * names.metres_per_unit(header)
+            values = self.table.numbers(header)
             if role not in _SIGNED:
                 values[values < 0 if role in _MAY_BE_ZERO else values <= 0] = np.nan
             if (np.isnan(found) & ~np.isnan(values)).any():
-                _fill(found, values)
-                self.headers.setdefault(role, []).append(header)
+                _fill(found, values * unit(header, values))
+                self.headers.append(header)
         return found
+
+    def positive(self, role: str) -> Flags:
+        return self[role] > 0 if self.gives(role) else np.zeros(len(self.table), bool)
 
     def gives(self, *roles: str) -> bool:
         """Whether some row fills each of these roles."""
@@ -58,18 +67,18 @@ def error_columns(table: Table, grades: Grades, place: Positions) -> tuple[dict[
         _fill(stated["satellites"], grades.satellites)
     if stated.gives("satellites", "bad_satellites"):
         stated["satellites"] = np.maximum(stated["satellites"] - np.nan_to_num(stated["bad_satellites"]), 1)
-    has_ellipse = stated["semi_major"] > 0
-    sensor = sensors.completed(table, grades, has_ellipse, (stated["hdop"] > 0) | (stated["satellites"] > 0))
+    has_ellipse = stated.positive("semi_major")
+    sensor = sensors.completed(
+        table, grades, has_ellipse, stated.positive("hdop") | stated.positive("satellites")
+    )
 
     # On an Argos row, SMRU's HDOP is another quantity. On a GPS row, an ellipse is that of the relaying pass.
     satellite_fix = (sensor == GPS) | (sensor == FASTLOC)
-    for role in ("hdop", "satellites"):
+    for role in filter(stated.gives, ("hdop", "satellites")):
         stated[role][~satellite_fix] = np.nan
     # Without an ellipse, an orientation is the tag's.
-    for role in _ELLIPSE if has_ellipse.any() else ():
+    for role in filter(stated.gives, _ELLIPSE):
         stated[role][satellite_fix | np.isnan(stated["semi_major"])] = np.nan
-    if not has_ellipse.any():
-        stated["orientation"] = np.full(len(table), np.nan)
     _add_sds(stated, sensor, place)
     if stated.gives("covariance") or stated.gives("correlation"):
         drawn = _add_ellipses(stated, ~satellite_fix)
@@ -78,8 +87,8 @@ def error_columns(table: Table, grades: Grades, place: Positions) -> tuple[dict[
 
     kinds = [SENSORS[code] for code in np.flatnonzero(np.bincount(sensor[~place.failed])) if code != UNKNOWN]
     table.note("sensor", grades.headers, ", ".join(kinds) or "not stated")
-    used = [header for headers in stated.headers.values() for header in headers]
-    table.note("error", [*filter(None, [grades.class_header]), *sorted(used, key=list(table.columns).index)])
+    used = sorted(stated.headers, key=list(table.columns).index)
+    table.note("error", [*filter(None, [grades.class_header]), *used])
     labels = {
         "sensor": Labels(list(SENSORS), sensor),
         "class": Labels(list(CLASS_LABELS), grades.argos_class),
@@ -92,31 +101,34 @@ def _add_sds(stated: _Stated, sensor: Integers, place: Positions) -> None:
     """SDs in metres, from SDs in any unit, from variances, or from crawl's logarithms."""
     for side in ("east", "north"):
         role = f"sd_{side}"
-        if stated.gives(role):
-            degrees = _in_degrees(stated.table, stated.headers[role][0], stated[role], sensor, place)
-            if degrees.any():
-                shrink = np.cos(np.radians(place.coordinates["lat"].clip(-90, 90))) if side == "east" else 1
-                stated[role] *= np.where(degrees, _DEGREE * shrink, 1)
-            stated[role] *= 1000 if stated.table.options.sd_unit == "km" else 1
+        if stated.table.candidates(role):
+            stated.load(role, partial(_sd_unit, stated.table, sensor, place, side))
         if stated.gives(f"var_{side}"):
             _fill(stated[role], np.where(stated["semi_major"] > 0, np.nan, np.sqrt(stated[f"var_{side}"])))
         if stated.gives(f"log_{role}"):
             _fill(stated[role], np.exp(stated[f"log_{role}"].clip(-20, 20)))
 
 
+def _sd_unit(
+    table: Table, sensor: Integers, place: Positions, side: str, header: str, sd: Floats
+) -> Floats | float:
+    """The metres in one unit of each SD."""
+    unit, lat = table.options.sd_unit or names.stated_unit(header), place.coordinates.get("lat")
+    if unit == "degrees" and lat is None:
+        raise InputError(f"{table.name}: SDs in degrees need longitude and latitude, or a --crs.")
+    # truepath's own columns are in metres.
+    if lat is None or unit in names.METRES_PER_UNIT or (not unit and names.key(header) == f"sd{side}"):
+        return names.METRES_PER_UNIT.get(unit, 1.0)
+    degree = _DEGREE * (np.cos(np.radians(lat.clip(-90, 90))) if side == "east" else 1)
+    return np.where(unit == "degrees" or _in_degrees(table, header, sd, sensor, place), degree, 1.0)
+
+
 def _in_degrees(table: Table, header: str, sd: Floats, sensor: Integers, place: Positions) -> Flags:
     """Which SDs are in degrees, by the source's convention. It asks where the track belies that."""
-    key, none = names.key(names.without_remark(header)), np.zeros(len(sd), bool)
-    unit = table.options.sd_unit or names.stated_unit(header)
-    if "lat" not in place.coordinates:
-        if unit == "degrees":
-            raise InputError(f"{table.name}: SDs in degrees need longitude and latitude, or a --crs.")
-        return none
-    if unit or key in ("sdeast", "sdnorth"):
-        return np.full(len(sd), unit == "degrees")
+    key = names.key(names.without_remark(header))
     # aniMotum's x.sd and y.sd are in the unit of the coordinates, for light-level fixes.
     animotum = key in ("xsd", "ysd") and not place.projected
-    degrees: Flags = none | bool(re.search("lon|lat", key)) | animotum & (sensor == LIGHT)
+    degrees: Flags = (animotum & (sensor == LIGHT)) | bool(re.match("(sd|se|err|error)*(lon|lat)", key))
     rows = ~np.isnan(sd + place.coordinates["lat"]) & ~place.failed
     if not rows.any():
         return degrees
@@ -125,7 +137,7 @@ def _in_degrees(table: Table, header: str, sd: Floats, sensor: Integers, place: 
     enough = len(north) >= _FEWEST_TO_CHECK
     if degrees[rows].any():
         if usual >= 2000:
-            return none  # As kilometres too, this would be no position at all.
+            return np.zeros_like(degrees)  # As kilometres too, this would be no position at all.
         extent = np.ptp(np.quantile(north, [0.05, 0.95]))
         if usual < 45 and not (enough and 0 < 30 * extent < usual * _DEGREE):
             return degrees

@@ -25,6 +25,7 @@ NAMES = {
         "individual_local_identifier ind_ident individual_id",  # Movebank
         "deploy_id ref",  # Wildlife Computers, SMRU
         "animal_id animal animal_name individual individual_name ind_id indiv organism_id",
+        "individu_1 individ_1",  # A shapefile cuts Movebank's taxon and id to `individual` and one of these.
         "individuo individu individuum individ tier_id",
         " ".join(f"{creature}_id {creature}_name" for creature in _CREATURES.split()),
     ),
@@ -36,7 +37,7 @@ NAMES = {
         "bird seal turtle whale shark",
     ),
     "tag": (
-        "tag_local_identifier tag_ident tag_id tag tag_name tag_number tag_no",  # Movebank
+        "tag_local_identifier tag_ident tag_local tag_id tag tag_name tag_number tag_no",  # Movebank
         "tag_serial_number",  # e-obs
         "ptt ptt_id platform_id_no platform_id platform argos_id n_id device_ref",  # Argos
         "device_name device_id device_info_serial device_number",  # Lotek, Ornitela, UvA-BiTS
@@ -96,7 +97,7 @@ NAMES = {
     "utm_zone": ("utm_zone gps_utm_zone zone",),
     "geometry": ("geometry geom wkt",),
     "sensor": (
-        "sensor sensor_type sensor_type_id type loc_type location_type data_type",
+        "sensor sensor_type sensor_typ sensor_type_id type loc_type location_type data_type",
         "fix_type tag_type device device_type source method loc_source location_source",
     ),
     "argos_class": (
@@ -203,13 +204,13 @@ FORMATS = {
 }
 
 # The words before the columns of each sensor, in files that give a row two positions.
-SENSOR_PREFIXES = {"argos": ("doppler", "argos"), "gps": ("gps", "gnss")}
+_SENSOR_PREFIXES = {"doppler": "argos", "argos": "argos", "gps": "gps", "gnss": "gps"}
 
-_METRES_PER_UNIT = {"km": 1000.0, "cm": 0.01, "ft": 0.3048}
+METRES_PER_UNIT = {"m": 1.0, "km": 1000.0, "cm": 0.01, "ft": 0.3048}
 
 LOCAL_TIME = "local|lmt|(?:[ecmpahn]|ak|nz|ae|ac|aw)[sd]t|[cwe]es?t|bst|jst|ist|sast|eat"
 _TIME_AFFIX = f"utc|gmt|gps|{LOCAL_TIME}"
-_SOURCE = "gps|gnss|argos|doppler"
+_SOURCE = "|".join(_SENSOR_PREFIXES)
 _DEGREES = f"{_SOURCE}|decimal|dec|wgs84", "decimal|dec|dd|degrees?|deg|wgs84|gps|[nsew]|north|east"
 _METRES = f"{_SOURCE}|eobs|error|err|ellipse|utm", "utm|[kc]?m|ft|metres|meters|degrees?|deg"
 _AFFIXES = {
@@ -254,6 +255,12 @@ def without_remark(header: str) -> str:
     return re.sub(r"[(\[].*[)\]]|,[CDFLN](,\d+)*$", "", header)
 
 
+def sensor_in(header: str) -> str:
+    """The sensor that a column belongs to, as `GPS Latitude` does. A tag's `Argos ID` belongs to none."""
+    prefix = re.match(_SOURCE, key(header))
+    return _SENSOR_PREFIXES[prefix[0]] if prefix and "tag" not in roles(header) else ""
+
+
 def stated_unit(header: str) -> str:
     """The unit of length that ends a header: m, km, cm, ft or degrees. Empty if there is none."""
     match = re.search(r"(?:[\W_](m|cm|ft)|(km)|(m)et(?:re|er)s|(deg(?:rees?)?|°))\W*$", header.lower())
@@ -262,7 +269,7 @@ def stated_unit(header: str) -> str:
 
 def metres_per_unit(header: str) -> float:
     # i-gotU writes its EHPE in centimetres.
-    return _METRES_PER_UNIT.get(stated_unit(header) or ("cm" if key(header) == "ehpe" else ""), 1.0)
+    return METRES_PER_UNIT.get(stated_unit(header) or ("cm" if key(header) == "ehpe" else ""), 1.0)
 
 
 def may_name_animals(header: str) -> bool:

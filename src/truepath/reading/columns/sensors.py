@@ -5,6 +5,7 @@ fix states, and the vendor's format.
 """
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,23 @@ class Grades(NamedTuple):
     foreign: Flags  # The row names a sensor that truepath does not know.
     headers: list[str]  # The columns that name sensors.
     class_header: str | None
+
+
+def by_sensor(table: Table) -> list[Table]:
+    """The table or, where each row has columns for an Argos and a GPS position, a table for each."""
+    owner = {header: names.sensor_in(header) for header in table.columns}
+    lons = {owner[header]: header for header in reversed(table.recognised("lon"))}
+    if table.options.lon or table.options.x or set(lons) != {"argos", "gps"}:
+        return [table]
+    argos, gps = (cells.filled(table.columns[lons[sensor]]) for sensor in ("argos", "gps"))
+    # A row with neither position goes with one of them, so that it is counted.
+    chosen = {"argos": argos | (~gps & argos.any()), "gps": gps | ~argos.any()}
+    parts = []
+    for sensor, rows in chosen.items():
+        columns = {h: column.filter(rows) for h, column in table.columns.items() if owner[h] in ("", sensor)}
+        part = replace(table, columns=columns, lines=table.lines[rows])
+        parts.append(part.naming(sensor=table.options.sensor or sensor))
+    return [part for part in parts if len(part)]
 
 
 def row_grades(table: Table, timed: Flags) -> Grades:

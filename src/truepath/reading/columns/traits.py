@@ -33,12 +33,13 @@ def traits_of_fixes(table: Table, ids: Labels, usable: Flags) -> Traits:
 
 def pairs(column: pa.Array, ids: Labels, among: Flags, most: int = 1) -> set[tuple[str, str]]:
     """The animals with their values. Once an animal shows more than `most`, the rest may be left out."""
-    rows = np.flatnonzero(among)
-    if len(rows) > 1:
-        # Only the first of a run of like rows can tell anything new.
-        changes = pc.not_equal(column[1:], column[:-1]).fill_null(pc.is_valid(column[1:]))
-        run = np.append(0, np.cumsum(cells.flags(changes) | (np.diff(ids.codes) != 0), dtype=np.int32))
-        rows = rows[np.append(True, np.diff(run[rows]) != 0)]
+    if not among.any():
+        return set()
+    # Only the first of a run of like rows can tell anything new.
+    before, after = column[:-1], column[1:]
+    changes = pc.not_equal(before, after).fill_null(pc.xor(before.is_null(), after.is_null()))
+    rows = np.flatnonzero(np.append(True, cells.flags(changes) | (ids.codes[1:] != ids.codes[:-1])))
+    rows = rows[np.logical_or.reduceat(among, rows)]
     labels = cells.labels(column.take(rows))
     filled = ~labels.each(cells.is_missing, bool)
     codes = pd.unique((ids.codes[rows].astype(np.int64) * len(labels.values) + labels.codes)[filled])

@@ -84,13 +84,10 @@ def as_utf8(name: str, data: memoryview) -> memoryview:
 
 
 def _count_lines(data: memoryview) -> int:
-    """The lines in text that does not end with a line break. Any of LF, CR and CRLF is one."""
-    octets = np.frombuffer(data, np.uint8)
-    count = 1 + (bytes(data[:1]) == b"\n")
-    for start in range(0, len(octets), _BLOCK):
-        block = octets[start : start + _BLOCK + 1]
-        count += int(np.count_nonzero((block[1:] == ord("\n")) | (block[:-1] == ord("\r"))))
-    return count
+    """The lines in text that does not end with a line break. Only old Macs end them with a bare CR."""
+    octets, end = np.frombuffer(data, np.uint8), ord("\n" if b"\n" in bytes(data[:_HEAD_BYTES]) else "\r")
+    blocks = (octets[start : start + _BLOCK] for start in range(0, len(octets), _BLOCK))
+    return 1 + int(sum(np.count_nonzero(block == end) for block in blocks))
 
 
 def _split(line: str, separator: str) -> list[str]:
