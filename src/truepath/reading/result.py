@@ -59,7 +59,8 @@ class Reading:
             lines += [f"Read {some_of(tables)}", *(f"  {note}" for note in notes)]
         if self.passed_over:
             lines.append(f"Passed over, with no fixes of their own: {some_of(self.passed_over)}")
-        animals = list(self.fixes["id"].unique())
+        ids = self.fixes["id"].array
+        animals = list(ids[np.append(True, ids[1:] != ids[:-1])]) if len(ids) else []
         lines.append(f"Usable fixes: {len(self.fixes):,} of {len(self.rows):,} rows")
         if animals:
             first, last = (_moment(time) for time in (self.fixes["time"].min(), self.fixes["time"].max()))

@@ -96,6 +96,8 @@ def time_column(values: Any) -> Any:
 
 def _without_strays(ids: Labels, timed: Flags, header_again: Flags) -> Labels:
     """A lone row with no time is a total or a line of units, and what stands in its id cell is no animal."""
+    if timed.all():
+        return ids
     real = np.bincount(ids.codes[timed], minlength=len(ids.values)) > 0
     real |= np.bincount(ids.codes[~header_again], minlength=len(ids.values)) > 1
     return ids._replace(values=[value if keep else "" for value, keep in zip(ids.values, real, strict=True)])

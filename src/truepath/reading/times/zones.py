@@ -45,7 +45,8 @@ def to_utc(table: Table, parts: Parts, headers: list[str]) -> tuple[Instants, Fl
         return instants, None, "zone as written"
     zone, how = _zone(table, parts, headers, open_rows)
     if isinstance(zone, dt.tzinfo):
-        instants[open_rows] = _localised(wall[open_rows], zone)
+        rows = slice(None) if open_rows.all() else open_rows
+        instants[rows] = _localised(wall[rows], zone)
     else:
         instants[open_rows] = (wall - zone)[open_rows]
     return instants, open_rows & np.isnat(instants), how
