@@ -1,7 +1,7 @@
 """What made each fix, and its Argos class.
 
-The evidence, from the strongest: --sensor, a column of sensors, the class, the kind of error that the
-fix states, and the vendor's format.
+The evidence, from the strongest: --sensor, a column of sensors, the class, an ellipse, the vendor's
+format, and an HDOP or satellite count.
 """
 
 import re
