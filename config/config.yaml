@@ -230,6 +230,28 @@ studies:
         titles: {observe.tau: "Location error (m):", one_day_in_three: one day in three, position: smoothed,
                  length_fixes: fixes, length_smoothed: smoothed, length_draws: draws}
 
+  # How long must an animal be tracked, and how often, for its home range? In hours and metres.
+  duration:
+    seeds: 150
+    simulate:
+      model: ouf
+      parameters: {sigma: 1000, tau_position: 48, tau_velocity: 2} # it crosses its range in two days
+      times: {first: 0, last: [120, 240, 480, 1440, 4320], step: 2}
+    thin: {interval: [2, 8, 24]}
+    observe: {gps: {1.5: 1}}
+    fit: {model: ou}
+    smooth: {interval: 24}
+    metrics: {home_range: 0.95}
+    plot:
+      area:
+        x: simulate.times.last
+        y: thin.interval
+        panels:
+          - {statistic: relative_bias, of: [area], title: Bias of the 95% area}
+          - {statistic: relative_rmse, of: [area], title: Its relative error (RMSE)}
+          - {statistic: coverage, of: [area], title: Its interval holds the truth}
+        titles: {simulate.times.last: Hours tracked, thin.interval: Hours between fixes}
+
 # ---------------------------------------------------------------------------------------------------------------
 # `snakemake --cores all tracks` writes results/tracks/, as `truepath fit` would. See docs/fitting.md.
 #

@@ -274,4 +274,5 @@ $defs:
         additionalProperties: false
         properties:
           draws: {type: integer, minimum: 2, maximum: 10000}
+          home_range: {type: number, minimum: 0.01, maximum: 0.99}
   shares: {type: object, minProperties: 1, additionalProperties: {$ref: "#/$defs/positive"}}

@@ -10,4 +10,5 @@ from .run.comparing import compare as compare
 from .run.fitted import Fit as Fit
 from .run.fitting import fit as fit
 from .run.fitting import sample as sample
+from .run.ranges import Ranges as Ranges
 from .tracks.paths import Paths as Paths

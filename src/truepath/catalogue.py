@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, Intervals
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, LEVELS, Intervals
 from truepath.errors import NO_PROFILE, InputError
 
-EXPORTS = ("gpkg", "geojson", "parquet", "movehmm")
+EXPORTS = ("gpkg", "geojson", "geotiff", "parquet", "movehmm")
 
 # The kinds of value, as JSON Schema.
 FLAG = {"type": "boolean"}
@@ -90,8 +90,11 @@ class Settings:
         "Measure distance and speed in steps of this length.  [default: the usual interval between fixes]",
     )
     window: Any = option(
-        AMOUNT, "DURATION", "Write the metrics of each such period, such as 1d, to windows.csv."
+        AMOUNT,
+        "DURATION",
+        "Give the metrics (in windows.csv) and any ranges for each such period, such as 7d.",
     )
+    ranges: bool = flag("Write home ranges, and where each animal passed, to ranges.csv and overlap.csv.")
     intervals: Intervals = option(
         {"enum": list(get_args(Intervals))},
         None,
@@ -126,6 +129,7 @@ class Settings:
     sampling: Any = None
     speed: bool = True
     metric_draws: int | None = None
+    levels: tuple[float, ...] = LEVELS
 
     def __post_init__(self) -> None:
         given = [self.export] if isinstance(self.export, str) else self.export
@@ -135,6 +139,8 @@ class Settings:
             raise InputError(f"There is no export {unknown[0]!r}. Choose from {', '.join(EXPORTS)}.")
         if "movehmm" in exports and (self.step is None or not self.draws):
             raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
+        if "geotiff" in exports and not self.ranges:
+            raise InputError("The geotiff export holds the densities of ranges. Add --ranges.")
         if self.step is not None and self.at is not None:
             raise InputError("Give either a step or a table of times, not both.")
         if self.at is None and (self.at_time or self.at_date or self.at_id):
@@ -230,12 +236,20 @@ OUTPUTS: list[Table | ExtraColumns | File] = [
     Table("residuals", lambda s: s.checks, "truepath.outputs.tables:residuals"),
     Table("checks", lambda s: s.checks, "truepath.outputs.tables:checks"),
     Table("comparison", lambda s: s.compare, "truepath.run.comparing:comparison"),
+    Table("home_ranges", if_needed, "truepath.outputs.ranges:home_ranges"),
+    Table("occurrences", if_needed, "truepath.outputs.ranges:occurrences"),
+    Table("ranges", lambda s: s.ranges, per_study="truepath.outputs.ranges:all_ranges",
+          needs=("home_ranges", "occurrences")),
+    Table("overlap", lambda s: s.ranges, per_study="truepath.outputs.ranges:all_overlaps"),
     Table("plot_data", if_needed, "truepath.outputs.plot_data:plot_data"),
     File("checks.pdf", lambda s: s.checks, "truepath.outputs.writers:checks"),
     File("report.html", lambda s: s.report, "truepath.outputs.writers:report", needs=("plot_data", "checks")),
     File("tracks.gpkg", lambda s: "gpkg" in s.export, "truepath.outputs.writers:geopackage"),
     *(File(f"{layer}.geojson", lambda s: "geojson" in s.export, "truepath.outputs.writers:geojson")
       for layer in LAYERS),
+    File("ranges.geojson", lambda s: s.ranges and "geojson" in s.export, "truepath.outputs.writers:contours"),
+    File("ranges.tif", lambda s: "geotiff" in s.export, "truepath.outputs.writers:geotiff"),
+    File("ranges.pdf", lambda s: s.ranges, "truepath.outputs.writers:range_map"),
     File("movehmm.csv", lambda s: "movehmm" in s.export, "truepath.outputs.writers:movehmm"),
 ]
 # fmt: on

@@ -8,3 +8,6 @@ DEFAULT_MODEL = ADAPTIVE
 Intervals = Literal["auto", "wald", "profile"]
 
 LAYERS = ("points", "lines", "ellipses")
+
+# The contours of a range: its core, and nearly all of it.
+LEVELS = (0.5, 0.95)

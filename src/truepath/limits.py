@@ -23,3 +23,7 @@ MAX_METRIC_DRAWS = 100_000
 MAX_GIS_POSITIONS = 2_000_000
 # Draws in one animal's chains, over all the chains together.
 MAX_CHAIN_DRAWS = 20_000_000
+# Windows with a range of their own, for one animal.
+MAX_RANGE_WINDOWS = 5_000
+# Ranges in one GeoTIFF, which may not pass 4 GB. Each takes up to half a megabyte.
+MAX_RASTERS = 5_000

@@ -88,3 +88,14 @@ def test_credible_intervals_follow_the_priors_given():
     row = replicate(cell, 1)
     assert 300 <= row["tau_low"] < row["tau"] < row["tau_high"] <= 301
     assert row == replicate(cell, 1)
+
+
+def test_a_home_range_is_set_beside_the_true_area_of_a_resident_and_refused_for_a_wanderer():
+    resident = {"model": "ou", "parameters": {"sigma": 1000, "tau_position": 1}}
+    cell = {"observe": {"gps": {"1.5": 1}}, "fit": {"model": "ou"}, "metrics": {"home_range": 0.5}}
+    times = {"times": {"first": 0, "last": 400, "step": 1}}
+    row = replicate(cell | {"simulate": resident | times}, seed=1)
+    assert row["area_true"] == pytest.approx(np.pi * 1177.41**2)
+    assert row["area_low"] < row["area_true"] < row["area_high"] < 2 * row["area_low"]
+    with pytest.raises(InputError, match="ou or ouf"):
+        replicate(cell | {"simulate": MOVEMENT | times}, seed=1)

@@ -4,19 +4,21 @@ One-step-ahead residuals are how far each fix falls from its forecast, in the fo
 is right they are independent and standard normal. Tails that are too heavy bend the Q-Q plot, and movement
 that the model misses shows as autocorrelation.
 
-The posterior predictive check asks whether simulated tracks step and turn as the real fixes do. Each has the
-real fixes' times and errors, so both sides are raw fixes.
+The posterior predictive check asks whether simulated tracks step, turn and spread as the real fixes do.
+Each has the real fixes' times and errors, so both sides are raw fixes.
 """
 
 from itertools import islice
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from truepath.analysis.geometry import step_lengths, turning_angles
-from truepath.arrays import Columns, Flags, Floats, Points
+from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.quantiles import Z_95
+from truepath.tracks.measurements import nearest
 from truepath.tracks.paths import Grid
 
 
@@ -27,10 +29,11 @@ def check_columns(fit: TrackFit, seed: int = 0) -> Columns:
     - autocorrelation: the lag between residuals, in fixes
     - steps: the share of steps that are shorter than this one
     - turns: the middle of a 20° class of turning angle, left or right
+    - variogram: the lag in time
     """
     residuals = by_axis(residual_columns(fit))
     checks = {"quantiles": quantiles(residuals), "autocorrelation": autocorrelation(residuals)}
-    checks["steps"], checks["turns"] = steps_and_turns(fit, fit.track.generator(seed))
+    checks |= predictive_checks(fit, fit.track.generator(seed))
     names = np.repeat(list(checks), [len(part["at"]) for part in checks.values()])
     joined = {name: np.concatenate([part[name] for part in checks.values()]) for name in checks["steps"]}
     return {"check": names, **joined}
@@ -78,20 +81,50 @@ _SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]
 _TURN_EDGES = np.linspace(0, 180, 10)
 # As many replicates as make up this many fixes, within these bounds. The range of 39 is a 95% interval.
 _FIXES_IN_ALL, _REPLICATES = 80_000, (39, 199)
+# The variogram's lags, which reach to half the track, and the most pairs of fixes at each.
+_LAGS, _PAIRS_A_LAG = 30, 400
 
 
-def steps_and_turns(fit: TrackFit, rng: np.random.Generator) -> tuple[Columns, Columns]:
-    """Quantiles of step length, and the share of turns of each size, beside their range in replicates."""
+def predictive_checks(fit: TrackFit, rng: np.random.Generator) -> dict[str, Columns]:
+    """Quantiles of step length, the share of turns of each size, and the variogram, beside replicates'."""
     track = fit.track
-    counted = Grid.at(track, track.time).counted
+    counted, pairs = Grid.at(track, track.time).counted, _Pairs.of(track.time)
+
+    def statistics(fixes: Points) -> tuple[Floats, ...]:
+        return *_profile(fixes, counted), pairs.mean(
+            np.abs(fixes[pairs.second] - fixes[pairs.first]) ** 2
+        ) / (2 * track.axes)
+
     count = int(np.clip(_FIXES_IN_ALL // len(track.time), *_REPLICATES))
-    steps, turns = _profile(track.position, counted)
-    replicates = (_profile(fixes, counted) for fixes in islice(fit.replicates(rng), count))
-    their_steps, their_turns = zip(*replicates, strict=True)
-    return (
-        {"at": _SHARES, **_beside(steps, np.array(their_steps))},
-        {"at": (_TURN_EDGES[1:] + _TURN_EDGES[:-1]) / 2, **_beside(turns, np.array(their_turns))},
-    )
+    replicated = zip(*map(statistics, islice(fit.replicates(rng), count)), strict=True)
+    lags = pairs.mean(track.time[pairs.second] - track.time[pairs.first])
+    places = {"steps": _SHARES, "turns": (_TURN_EDGES[1:] + _TURN_EDGES[:-1]) / 2, "variogram": lags}
+    return {
+        name: {"at": at, **_beside(observed, np.array(theirs))}
+        for (name, at), observed, theirs in zip(
+            places.items(), statistics(track.position), replicated, strict=True
+        )
+    }
+
+
+class _Pairs(NamedTuple):
+    """Pairs of fixes, in classes by the time between them."""
+
+    first: Integers
+    second: Integers
+    lag_class: Integers
+
+    @classmethod
+    def of(cls, time: Floats) -> Self:
+        edges = np.linspace(0, 1, _LAGS + 1) ** 1.5 * np.ptp(time) / 2
+        first = np.unique(np.linspace(0, len(time) - 1, _PAIRS_A_LAG).astype(int))
+        second = nearest(time, time[first, None] + (edges[1:] + edges[:-1]) / 2)
+        lags = time[second] - time[first, None]
+        rows, classes = np.nonzero((lags > edges[:-1]) & (lags <= edges[1:]))
+        return cls(first[rows], second[rows, classes], np.unique(classes, return_inverse=True)[1])
+
+    def mean(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.lag_class, values) / np.bincount(self.lag_class))
 
 
 def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:

@@ -70,7 +70,7 @@ class _WindowMetrics:
         first, last = np.array([[0], [len(grid.time) - 1]])
         if length is not None:
             start, first, last = _split(track, grid, length)
-            self.labels = {"start": _stamps(track, start), "end": _stamps(track, start + length)}
+            self.labels = {"start": window_stamps(track, start), "end": window_stamps(track, start + length)}
         self.windows = Windows.on_earth(track, grid, reference.points[0], first, last)
         self.covered = self.windows.covered(grid.time)
         self.raw = _of_raw_fixes(track, grid.time[first], grid.time[last])
@@ -88,13 +88,15 @@ class _WindowMetrics:
         return columns | {"resolution": np.full(len(self.covered), resolution), "hours_covered": self.covered}
 
 
-def _split(track: Track, grid: Grid, length: float) -> tuple[Floats, Integers, Integers]:
-    """The start, first point and last point of each window. A step goes to the one that holds its middle.
-
-    Windows start at round times: a day at midnight UTC.
-    """
+def window_offset(track: Track, length: float) -> float:
+    """How far into a window the track's clock starts. Windows start at round times: a day at midnight UTC."""
     origin, epoch = track.clock.origin, np.datetime64(0, "us")
-    offset = 0.0 if origin is None else (origin - epoch) / np.timedelta64(1, "h") % length
+    return 0.0 if origin is None else float((origin - epoch) / np.timedelta64(1, "h") % length)
+
+
+def _split(track: Track, grid: Grid, length: float) -> tuple[Floats, Integers, Integers]:
+    """The start, first point and last point of each window. A step goes to the one that holds its middle."""
+    offset = window_offset(track, length)
     steps = np.flatnonzero(grid.counted)
     middle = (grid.time[steps] + grid.time[steps + 1]) / 2
     numbers, firsts, counts = np.unique(
@@ -118,7 +120,7 @@ def _of_raw_fixes(track: Track, starts: Floats, ends: Floats) -> Floats:
     return values
 
 
-def _stamps(track: Track, time: Floats) -> Stamps:
+def window_stamps(track: Track, time: Floats) -> Stamps:
     stamps = track.clock.stamps(time)
     if not track.clock.calendar:
         return stamps

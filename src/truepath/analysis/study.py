@@ -122,6 +122,8 @@ class Outcome:
     status: Literal["ok", "skipped", "failed"]
     fixes: int
     messages: list[str] = field(default_factory=list)  # why it was not fitted, or what could not be made
+    length_unit: str = "m"
+    time_unit: str = "h"
 
 
 class Study(ABC):

@@ -2,20 +2,26 @@
 
 import errno
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from truepath.analysis.ranges.estimate import Range
 from truepath.defaults import LAYERS
 from truepath.errors import InputError
 from truepath.limits import MAX_GIS_POSITIONS
 from truepath.outputs.files import atomic_write
 from truepath.outputs.formats import write_parquet
 
-_SHAPES = {"points": "Point", "lines": "MultiLineString", "ellipses": "MultiPolygon"}
+_SHAPES = {
+    "points": "Point",
+    "lines": "MultiLineString",
+    "ellipses": "MultiPolygon",
+    "ranges": "MultiPolygon",
+}
 _SHAPES_AT_ONCE = 50_000
 
 
@@ -42,15 +48,30 @@ def geodataframe(positions: pd.DataFrame, layer: str) -> Any:
     return frame.assign(**{name: column.dt.tz_convert(None) for name, column in zoned.items()})
 
 
-def write_geopackage(positions: pd.DataFrame, path: Path, layers: Sequence[str] = LAYERS) -> None:
+def contour_layer(ranges: Sequence[Range]) -> Any:
+    check_gis(["lon"], 0)
+    from truepath.outputs.layers import contours
+
+    return contours(ranges)
+
+
+def write_geopackage(
+    positions: pd.DataFrame, path: Path, layers: Sequence[str] = LAYERS, ranges: Sequence[Range] = ()
+) -> None:
     check_gis(positions.columns, len(positions))
+    frames: dict[str, Iterable[Any]] = {layer: _parts(positions, layer) for layer in layers}
+    write_layers(frames | ({"ranges": [contour_layer(ranges)]} if ranges else {}), path)
+
+
+def write_layers(layers: Mapping[str, Iterable[Any]], path: Path) -> None:
+    """A GeoPackage, from the GeoDataFrames that make up each layer."""
     from pyogrio import errors, read_info
 
     with atomic_write(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'crs' was not provided")
         try:
-            for layer in layers:
-                for number, frame in enumerate(_parts(positions, layer)):
+            for layer, frames in layers.items():
+                for number, frame in enumerate(frames):
                     shape = {"geometry_type": _SHAPES[layer], "promote_to_multi": layer != "points"}
                     # Older GIS programs warn of version 1.4, which is the default.
                     frame.to_file(scratch, "GPKG", layer=layer, append=number > 0, VERSION="1.3", **shape)
@@ -64,9 +85,13 @@ def write_geopackage(positions: pd.DataFrame, path: Path, layers: Sequence[str] 
 
 
 def write_geojson(positions: pd.DataFrame, path: Path, layer: str) -> None:
-    """One layer. GDAL would cut the file short on a full disk, with no error, so it is not used."""
     check_gis(positions.columns, len(positions), geojson=True)
-    features = (feature for frame in _parts(positions, layer) for feature in _features(frame))
+    write_features(_parts(positions, layer), path)
+
+
+def write_features(frames: Iterable[Any], path: Path) -> None:
+    """GeoJSON. GDAL would cut the file short on a full disk, with no error, so it is not used."""
+    features = (feature for frame in frames for feature in _features(frame))
     with atomic_write(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write('{"type":"FeatureCollection","features":[')
         file.writelines(("\n" if number == 0 else ",\n") + feature for number, feature in enumerate(features))
@@ -80,7 +105,7 @@ def _features(frame: Any) -> Iterator[str]:
     table = pd.DataFrame(frame.drop(columns="geometry"))
     records = table.to_json(orient="records", lines=True, date_format="iso").splitlines()
     for shape, record in zip(shapes, records, strict=False):
-        yield f'{{"type":"Feature","properties":{record},"geometry":{shape}}}'
+        yield f'{{"type":"Feature","properties":{record},"geometry":{shape or "null"}}}'
 
 
 def _parts(positions: pd.DataFrame, layer: str) -> Iterator[Any]:

@@ -1,9 +1,10 @@
-"""Positions as GIS layers: points, lines and 95% ellipses. These need the `geo` extra.
+"""GIS layers: positions as points, lines and 95% ellipses, and ranges. These need the `geo` extra.
 
 A GIS joins vertices by straight lines in longitude and latitude, so a shape that crosses the antimeridian is
 cut there, or it would be drawn right across the world.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import antimeridian
@@ -11,10 +12,13 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from shapely.geometry.polygon import orient
 
+from truepath.analysis.ranges.estimate import Range
 from truepath.earth.bearings import bearing_of, heading
 from truepath.earth.frames import WGS84
 from truepath.earth.maps import LON_LAT
+from truepath.outputs.ranges import range_table
 from truepath.outputs.tables import trajectory_ids
 from truepath.wording import unused_name
 
@@ -61,6 +65,34 @@ def ellipses(positions: pd.DataFrame) -> gpd.GeoDataFrame:
         cut = (np.abs(east - np.roll(east, 1, axis=1)) > 180).any(axis=1)
         shapes[cut] = [antimeridian.fix_polygon(shape, fix_winding=False) for shape in shapes[cut]]
     return _layer(table[["id", "time", "segment", "major_95", "minor_95", "orientation"]], shapes, table)
+
+
+def contours(ranges: Sequence[Range]) -> gpd.GeoDataFrame:
+    """The rows of the table of ranges. An interval with no upper end is blank there."""
+    shapes = [shape for each in ranges for shape in each.polygons()]
+    if on_earth := any(each.source and each.source.chart.earth for each in ranges):
+        shapes = [shape and _cut_at_antimeridian(shape) for shape in shapes]
+    table = range_table(ranges).replace({"area_high": {np.inf: np.nan}})
+    return gpd.GeoDataFrame(table, geometry=shapes, crs=LON_LAT if on_earth else None)
+
+
+def _cut_at_antimeridian(shape: Any) -> Any:
+    """Each ring is cut alone, since a hole too may cross the line or go round a pole."""
+    if np.ptp(shape.bounds[::2]) <= 180:
+        return shape
+
+    def filled(ring: Any) -> Any:
+        return shapely.make_valid(antimeridian.fix_polygon(shapely.Polygon(ring), fix_winding=False))
+
+    parts = [
+        filled(part.exterior).difference(
+            shapely.union_all([filled(hole.reverse()) for hole in part.interiors])
+        )
+        for part in shape.geoms
+    ]
+    return shapely.MultiPolygon(
+        [orient(each) for each in shapely.get_parts(parts) if each.geom_type == "Polygon"]
+    )
 
 
 def _located(positions: pd.DataFrame) -> pd.DataFrame:

@@ -7,8 +7,10 @@ import numpy as np
 
 from truepath.analysis.study import Study
 from truepath.outputs.formats import Parts, write_csv_parts
-from truepath.outputs.gis import write_geojson, write_geopackage
+from truepath.outputs.gis import contour_layer, write_features, write_geojson, write_geopackage
 from truepath.outputs.movehmm import Layout
+from truepath.outputs.ranges import ranges_of
+from truepath.outputs.rasters import write_geotiff
 from truepath.outputs.tables import left_out
 
 
@@ -35,15 +37,30 @@ def report(study: Study, path: Path) -> None:
 def checks(study: Study, path: Path) -> None:
     from truepath.outputs.figures.checks import save_checks
 
-    save_checks(study.table("checks"), path)
+    first = next(each for each in study.outcomes if each.status == "ok")
+    save_checks(study.table("checks"), path, (first.length_unit, first.time_unit))
 
 
 def geopackage(study: Study, path: Path) -> None:
-    write_geopackage(study.table("positions"), path)
+    write_geopackage(study.table("positions"), path, ranges=ranges_of(study) if study.settings.ranges else ())
 
 
 def geojson(study: Study, path: Path) -> None:
     write_geojson(study.table("positions"), path, layer=path.stem)
+
+
+def contours(study: Study, path: Path) -> None:
+    write_features([contour_layer(ranges_of(study))], path)
+
+
+def geotiff(study: Study, path: Path) -> None:
+    write_geotiff(ranges_of(study), path)
+
+
+def range_map(study: Study, path: Path) -> None:
+    from truepath.outputs.figures.ranges import save_range_maps
+
+    save_range_maps(ranges_of(study), path)
 
 
 def movehmm(study: Study, path: Path) -> None:

@@ -11,6 +11,7 @@ from truepath.analysis.comparison import Score, scores
 from truepath.analysis.study import FittedAnimal
 from truepath.catalogue import Settings
 from truepath.defaults import ADAPTIVE
+from truepath.inference.fits.base import TrackFit
 from truepath.reading import Source
 from truepath.run.jobs import MODEL_NAMES, fit_animal
 from truepath.run.plan import Plan
@@ -45,18 +46,21 @@ def compare(
 
 
 def comparison(animal: FittedAnimal) -> pd.DataFrame:
-    return comparison_table(animal.fixes, MODEL_NAMES, animal.settings)
+    return comparison_table(animal.fixes, MODEL_NAMES, animal.settings, animal.fit)
 
 
-def comparison_table(animal: Animal, models: Sequence[str], settings: Settings) -> pd.DataFrame:
-    """A model that does not apply to the animal has no score, and a message that says why."""
+def comparison_table(
+    animal: Animal, models: Sequence[str], settings: Settings, own: TrackFit | None = None
+) -> pd.DataFrame:
+    """A model that does not apply has no score, and a message that says why. `own` is not fitted again."""
     shared = Settings(gap=settings.gap, seed=settings.seed)
     adaptive = replace(shared, copying=settings.copying, calibration=settings.calibration)
     results = {
         name: fit_animal(animal, replace(adaptive if name == ADAPTIVE else shared, model=name))
         for name in models
+        if own is None or name != own.model_name
     }
-    fits = [each.fit for each in results.values() if each.fit]
+    fits = [fit for fit in (own, *(each.fit for each in results.values())) if fit]
     rows = scores(fits) if fits else []
     rows += [Score(name, message=each.messages[0]) for name, each in results.items() if not each.fit]
     return pd.DataFrame([(animal.id, *row) for row in rows], columns=["id", *Score._fields])

@@ -1,6 +1,7 @@
 """`Fit`: every animal's posterior, and the questions that a Python user puts to them."""
 
 import warnings
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -9,9 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.analysis.ranges.estimate import checked_levels
+from truepath.analysis.ranges.occurrence import pooled
 from truepath.analysis.study import MEASURE_DRAWS, PathFunction
 from truepath.catalogue import OPTIONS
-from truepath.defaults import Intervals
+from truepath.defaults import LEVELS, Intervals
 from truepath.errors import NO_PROFILE, InputError
 from truepath.inference.bayes.chains import Chains
 from truepath.inference.fits.base import TrackFit
@@ -21,7 +24,9 @@ from truepath.outputs import writers
 from truepath.outputs.gis import geodataframe, write_positions
 from truepath.outputs.movehmm import Layout
 from truepath.outputs.plot_data import PlotData, plot_data
+from truepath.outputs.ranges import ranges_of, windows_of
 from truepath.outputs.tables import assemble, profile_table
+from truepath.run.ranges import Ranges
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
 
@@ -186,6 +191,53 @@ class Fit:
         """
         return assemble((each.id, each.measure(function, step, draws)) for each in self._asking(seed=seed))
 
+    def home_ranges(
+        self,
+        levels: Sequence[float] | float = LEVELS,
+        window: Duration | None = None,
+        seed: int | None = None,
+    ) -> Ranges:
+        """Where each animal will be in the long run.
+
+        It allows for autocorrelation, uneven sampling and location error. There is no bandwidth to choose.
+
+        Args:
+            levels: The share of the animal's time within each contour.
+            window: Give a range for each such period, such as "30d", and not one for the whole track.
+            seed: For the draws of the true positions.
+
+        Returns:
+            A `Ranges`. Its `table` gives each `area` with a 95% interval, the `effective_fixes`, and a
+            `message` for an animal that is not resident or that shifted its range.
+
+        Example:
+            >>> fit.home_ranges([0.5, 0.95]).table
+        """
+        return self._ranges("home_ranges", levels, window, seed)
+
+    def occurrence(
+        self,
+        levels: Sequence[float] | float = LEVELS,
+        window: Duration | None = None,
+        seed: int | None = None,
+        *,
+        group: bool | Sequence[str] = False,
+    ) -> Ranges:
+        """Where each animal passed while it was tracked. With dense, precise fixes this is nearly a line.
+
+        Args:
+            levels, window, seed: As in `home_ranges`.
+            group: True to pool all the animals, or the ids of some to pool those. Each counts alike,
+                however long it was tracked. The result's `id` is "group".
+
+        Returns:
+            A `Ranges`.
+
+        Example:
+            >>> fit.occurrence(group=True).plot()
+        """
+        return self._ranges("occurrences", levels, window, seed, group)
+
     def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
         """`parameters`, with a chosen kind of interval.
 
@@ -228,7 +280,7 @@ class Fit:
         return self.table("residuals")
 
     def checks(self, seed: int | None = None) -> pd.DataFrame:
-        """Residual quantiles and autocorrelation, and steps and turns, beside what a right model would give.
+        """Residuals, steps, turns and the variogram, beside what a right model would give.
 
         Args:
             seed: For the tracks that are simulated from the fit.
@@ -254,7 +306,10 @@ class Fit:
         from truepath.outputs.figures.checks import checks
 
         name = next(iter(self.tracks)) if animal is None else self._results.animal(str(animal)).id
-        return checks(self._table("checks", self._asking(only=[name], seed=seed)))
+        track = self.tracks[name].track
+        return checks(
+            self._table("checks", self._asking(only=[name], seed=seed)), (track.length_unit, track.clock.unit)
+        )
 
     def plot(self, animal: str | None = None) -> "Figure":
         """A matplotlib figure.
@@ -344,6 +399,22 @@ class Fit:
         from truepath.run.summary import Summary
 
         return Summary(self._results)
+
+    def _ranges(
+        self, kind: str, levels: Any, window: Duration | None, seed: int | None, group: Any = False
+    ) -> Ranges:
+        names = [group] if isinstance(group, str) else () if isinstance(group, bool) else group
+        only = [self._results.animal(str(name)).id for name in names] or None
+        results = self._asking(
+            only=only, ranges=True, levels=checked_levels(levels), window=window, seed=seed
+        )
+        found = ranges_of(results, [kind])
+        for each in (each for each in results.outcomes if each.id in self.tracks):
+            for message in each.messages:
+                warnings.warn(f"{each.id}: {message}", stacklevel=3)
+        if only or group is True:
+            found = [pooled(part, "group") for part in (windows_of(found) if window else [found])]
+        return Ranges(found, next(iter(self.tracks.values())).track.frame.names, window is not None)
 
     def _asking(self, **changes: Any) -> Results:
         return self._results.asking(**{name: value for name, value in changes.items() if value is not None})

@@ -113,8 +113,6 @@ class Result(Outcome):
     posterior: Iterable[TrackFit] = ()  # one, if it was kept
     tables: dict[str, Iterable[Any]] = field(default_factory=dict)  # the parts of each
     columns: dict[str, list[str]] = field(default_factory=dict)  # and their names
-    length_unit: str = "m"
-    time_unit: str = "h"
     movements: dict[object, Movement] = field(default_factory=dict)
     lacked_memory: bool = False
 

@@ -21,6 +21,7 @@ from truepath.errors import InputError
 from truepath.limits import MAX_DRAWS
 from truepath.outputs.gis import check_gis
 from truepath.outputs.movehmm import Layout
+from truepath.outputs.rasters import check_rasters
 from truepath.reading import Reading, Source, read_rows
 from truepath.run.jobs import Job, method_for
 from truepath.sources import checksum
@@ -105,6 +106,10 @@ class Plan:
         check_size(max(settings.draws, 1) * rows)
         if {"gpkg", "geojson"}.intersection(settings.export):
             check_gis(self.fixes.columns, rows, "geojson" in settings.export)
+        if "geotiff" in settings.export:
+            check_rasters(2 * len(jobs))
+        if settings.ranges and "lon" not in self.fixes and "y" not in self.fixes:
+            raise InputError("A range needs two coordinates, and these fixes have only x.")
         if "movehmm" in settings.export:
             Layout.of(self.fixes, settings.step, settings.blank_beyond)
         return jobs

@@ -13,13 +13,14 @@ import pandas as pd
 from truepath.analysis.geometry import root_mean_square_distance
 from truepath.analysis.measures import interval
 from truepath.analysis.metrics import path_metrics
+from truepath.analysis.ranges.home import home_ranges
 from truepath.catalogue import Settings
 from truepath.errors import InputError, TrackError
 from truepath.inference.bayes.chains import SamplingPlan
 from truepath.inference.fits.base import Located, TrackFit
 from truepath.inference.fits.gaussian import MaximumFit
 from truepath.inference.state_space import Start
-from truepath.models import MODELS
+from truepath.models import MODELS, RangeModel
 from truepath.outputs.files import atomic_write
 from truepath.run.jobs import method_for
 from truepath.simulation import Trajectory, thin
@@ -50,7 +51,10 @@ def replicate(settings: Mapping[str, Any], seed: int) -> Row:
     row: Row = {"seed": seed, "status": "ok", "message": "", "fixes": len(animal.stamps)}
     try:
         fit = _fit(lay_out(animal), seed, **settings["fit"])
-        found = _parameters(fit, settings) | _path(fit, compared, seed, **settings.get("metrics", {}))
+        metrics = settings.get("metrics", {})
+        found = _parameters(fit, settings) | _path(fit, compared, seed, metrics.get("draws", 0))
+        if "home_range" in metrics:
+            found |= _home_range(fit, settings["simulate"], metrics["home_range"], seed)
     except Exception as error:
         if isinstance(error, InputError) and not isinstance(error, TrackError):
             raise  # The settings are at fault, not this seed.
@@ -103,7 +107,7 @@ def _parameters(fit: TrackFit, settings: Mapping[str, Any]) -> Row:
     return row
 
 
-def _path(fit: TrackFit, truth: Trajectory, seed: int, draws: int = 0) -> Row:
+def _path(fit: TrackFit, truth: Trajectory, seed: int, draws: int) -> Row:
     fixes, located = Trajectory(fit.track.time, fit.track.position), fit.locate(truth.times)
     row: Row = {
         "position_error": float(root_mean_square_distance(located.position, truth.points)),
@@ -120,6 +124,18 @@ def _path(fit: TrackFit, truth: Trajectory, seed: int, draws: int = 0) -> Row:
             names = f"{name}_draws", f"{name}_draws_low", f"{name}_draws_high"
             row |= zip(names, map(float, interval(drawn[metric])), strict=True)
     return row
+
+
+def _home_range(fit: TrackFit, truth: Mapping[str, Any], level: float, seed: int) -> Row:
+    if not isinstance(MODELS[truth["model"]], RangeModel) or fit.track.axes < 2:
+        raise InputError("Only an animal of ou or ouf on two axes has a true home range. Simulate one.")
+    (found,) = home_ranges(fit, [level], seed=seed)
+    if found.source is None:
+        raise TrackError(found.message)
+    row = {
+        name: found.columns()[name].item() for name in ("area", "area_low", "area_high", "effective_fixes")
+    }
+    return row | {"area_true": -2 * math.pi * truth["parameters"]["sigma"] ** 2 * math.log(1 - level)}
 
 
 def _share_inside(located: Located, truth: Trajectory) -> float:

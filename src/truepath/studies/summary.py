@@ -85,4 +85,4 @@ def _against_truth(name: str, columns: dict[str, Floats]) -> Measures:
     if low is not None and high is not None:
         if truth is not None:
             yield name, "coverage", ((low <= truth) & (truth <= high)).astype(float)
-        yield name, "width", high - low
+        yield name, "width", np.where(np.isinf(high), np.nan, high - low)

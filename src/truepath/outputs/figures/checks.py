@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -18,17 +19,28 @@ _PANELS = {
     "autocorrelation": ("Are they independent?", "Lag (fixes)", "Autocorrelation"),
     "steps": ("Do simulated fixes step alike?", "Share of steps that are shorter", "Step length"),
     "turns": ("Do they turn alike?", "Turning angle, left or right (degrees)", "Share of turns"),
+    "variogram": (
+        "Does it keep to a range? Then the variogram levels off",
+        "Time between fixes",
+        "Semivariance",
+    ),
 }
 _OBSERVED = FIXES | {"markeredgecolor": INK, "mew": 0.4, "zorder": 4}
 
 
 @house_style
-def checks(table: pd.DataFrame) -> Figure:
-    """From one animal's rows of `fit.checks()`."""
-    figure = Picture(figsize=(8, 6.4))
-    panels = dict(zip(_PANELS, figure.subplots(2, 2).ravel(), strict=True))
+def checks(table: pd.DataFrame, units: tuple[str, str] = ("m", "h")) -> Figure:
+    """From one animal's rows of `fit.checks()`, and its units of length and time."""
+    figure = Picture(figsize=(8, 9))
+    panels = figure.subplot_mosaic([["quantiles", "autocorrelation"], ["steps", "turns"], ["variogram"] * 2])
     for name, (title, across, up) in _PANELS.items():
         rows, axes = table[table["check"] == name], panels[name]
+        if name == "variogram" and units == ("m", "h"):
+            rows = rows.assign(
+                at=rows["at"] / 24,
+                **{key: rows[key] / 1e6 for key in ("observed", "expected", "low", "high")},
+            )
+            across, up = f"{across} (days)", f"{up} (km²)"
         axes.plot(rows["at"], rows["observed"], label="Observed", **_OBSERVED)
         axes.plot(rows["at"], rows["expected"], label="Expected if the model is right", **ESTIMATE)
         axes.fill_between(rows["at"], rows["low"], rows["high"], label="95% range at each point", **BAND)
@@ -41,13 +53,16 @@ def checks(table: pd.DataFrame) -> Figure:
     panels["steps"].xaxis.set_major_formatter(PercentFormatter(1))
     panels["turns"].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels["turns"].set(xticks=range(0, 181, 45), ylim=0)
+    # A model that wanders has a band without limit, which must not flatten the fixes' own curve.
+    top = 2.5 * np.max(panels["variogram"].lines[0].get_ydata(), initial=0.0)
+    panels["variogram"].set(xlim=0, ylim=(0, min(top or np.inf, panels["variogram"].get_ylim()[1])))
     make_legible(figure.suptitle(str(table["id"].iloc[0]), x=0.01, ha="left", fontweight="bold"))
     return legend_below(panels["quantiles"])
 
 
 @house_style
-def save_checks(table: pd.DataFrame, path: Path) -> None:
+def save_checks(table: pd.DataFrame, path: Path, units: tuple[str, str]) -> None:
     """A PDF with a page for each animal."""
     with atomic_write(path) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as pages:
         for _, rows in table.groupby("id", sort=False):
-            pages.savefig(checks(rows))
+            pages.savefig(checks(rows, units))

@@ -76,13 +76,21 @@ def draw_map(
     axes: Axes, scenes: Sequence[Scene], view: Box, layers: Sequence[Layer] = ()
 ) -> dict[str, Artist]:
     """Draw the layers on the Earth, or on plain axes for a plane. Gives the key to what is in view."""
-    axes.set(aspect="equal", xlim=(view.left, view.right), ylim=(view.bottom, view.top))
-    if sheet := scenes[0].sheet:
-        layers = [*layers, *ground_layers(sheet, np.concatenate([scene.path for scene in scenes]))]
-        _draw_frame(axes, sheet, view)
-    else:
+    if not scenes[0].sheet:
         across, up = scenes[0].charts()[:2]
         axes.set(xlabel=across.label, ylabel=up.label)
+    return draw_layers(axes, scenes[0].sheet, np.concatenate([scene.path for scene in scenes]), view, layers)
+
+
+def draw_layers(
+    axes: Axes, sheet: Sheet | None, focus: Points, view: Box, layers: Sequence[Layer]
+) -> dict[str, Artist]:
+    """`draw_map` for anything on a sheet. The shore is finest near the points of `focus`."""
+    axes.set(aspect="equal", xlim=(view.left, view.right), ylim=(view.bottom, view.top))
+    if sheet:
+        layers = [*layers, *ground_layers(sheet, focus)]
+        _draw_frame(axes, sheet, view)
+    else:
         axes.ticklabel_format(style="plain", useOffset=False)
     drawn = [(layer, _draw_layer(axes, layer)) for layer in layers]
     return {layer.label: artist for layer, artist in drawn if layer.label and _in_view(layer, view)}

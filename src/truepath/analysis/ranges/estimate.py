@@ -1,0 +1,120 @@
+"""One animal's range over one period, of either kind, and its rows of the table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+import shapely
+from shapely.geometry.polygon import orient
+
+from truepath.analysis.movement import window_offset, window_stamps
+from truepath.analysis.ranges.density import Chart, Density, Shape, on_ground
+from truepath.arrays import Columns, Floats, Points
+from truepath.errors import InputError
+from truepath.limits import MAX_RANGE_WINDOWS
+from truepath.tracks import Track
+from truepath.tracks.clock import Stamps
+
+_LEVELS = (0.01, 0.99)
+
+
+class Source(Protocol):
+    """What a range keeps in place of its grid, which is many times larger."""
+
+    @property
+    def chart(self) -> Chart: ...
+
+    def density(self) -> Density: ...
+
+
+class Period(NamedTuple):
+    rows: slice  # of the times that it was cut from
+    ends: Stamps  # its start and its end
+
+
+@dataclass(frozen=True, eq=False)
+class Range:
+    id: str
+    kind: Literal["home range", "occurrence"]
+    ends: Stamps
+    levels: Sequence[float]
+    message: str = ""
+    source: Source | None = None  # None if there is no estimate, and the message says why
+    contours: Sequence[Shape] = ()  # on the source's chart, one for each level
+    effective_fixes: float = np.nan
+    factors: Floats = field(default_factory=lambda: np.full(2, np.nan))  # an area's interval, over the area
+    centre_variances: Floats | None = None  # along the chart's axes
+
+    def polygons(self) -> list[Shape]:
+        """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise."""
+        if self.source is None:
+            return [None] * len(self.levels)
+        chart = self.source.chart
+        sign = np.linalg.det(chart.shear)
+        oriented = [
+            shapely.MultiPolygon([orient(part, sign) for part in shapely.get_parts(each)])
+            for each in self.contours
+        ]
+        return list(
+            shapely.transform(oriented, lambda corners: np.column_stack(chart.coordinates(corners @ [1, 1j])))
+        )
+
+    def columns(self) -> Columns:
+        count = len(self.levels)
+        area = np.array([contour.area for contour in self.contours] or np.full(count, np.nan))
+        return {
+            "kind": np.full(count, self.kind),
+            "start": np.repeat(self.ends[:1], count),
+            "end": np.repeat(self.ends[1:], count),
+            "level": np.array(self.levels),
+            "area": area,
+            "area_low": area * self.factors[0],
+            "area_high": area * self.factors[1],
+            "effective_fixes": np.full(count, self.effective_fixes),
+            "message": np.full(count, self.message),
+        }
+
+
+def contours_of(source: Source, levels: Sequence[float]) -> list[Shape]:
+    density = source.density()
+    return [density.contour(level) for level in levels]
+
+
+def checked_levels(levels: Any) -> tuple[float, ...]:
+    given = list(levels) if np.ndim(levels) == 1 else [levels]
+    if not given or not all(
+        isinstance(each, Real) and _LEVELS[0] <= float(each) <= _LEVELS[1] for each in given
+    ):
+        raise InputError(
+            f"Levels are shares from {_LEVELS[0]} to {_LEVELS[1]}, such as [0.5, 0.95], not {levels!r}."
+        )
+    return tuple(sorted(set(map(float, given))))
+
+
+def ground_of(track: Track, time: Floats, points: Points) -> Floats:
+    """From points on the track's plane, with time on the last axis, to places fixed to the ground."""
+    east, north, _ = track.frame.from_plane(time, points)
+    return on_ground(east.ravel(), north.ravel(), "lon" in track.frame.names)
+
+
+def periods(track: Track, time: Floats, window: float | None) -> Iterator[Period]:
+    """Each window that holds any of these times, or with no window the whole track."""
+    if window is None:
+        yield Period(slice(None), track.stamps[[0, -1]])
+        return
+    offset = window_offset(track, window)
+    numbers, firsts, counts = np.unique(
+        np.floor((time + offset) / window + 1e-9), return_index=True, return_counts=True
+    )
+    if len(numbers) > MAX_RANGE_WINDOWS:
+        raise InputError(
+            f"That would make {len(numbers):,} ranges for {track.id}, and the limit is "
+            f"{MAX_RANGE_WINDOWS:,}. Use a longer window."
+        )
+    for number, first, count in zip(numbers, firsts, counts, strict=True):
+        yield Period(
+            slice(first, first + count),
+            window_stamps(track, np.array([number, number + 1]) * window - offset),
+        )

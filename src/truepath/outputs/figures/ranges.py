@@ -1,0 +1,106 @@
+"""A map of ranges, for a paper."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import shapely
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from truepath.analysis.ranges.estimate import Range
+from truepath.arrays import Points
+from truepath.earth.sheets import Lines, Sheet
+from truepath.errors import InputError
+from truepath.outputs.figures.colours import ANIMALS, INK
+from truepath.outputs.figures.fonts import make_legible
+from truepath.outputs.figures.layers import Depth, Layer
+from truepath.outputs.figures.maps import WIDTH, draw_layers
+from truepath.outputs.figures.picture import Picture
+from truepath.outputs.figures.scene import Box, plane
+from truepath.outputs.figures.style import house_style
+from truepath.outputs.files import atomic_write
+
+_OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
+
+
+@house_style
+def range_map(ranges: Sequence[Range]) -> Figure:
+    """Each animal has a colour, or for one animal each window. A range in doubt has a dashed outline."""
+    if not (drawn := [each for each in ranges if each.contours]):
+        raise InputError("No animal has a range, so there is no map to draw.")
+    outlines = [_outlines(each) for each in drawn]
+    focus, sheet = np.concatenate([lines.points for own in outlines for lines in own]), None
+    if drawn[0].source and drawn[0].source.chart.earth:
+        sheet = Sheet.around(*plane(focus))
+        outlines = [[lines._replace(points=_on(sheet, lines.points)) for lines in own] for own in outlines]
+        focus = _on(sheet, focus)
+
+    by_window = len(drawn) > 1 and len({each.id for each in drawn}) == 1
+    names = [_start_of(each) if by_window else each.id for each in drawn]
+    colours = {name: ANIMALS[number % len(ANIMALS)] for number, name in enumerate(dict.fromkeys(names))}
+    layers = []
+    for each, name, own in zip(drawn, names, outlines, strict=True):
+        for lines in own:
+            layers.append(Layer("", "area", colours[name], lines, opacity=_OPACITY, depth=Depth.SHADING))
+            doubted = math.isinf(each.factors[1])
+            layers.append(Layer("", "dashes" if doubted else "line", colours[name], lines, size=1.0))
+
+    view = Box.around(focus)
+    shape = float(np.clip(view.height / view.width, 0.5, 1.1))
+    named = len(colours) <= len(ANIMALS)
+    height = (WIDTH - 0.6) * shape + 0.9 + 0.2 * math.ceil(len(colours) / 5) * named
+    figure = Picture(figsize=(WIDTH, height), facecolor="white")
+    axes = figure.subplots()
+    axes.set(facecolor="white", **({} if sheet else {"xlabel": "x", "ylabel": "y"}))
+    ground = draw_layers(axes, sheet, focus, view.shaped(shape), layers)
+    key = _key(drawn) | ground
+    axes.legend(key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
+    if named:
+        swatches = [Patch(facecolor=(colour, 2 * _OPACITY), edgecolor=colour) for colour in colours.values()]
+        columns = int(np.clip(75 // (max(map(len, colours)) + 6), 1, 5))
+        make_legible(
+            *figure.legend(swatches, list(colours), loc="outside lower center", ncols=columns).get_texts()
+        )
+    return figure
+
+
+@house_style
+def save_range_maps(ranges: Sequence[Range], path: Path) -> None:
+    """A PDF with a page for each kind of range."""
+    kinds = dict.fromkeys(each.kind for each in ranges if each.contours)
+    with atomic_write(path) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as pages:
+        for group in [[each for each in ranges if each.kind == kind] for kind in kinds] or [list(ranges)]:
+            pages.savefig(range_map(group))
+
+
+def _outlines(own: Range) -> list[Lines]:
+    """For each level, its rings as longitude + i·latitude, or x + i·y."""
+    rings = (shapely.get_rings(shapely.get_parts(polygons)) for polygons in own.polygons())
+    return [Lines.of([shapely.get_coordinates(ring) @ [1, 1j] for ring in level]) for level in rings]
+
+
+def _on(sheet: Sheet, places: Points) -> Points:
+    return sheet.project(sheet.nearby(places.real), places.imag)
+
+
+def _start_of(own: Range) -> str:
+    start = own.ends[0]
+    return f"From {np.datetime_as_string(start, 'auto')}" if own.ends.dtype.kind == "M" else f"From {start:g}"
+
+
+def _key(ranges: Sequence[Range]) -> dict[str, Patch]:
+    kind, levels = ranges[0].kind, ranges[0].levels
+    key = {
+        f"{100 * level:g}% {kind}": Patch(
+            facecolor=(INK, 1 - (1 - _OPACITY) ** depth), edgecolor=INK, linewidth=0.6
+        )
+        for depth, level in enumerate(reversed(levels), start=1)
+    }
+    if any(math.isinf(each.factors[1]) for each in ranges):
+        key["Not one settled range"] = Patch(
+            facecolor="none", edgecolor=INK, linewidth=0.6, linestyle=(0, (5, 3))
+        )
+    return key
