@@ -39,7 +39,7 @@ def test_the_right_model_passes_every_check(model, axes):
 def test_a_wrong_model_fails_every_check():
     fit = tp.fit(switching_animal(1, 100.0).iloc[:, :6], "brownian")
     outside = share_outside(fit.checks())
-    assert len(outside) == 4
+    assert len(outside) == 5
     assert (outside > 0.25).all()
 
 
@@ -84,5 +84,5 @@ def test_figures_draw_the_tables_even_for_three_fixes(tmp_path):
     checks = fit.checks()
     own = checks[(checks["id"] == "$a$") & (checks["check"] == "steps")]
     np.testing.assert_array_equal(fit.plot_checks().axes[2].lines[0].get_ydata(), own["observed"])
-    save_checks(checks, tmp_path / "checks.pdf")
+    save_checks(checks, tmp_path / "checks.pdf", ("m", "h"))
     assert b"/Count 2" in (tmp_path / "checks.pdf").read_bytes()

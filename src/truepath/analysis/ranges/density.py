@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import contourpy
 import numpy as np
@@ -53,6 +53,13 @@ class Chart:
     def room(self) -> Floats:
         """How far a grid may reach along each axis, and stay on the Earth."""
         return HALF_SIDE / np.linalg.norm(inverse(self.shear), axis=0) if self.earth else np.full(2, np.inf)
+
+
+class Moments(NamedTuple):
+    """Of a range whose chart has its mean at the origin, and its principal axes along x and y."""
+
+    variances: Floats
+    centre_variance: float  # how unsure that mean is, along either axis
 
 
 def on_ground(east: Floats, north: Floats, on_earth: bool) -> Floats:

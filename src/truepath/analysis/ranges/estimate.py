@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.polygon import orient
 
 from truepath.analysis.movement import window_offset, window_stamps
-from truepath.analysis.ranges.density import Chart, Density, Shape, on_ground
+from truepath.analysis.ranges.density import Chart, Density, Moments, Shape, on_ground
 from truepath.arrays import Columns, Floats, Points
 from truepath.errors import InputError
 from truepath.limits import MAX_RANGE_WINDOWS
@@ -45,7 +45,7 @@ class Range:
     contours: Sequence[Shape] = ()  # on the source's chart, one for each level
     effective_fixes: float = np.nan
     factors: Floats = field(default_factory=lambda: np.full(2, np.nan))  # an area's interval, over the area
-    centre_variances: Floats | None = None  # along the chart's axes
+    moments: Moments | None = None  # of a home range
 
     def polygons(self) -> list[Shape]:
         """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise."""

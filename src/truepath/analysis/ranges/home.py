@@ -93,5 +93,5 @@ def _range(
         contours,
         effective,
         factors,
-        mixture.centre_variances,
+        mixture.moments,
     )

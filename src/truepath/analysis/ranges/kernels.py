@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.analysis.ranges.density import Chart, Density, covariance_of, transformed, widths_of
+from truepath.analysis.ranges.density import Chart, Density, Moments, covariance_of, transformed, widths_of
 from truepath.analysis.ranges.residence import Residence, Series, evenly
 from truepath.arrays import Floats, Points
 
@@ -49,7 +49,7 @@ class KernelMixture:
     gaussian_variances: Floats
     new_share: float
     new_variances: Floats
-    centre_variances: Floats
+    moments: Moments
 
     @classmethod
     def fitted(cls, chart: Chart, series: Series, residence: Residence, new_sites: float = NEW_SITES) -> Self:
@@ -77,7 +77,7 @@ class KernelMixture:
             gaussian_variances=np.array([points.real, points.imag]) ** 2 @ rest / rest.sum() + centre,
             new_share=moved.sum(),
             new_variances=variances + _NEW_REACH * expected_centre,
-            centre_variances=np.full(2, centre),
+            moments=Moments(variances + centre, centre),
         )
 
     def density(self) -> Density:

@@ -2,27 +2,27 @@
 
 It is 1 for equal ranges and 0 for separate ones. Each estimated range is a little misplaced and misshapen, so
 the coefficient of two estimates is too low (Winner et al. 2018, Methods in Ecology and Evolution 9: 1679).
-A bootstrap moves and stretches one range by the errors of both, which gives that bias and an interval.
-It works on the angle whose cosine is the coefficient, since that behaves as a distance does.
+
+In standard errors, the squared difference between two centres is a noncentral χ², and so is that between two
+covariances. Each noncentrality says what share of the difference is real, and gives an interval for it. One
+range is moved and stretched until only those shares are left. Finer detail is taken as it stands.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import shapely
-from scipy.special import ndtri
+from scipy.special import chdtr, chndtrinc
 
-from truepath.analysis.ranges.density import Density, Shape
+from truepath.analysis.ranges.density import Chart, Density, transformed
 from truepath.analysis.ranges.estimate import Range
 from truepath.arrays import Floats, Points
-from truepath.quantiles import Z_95
 
-# The integral is a mean over this many points of one range, and in the bootstrap over one in so many of them.
-_POINTS, _STRIDE = 1024, 8
-_REPLICATES = 24
+# The integral is a mean over this many points of one range.
+_POINTS = 1024
+# Ranges this many standard errors of their centres from touching do not overlap.
+_SAFE = 4
 
 
 class Overlap(NamedTuple):
@@ -34,81 +34,89 @@ class Overlap(NamedTuple):
     overlap_high: float
 
 
-class _Core(NamedTuple):
-    """A range within one contour, as little as is needed to lay it over another."""
+class _Sample(NamedTuple):
+    """As little of a range as is needed to lay it over another."""
 
-    ground: Floats  # a sample of it
-    roots: Floats  # of its density there
-    frame: Floats  # on the ground: its centre, and that moved by one standard error along each axis
-    reach: float  # from its centre, with room for its errors
+    range: Range
+    ground: Floats  # `_POINTS` places within each contour in turn
+    roots: Floats  # (levels, points): of the density there, given the contour
+    frame: Floats  # on the ground: the centre, and that moved by one SD along each axis
+    reach: float  # from the centre, with room for its error
 
 
 def overlaps(ranges: Sequence[Range]) -> Iterator[Overlap]:
     """Each pair of ranges, at each level. Only one grid is in memory at a time."""
-    earlier: list[tuple[Range, list[_Core]]] = []
+    earlier: list[_Sample] = []
     for own in ranges:
-        if own.source is None:
-            continue
-        density = own.source.density()
-        cores = [_core(own, density, *pair) for pair in zip(own.levels, own.contours, strict=True)]
-        for other, theirs in earlier:
-            for level, core, their_core in zip(own.levels, cores, theirs, strict=True):
-                yield Overlap(
-                    other.id, own.id, level, *_overlap(own, density, level, core, other, their_core)
-                )
-        earlier.append((own, cores))
+        if own.source is not None:
+            density = own.source.density()
+            sample = _sample(own, density)
+            for other in earlier:
+                for level, found in zip(own.levels, _overlap(sample, density, other).tolist(), strict=True):
+                    yield Overlap(other.range.id, own.id, level, *found)
+            earlier.append(sample)
 
 
-def _core(own: Range, density: Density, level: float, contour: Shape) -> _Core:
-    points = density.sample(_POINTS, level)
-    errors = np.zeros(2) if own.centre_variances is None else np.sqrt(own.centre_variances)
-    frame = density.chart.ground(points.mean() + np.array([0, errors[0], 1j * errors[1]]))
-    outline = density.chart.ground(np.append(points, shapely.get_coordinates(contour.convex_hull) @ [1, 1j]))
-    extent, error = (np.linalg.norm(each - frame[:, :1], axis=0).max() for each in (outline, frame))
-    return _Core(density.chart.ground(points), np.sqrt(density.at(points) / level), frame, extent + 4 * error)
+def _sample(own: Range, density: Density) -> _Sample:
+    points = np.array([density.sample(_POINTS, level) for level in own.levels])
+    roots = np.sqrt(density.at(points) / np.array(own.levels)[:, None])
+    sds = np.zeros(2) if own.moments is None else np.sqrt(own.moments.variances)
+    frame = density.chart.ground(np.array([0, sds[0], 1j * sds[1]]))
+    ground = density.chart.ground(points.ravel())
+    extent, longest = (np.linalg.norm(each - frame[:, :1], axis=0).max() for each in (ground, frame))
+    error = 0.0 if own.moments is None else longest * math.sqrt(own.moments.centre_variance) / sds.min()
+    return _Sample(own, ground, roots, frame, 1.1 * extent + _SAFE * error)
 
 
-def _overlap(
-    own: Range, density: Density, level: float, core: _Core, other: Range, theirs: _Core
-) -> tuple[float, float, float]:
-    unsure = own.centre_variances is not None
-    if np.linalg.norm(core.frame[:, 0] - theirs.frame[:, 0]) > core.reach + theirs.reach:
-        return (0.0, 0.0, 0.0) if unsure else (0.0, math.nan, math.nan)
-    threshold, points = density.threshold(level), density.chart.place(theirs.ground)
-
-    def angle(places: Points, roots: Floats) -> Floats:
-        values = density.at(places)
-        coefficient = (np.sqrt(np.where(values >= threshold, values, 0.0) / level) / roots).mean(axis=-1)
-        return np.asarray(np.arccos(np.minimum(coefficient, 1.0)))
-
-    plain = float(angle(points, theirs.roots))
+def _overlap(own: _Sample, density: Density, other: _Sample) -> Floats:
+    """(levels, 3): the estimate and its interval. Occurrence is known, and has none."""
+    levels, unsure = np.array(own.range.levels)[:, None], own.range.moments is not None
+    found = np.zeros((len(levels), 3))
+    if np.linalg.norm(own.frame[:, 0] - other.frame[:, 0]) <= own.reach + other.reach:
+        points = density.chart.place(other.ground).reshape(other.roots.shape)
+        thresholds = np.array([[density.threshold(level)] for level in own.range.levels])
+        versions = _with_real_share(points, density.chart, own.range, other) if unsure else [(points, 1.0)]
+        for column, (moved, growth) in enumerate(versions):
+            values = density.at(moved)
+            ratios = np.sqrt((values >= thresholds) * values * growth / levels) / other.roots
+            found[:, column] = np.minimum(ratios.mean(axis=1), 1.0)
     if not unsure:
-        return _cosine(plain), math.nan, math.nan
-    frames = density.chart.place(np.hstack([core.frame, theirs.frame])).reshape(2, 3)
-    normals, few, roots = _normals(), points[::_STRIDE], theirs.roots[::_STRIDE]
-    shifts = normals[:, :4] @ (frames[:, 1:] - frames[:, :1]).ravel()
-    # The log of an SD that rests on N effective fixes on each of two axes has the variance 1/4N.
-    size, *shape = normals[:, 4:].T * math.sqrt((1 / own.effective_fixes + 1 / other.effective_fixes) / 4)
-    skew = shape[0] + 1j * shape[1]
-    offsets, growth = few - frames[1, 0], np.exp(size)[:, None]
-    stretched = (
-        np.cosh(np.abs(skew))[:, None] * offsets
-        + (np.sinh(np.abs(skew)) * np.sign(skew))[:, None] * offsets.conj()
+        return np.where([True, False, False], found, np.nan)
+    return np.column_stack([found[:, 0], found.min(axis=1), found.max(axis=1)])
+
+
+def _with_real_share(points: Points, chart: Chart, own: Range, other: _Sample) -> list[tuple[Points, float]]:
+    """The other range's points, and its growth in area, at the real share's estimate and at either end."""
+    ours, theirs = own.moments, other.range.moments
+    assert ours is not None
+    assert theirs is not None
+    # All is measured in the first range's SDs.
+    sds = np.sqrt(ours.variances)
+    centre, *tips = chart.place(other.frame)
+    axes = np.array([np.real(tips - centre), np.imag(tips - centre)]) / sds[:, None]
+    apart = np.array([centre.real, centre.imag]) / sds
+    errors = (
+        np.diag(ours.centre_variance / ours.variances)
+        + axes * (theirs.centre_variance / theirs.variances) @ axes.T
     )
-    angles = angle(frames[1, 0] + shifts[:, None] + growth * stretched, roots / growth)
-    bias = float(np.mean(angles**2) - angle(few, roots) ** 2)
-    best, reach = math.sqrt(max(plain**2 - bias, 0.0)), Z_95 * float(angles.std())
-    return _cosine(best), _cosine(max(best, plain) + reach), _cosine(best - reach)
+    ratios, directions = np.linalg.eigh(axes @ axes.T)
+    logs = np.log(ratios.clip(1e-12, 1e12))
+    # The log of a variance that rests on N effective fixes has the variance 2/N.
+    noise = 2 / own.effective_fixes + 2 / other.range.effective_fixes
+    of_place = _real_shares(float(apart @ np.linalg.solve(errors, apart)), 2)
+    of_shape = _real_shares(float(logs @ logs / noise), 3)
+    versions = []
+    for place, shape in zip(of_place, of_shape, strict=True):
+        stretches = np.exp((shape - 1) * logs / 2)
+        matrix = sds[:, None] * (directions * stretches @ directions.T) / sds
+        versions.append((place * centre + transformed(matrix, points - centre), float(stretches.prod())))
+    return versions
 
 
-def _cosine(angle: float) -> float:
-    return 0.0 if angle >= math.pi / 2 else math.cos(max(angle, 0.0))
-
-
-@cache
-def _normals() -> Floats:
-    """A Latin hypercube of standard normals in mirrored pairs, the same on every call."""
-    half = ndtri(0.5 + (np.arange(_REPLICATES // 2) + 0.5) / _REPLICATES)
-    rng = np.random.default_rng(0)
-    normals = rng.permuted(np.tile(half, (7, 1)), axis=1).T * rng.choice([-1, 1], (len(half), 7))
-    return np.vstack([normals, -normals])
+def _real_shares(squares: float, freedom: int) -> Floats:
+    """The share of a difference that is not noise: its estimate, and the ends of its 95% interval."""
+    squares = max(squares, 1e-9)
+    low, high = (
+        chndtrinc(squares, freedom, p) if chdtr(freedom, squares) > p else 0.0 for p in (0.975, 0.025)
+    )
+    return np.asarray(np.sqrt(np.array([max(squares - freedom, 0.0), low, max(high, squares)]) / squares))

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from truepath.outputs.figures.colours import INK
 from truepath.outputs.figures.fonts import make_legible
 from truepath.outputs.figures.picture import Picture
-from truepath.outputs.figures.style import BAND, ESTIMATE, FIXES, house_style, legend_below
+from truepath.outputs.figures.style import BAND, ESTIMATE, FIXES, Role, house_style, legend_below
 from truepath.outputs.files import atomic_write
 
 _PANELS = {
@@ -25,7 +25,7 @@ _PANELS = {
         "Semivariance",
     ),
 }
-_OBSERVED = FIXES | {"markeredgecolor": INK, "mew": 0.4, "zorder": 4}
+_OBSERVED: Role = FIXES | {"markeredgecolor": INK, "mew": 0.4, "zorder": 4}
 
 
 @house_style
