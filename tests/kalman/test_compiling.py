@@ -5,7 +5,7 @@ import sys
 
 import numba
 
-from truepath.kalman.compiling import explaining_delay
+from truepath.kalman.compiling import compiled, explaining_delay
 from truepath.sources import PACKAGE
 
 KERNEL = """
@@ -39,6 +39,13 @@ def test_the_cache_is_used_until_a_file_changes_that_a_kernel_reaches_through_an
     (package / "kalman/toy.py").write_text(KERNEL)
     (package / "models/part.py").write_text(PART)
     assert [run(1), run(1), run(5)] == [["2", "0"], ["2", "1"], ["6", "0"]]
+
+
+def test_a_kernel_runs_unsaved_where_its_folder_cannot_be_made(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "file" / "cache"))
+    kernel = compiled(lambda: 7)
+    assert (kernel(), kernel.stats.cache_path) == (7, None)
 
 
 def test_where_nothing_can_be_saved_it_says_once_what_to_do(capsys):

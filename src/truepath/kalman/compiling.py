@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
@@ -27,20 +28,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Sums are never reordered, since the stable forms of the formulas depend on their order.
 _OPTIONS: dict[str, Any] = {"fastmath": {"nnan", "nsz", "contract"}, "error_model": "numpy"}
 
+_ROOM = 2_000_000  # bytes
+
 _COMPILING = "Compiling for this machine, which takes up to half a minute."
 _SAVED = "Later runs use the saved result."
 _UNSAVED = "To spare later runs this wait, set NUMBA_CACHE_DIR to a folder that you may write to."
 
 
 def compiled(function: Function) -> Function:
-    """Compile a kernel that Python calls, and keep it on disk where any folder can be written."""
+    """Compile a kernel that Python calls, and keep it on disk if there is room."""
     theirs = numba.config.CACHE_DIR
     root = Path(theirs) if theirs else user_cache_path("truepath")
     numba.config.CACHE_DIR = str(root / _digest(Path(inspect.getfile(function))))
     try:
-        return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(nogil=True, cache=_has_room(root), **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = theirs
 
@@ -53,6 +54,18 @@ def inlined(function: Function) -> Function:
 def explaining_delay(marker: Path | None = None) -> AbstractContextManager[None]:
     """Speak once if anything compiles. Among processes that share a `marker`, only its maker does."""
     return cast(AbstractContextManager[None], event.install_listener("numba:compile", _Notice(marker)))
+
+
+@cache
+def _has_room(folder: Path) -> bool:
+    """numba would fail a fit on a full disk. With no folder it would save beside the source, and go stale."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(_ROOM))
+    except OSError:
+        return False
+    return True
 
 
 @cache
