@@ -8,13 +8,13 @@ import truepath as tp
 from truepath.outputs.plot_data import PlotData
 
 
-def test_a_thinned_sketch_keeps_gaps_brief_trips_and_doubted_fixes():
+def test_a_thinned_track_keeps_gaps_brief_trips_and_doubted_fixes():
     fixes = gps_track(hours=np.r_[0:1500, 3000:4500])
     fixes[["lon", "lat"]] = np.random.default_rng(0).normal([10, 60], 1e-5, (3000, 2))
     fixes.loc[700:710, "lat"] += 0.1 * np.sin(np.linspace(0, np.pi, 11))
-    sketch = PlotData.of(tp.fit(fixes, model="ctcrw").tracks["a"])
+    data = PlotData.of(tp.fit(fixes, model="ctcrw").tracks["a"])
     weight = np.where(np.arange(3000) == 1234, 0.01, 1)
-    thin = replace(sketch, fixes=sketch.fixes | {"weight": weight}).thinned(100)
+    thin = replace(data, fixes=data.fixes | {"weight": weight}).thinned(100)
 
     assert len(thin.path["time"]) <= 100
     assert len(thin.fixes["time"]) == 100

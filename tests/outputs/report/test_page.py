@@ -70,15 +70,15 @@ def test_a_bad_address_of_tiles_is_refused_before_fitting(run_fit, tiles):
 def test_many_long_tracks_fit_in_a_mail():
     """Pure noise is the worst case, as it compresses least."""
     fit = tp.fit(gps_track(), model="ctcrw").tracks["a"]
-    sketch, rng, size = PlotData.of(fit), np.random.default_rng(0), 15_000
+    data, rng, size = PlotData.of(fit), np.random.default_rng(0), 15_000
     time = np.datetime64("2024", "us") + rng.integers(1e9, size=size).cumsum()
     place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
     sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}
     path = place | sizes | {"orientation": rng.uniform(0, 180, size), "segment": np.ones(size, int)}
     draws = {name: rng.normal(place[name], 0.1, (DRAWS, size)) for name in ("lon", "lat")}
-    sketch = replace(sketch, path=path, draws=draws, fixes=place | {"weight": rng.uniform(size=size)})
+    data = replace(data, path=path, draws=draws, fixes=place | {"weight": rng.uniform(size=size)})
     drawing = drawings.animal(
-        sketch.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
+        data.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
     )
     # The rest of the 20 MB is for the shores and the overview.
     assert 50 * len(drawing.text) < 17e6
@@ -145,10 +145,8 @@ def test_a_row_has_one_unit_of_length_and_the_page_names_its_licence(run_fit):
 
 
 def test_an_animal_whose_figures_failed_still_counts_as_fitted(tmp_path, monkeypatch):
-    fit, sketch = tp.fit(herd("a", "b"), model="irw"), PlotData.of
-    monkeypatch.setattr(
-        PlotData, "of", lambda own, *more: sketch(own if own.track.id == "a" else None, *more)
-    )
+    fit, data = tp.fit(herd("a", "b"), model="irw"), PlotData.of
+    monkeypatch.setattr(PlotData, "of", lambda own, *more: data(own if own.track.id == "a" else None, *more))
     fit.report(tmp_path / "report.html")
     words = words_of(tmp_path / "report.html")
     assert all(part in words for part in ("Fitted 2 of 2", "b (not drawn)", "2 animals from 96 fixes"))

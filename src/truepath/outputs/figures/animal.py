@@ -19,20 +19,20 @@ _MAP_SHAPE, _CHART_HEIGHT = 0.6, 1.15
 
 
 @house_style
-def one_animal(sketch: PlotData) -> Figure:
-    scene = Scene.of(sketch, sheet_for([sketch]))
-    charts, mapped = scene.charts(), len(sketch.axes) > 1
+def one_animal(data: PlotData) -> Figure:
+    scene = Scene.of(data, sheet_for([data]))
+    charts, mapped = scene.charts(), len(data.axes) > 1
     heights = [_CHART_HEIGHT] * len(charts)
     heights[0] *= 1 if mapped else 2
     heights = [(WIDTH - 0.8) * _MAP_SHAPE] * mapped + heights
     figure = Picture(figsize=(WIDTH, sum(heights) + 1.3 + 0.5 * mapped))
     panels = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
-    make_legible(panels[0].set_title(sketch.id, fontweight="bold"))
+    make_legible(panels[0].set_title(data.id, fontweight="bold"))
     key = draw_map(panels[0], [scene], scene.view.shaped(_MAP_SHAPE), track_layers(scene)) if mapped else {}
     below = panels[mapped:]
     for axes, chart in zip(below, charts, strict=True):
         _draw_chart(axes, scene, chart)
-    _share_time(below, sketch.time_unit == "h")
+    _share_time(below, data.time_unit == "h")
     figure.align_ylabels(below)
     key |= {label: handle for handle, label in zip(*below[0].get_legend_handles_labels(), strict=True)}
     legend = figure.legend(key.values(), key, loc="outside lower center", ncols=4)

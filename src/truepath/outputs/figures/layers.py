@@ -72,7 +72,7 @@ def ground_layers(sheet: Sheet, tracks: Points, most_points: int = 60_000) -> li
 
 def track_layers(scene: Scene) -> list[Layer]:
     """One animal's map. Draws show where it may have been: its 95% regions together would cover all."""
-    time = scene.sketch.path["time"]
+    time = scene.data.path["time"]
     draws = [Lines(points, scene.breaks) for points in scene.draws]
     opacity = max(0.5 / max(_crowding(draws[0], scene), 1), 0.1)
     return [
@@ -90,11 +90,11 @@ def track_layers(scene: Scene) -> list[Layer]:
 def path_layer(scene: Scene) -> Layer:
     lines = Lines(scene.path, scene.breaks)
     size = 0.8 if _crowding(lines, scene) > 1 else 1.4
-    return Layer("Estimated path", "line", colours.FOREST, lines, size, time=scene.sketch.path["time"])
+    return Layer("Estimated path", "line", colours.FOREST, lines, size, time=scene.data.path["time"])
 
 
 def fix_layers(scene: Scene) -> list[Layer]:
-    fixes, size = scene.sketch.fixes, 3 if len(scene.fixes) > _MANY_FIXES else 4.5
+    fixes, size = scene.data.fixes, 3 if len(scene.fixes) > _MANY_FIXES else 4.5
     kinds = [
         (~scene.doubted, Layer("Fix", "dot", colours.GOLD, Lines(scene.fixes), size)),
         (scene.doubted, Layer("Down-weighted fix", "cross", colours.RED, Lines(scene.fixes), size + 1.5)),

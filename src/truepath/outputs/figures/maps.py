@@ -37,14 +37,12 @@ _MARKERS: dict[str, Role] = {
 
 
 @house_style
-def all_animals(sketches: Sequence[PlotData]) -> Figure:
+def all_animals(tracks: Sequence[PlotData]) -> Figure:
     """Each estimated path, from a ring to a square. Tracks on a line are drawn against time."""
-    sheet = sheet_for(sketches)
-    scenes = [
-        Scene.of(sketch.thinned(max(_POINTS_IN_ALL // len(sketches), 100)), sheet) for sketch in sketches
-    ]
+    sheet = sheet_for(tracks)
+    scenes = [Scene.of(data.thinned(max(_POINTS_IN_ALL // len(tracks), 100)), sheet) for data in tracks]
     view = Box.around(np.concatenate([scene.path for scene in scenes]))
-    mapped = len(sketches[0].axes) > 1
+    mapped = len(tracks[0].axes) > 1
     shape = float(np.clip(view.height / view.width, 0.5, 1.1)) if mapped else 0.55
     named = len(scenes) <= len(ANIMALS) * len(_DASHES)
     rows = math.ceil(len(scenes) / 5) * named
@@ -66,7 +64,7 @@ def all_animals(sketches: Sequence[PlotData]) -> Figure:
     elif key := draw_map(axes, scenes, view.shaped(shape)):
         axes.legend(key.values(), key, loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
     if named:
-        names = [sketch.id for sketch in sketches]
+        names = [data.id for data in tracks]
         columns = int(np.clip(75 // (max(map(len, names)) + 6), 1, 5))
         make_legible(*figure.legend(lines, names, loc="outside lower center", ncols=columns).get_texts())
     return figure

@@ -1,4 +1,4 @@
-"""A sketch laid on a flat page. The report and the matplotlib figures both draw from this."""
+"""An animal's plot data, laid on a flat page. The report and the matplotlib figures both draw from this."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    sketch: PlotData
+    data: PlotData
     sheet: Sheet | None  # none for a planar track
     path: Points
     major: Points  # the 95% region's longer semi-axis, as a vector
@@ -55,17 +55,17 @@ class Scene:
     fixes: Points
 
     @classmethod
-    def of(cls, sketch: PlotData, sheet: Sheet | None) -> Self:
-        path = sketch.path
+    def of(cls, data: PlotData, sheet: Sheet | None) -> Self:
+        path = data.path
         north = sheet.north(sheet.nearby(path["lon"]), path["lat"]) if sheet else np.array(1j)
         major = path["major_95"] * north * np.exp(-1j * np.radians(path["orientation"]))
         minor = path["minor_95"] * np.abs(north)
-        return cls(sketch, sheet, _places(path, sheet), major, minor, _places(sketch.fixes, sheet))
+        return cls(data, sheet, _places(path, sheet), major, minor, _places(data.fixes, sheet))
 
     @property
     def draws(self) -> Points:
         """Draws × the path's times. Each stays on the path's side of the edge of a map of the world."""
-        draws = _places(self.sketch.draws, self.sheet)
+        draws = _places(self.data.draws, self.sheet)
         if self.sheet and self.sheet.mercator:
             around = 2 * np.pi * RADIUS
             return draws - around * np.round((draws - self.path).real / around)
@@ -73,18 +73,18 @@ class Scene:
 
     @property
     def doubted(self) -> Flags:
-        return np.asarray(self.sketch.fixes["weight"] < LOW_WEIGHT)
+        return np.asarray(self.data.fixes["weight"] < LOW_WEIGHT)
 
     @property
     def breaks(self) -> Integers:
         """The points that start a new line: after a gap, or at the other edge of a map of the world."""
         wraps = np.abs(np.diff(self.path.real)) > np.pi * RADIUS if self.sheet else False
-        return np.flatnonzero((np.diff(self.sketch.path["segment"]) != 0) | wraps) + 1
+        return np.flatnonzero((np.diff(self.data.path["segment"]) != 0) | wraps) + 1
 
     @property
     def time(self) -> Stamps:
         """The path's times, to go with `broken` values."""
-        time = self.sketch.path["time"]
+        time = self.data.path["time"]
         return np.insert(time, self.breaks, time[self.breaks])
 
     def broken(self, values: Floats) -> Floats:
@@ -94,7 +94,7 @@ class Scene:
     def bands(self) -> Points:
         """Half the width of the 95% interval across the page, and up it."""
         longer, shorter = self.major, 1j * self.minor * np.exp(1j * np.angle(self.major))
-        shrink = np.sqrt(CHI_SQUARED_95[1] / CHI_SQUARED_95[len(self.sketch.axes)])
+        shrink = np.sqrt(CHI_SQUARED_95[1] / CHI_SQUARED_95[len(self.data.axes)])
         return np.asarray(
             shrink * (np.hypot(longer.real, shorter.real) + 1j * np.hypot(longer.imag, shorter.imag))
         )
@@ -112,21 +112,21 @@ class Scene:
 
     def _position_charts(self) -> Iterator["Chart"]:
         """On the Earth, positions are read from where the path starts."""
-        unit, view, size = self.sketch.length_unit, self.view, 1.0
+        unit, view, size = self.data.length_unit, self.view, 1.0
         if self.sheet:
             size = self.sheet.stretch(complex(np.median(self.path.real), np.median(self.path.imag)))
             if max(view.width, view.height) > 5000 * size:
                 size, unit = 1000 * size, "km"
-        names = ("Easting", "Northing") if self.sheet else self.sketch.axes
+        names = ("Easting", "Northing") if self.sheet else self.data.axes
         for name, axis, line, band in zip(names, "xy", plane(self.path), plane(self.bands), strict=False):
             label = name if unit == "length" else f"{name} ({unit})"
             yield Chart(label, line, line - band, line + band, line[0] if self.sheet else 0.0, size, axis)
 
     def _pace_charts(self) -> Iterator["Chart"]:
-        path = self.sketch.path
+        path = self.data.path
         if np.isnan(path.get("speed", np.nan)).all():
             return
-        in_km = (self.sketch.length_unit, self.sketch.time_unit) == ("m", "h")
+        in_km = (self.data.length_unit, self.data.time_unit) == ("m", "h")
         label, size = ("Speed (km/h)", 1000.0) if in_km else ("Speed", 1.0)
         yield Chart.of(label, path, "speed")._replace(size=size, least=0)
         yield Chart.of("Persistence", path, "persistence")._replace(least=0, most=1.03)
@@ -157,10 +157,10 @@ def plane(points: Points) -> tuple[Floats, Floats]:
     return points.real, points.imag
 
 
-def sheet_for(sketches: Sequence[PlotData], mercator: bool = False) -> Sheet | None:
-    if "lon" not in sketches[0].path:
+def sheet_for(tracks: Sequence[PlotData], mercator: bool = False) -> Sheet | None:
+    if "lon" not in tracks[0].path:
         return None
-    lon, lat = (np.concatenate([sketch.path[name] for sketch in sketches]) for name in ("lon", "lat"))
+    lon, lat = (np.concatenate([data.path[name] for data in tracks]) for name in ("lon", "lat"))
     return Sheet.around(lon, lat, mercator)
 
 

@@ -68,24 +68,24 @@ class Atlas:
         )
 
 
-def overview(sketches: Sequence[PlotData], atlas: Atlas) -> Drawing:
-    sheet = sheet_for(sketches, atlas.tiles)
-    share = max(_OVERVIEW_POINTS // len(sketches), _FEWEST_POINTS)
-    scenes = [Scene.of(sketch.thinned(share), sheet) for sketch in sketches]
+def overview(tracks: Sequence[PlotData], atlas: Atlas) -> Drawing:
+    sheet = sheet_for(tracks, atlas.tiles)
+    share = max(_OVERVIEW_POINTS // len(tracks), _FEWEST_POINTS)
+    scenes = [Scene.of(data.thinned(share), sheet) for data in tracks]
     view = Box.around(np.concatenate([scene.path for scene in scenes]))
     step = (view.width + view.height) / 100_000
     layers = [_layer(layer, step) for layer in study_layers(scenes)]
-    content = {"sheet": atlas.add(scenes), "view": view, "unit": sketches[0].length_unit, "layers": layers}
+    content = {"sheet": atlas.add(scenes), "view": view, "unit": tracks[0].length_unit, "layers": layers}
     return Drawing(as_text(content), sheet)
 
 
-def animal(sketch: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
-    scene = Scene.of(sketch, sheet_for([sketch], atlas.tiles))
+def animal(data: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
+    scene = Scene.of(data, sheet_for([data], atlas.tiles))
     view, charts, panels = scene.view, scene.charts(), _checks(checks)
     step = float(np.quantile(np.abs(scene.major), 0.1)) / 32 or view.width / 1e6
     path = {
         **_lines(Lines(scene.path, scene.breaks), step),
-        "time": times(sketch.path["time"]),
+        "time": times(data.path["time"]),
         "major": rounded(np.abs(scene.major), 8),
         "minor": rounded(scene.minor, 8),
         "angle": rounded(np.round(np.angle(scene.major) * 32) / 32),
@@ -93,15 +93,15 @@ def animal(sketch: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
     layers = []
     for layer in track_layers(scene):
         layers.append(_layer(layer, step))
-        if layer.time is sketch.path["time"]:
+        if layer.time is data.path["time"]:
             offset = layer.lines.points - scene.path
             layers[-1]["x"] = rounded(offset.real, _OFFSET_BITS, path["x"])
             layers[-1]["y"] = rounded(offset.imag, _OFFSET_BITS, path["y"])
     content = {
         "sheet": atlas.add([scene]),
         "view": view,
-        "unit": sketch.length_unit,
-        "calendar": sketch.time_unit == "h",
+        "unit": data.length_unit,
+        "calendar": data.time_unit == "h",
         "path": path,
         "layers": layers,
         "charts": [_chart(chart, path) for chart in charts],

@@ -102,7 +102,7 @@ class Methods(NamedTuple):
 
     animals: pd.DataFrame
     parameters: pd.DataFrame
-    sketches: Sequence[PlotData]
+    tracks: Sequence[PlotData]
     settings: Settings
     left_out: Mapping[str, int]
 
@@ -148,7 +148,7 @@ class Methods(NamedTuple):
         yield f"Movement was modelled as {self._words.movement}."
 
     def _errors(self) -> Iterator[str]:
-        sources = {source for sketch in self.sketches for source in sketch.error_sources}
+        sources = {source for data in self.tracks for source in data.error_sources}
         if stated := [words for source, words in _ERROR_SOURCES.items() if source in sources]:
             otherwise = ", or else was like that of its sensor's other fixes" * ("nothing" in sources)
             yield f"The error of each fix was taken from {_listed(stated, 'or')}{otherwise}."
@@ -172,14 +172,14 @@ class Methods(NamedTuple):
             yield f"We held {_listed([f'{name} at {value:g}' for name, value in held.items()], 'and')}."
 
     def _gaps(self) -> Iterator[str]:
-        unit, given = self.sketches[0].time_unit, self.settings.gap
+        unit, given = self.tracks[0].time_unit, self.settings.gap
         if given is None and unit != "h":
             return
         limit = f"both {duration(SHORTEST_GAP_HOURS)} and {SHORTEST_GAP_INTERVALS} of the usual intervals"
         if given is not None:
-            limit = duration(Clock.of(self.sketches[0].path["time"]).span(given), unit)
+            limit = duration(Clock.of(self.tracks[0].path["time"]).span(given), unit)
         yield f"A silence between fixes counted as a gap if it was longer than {limit}."
-        gaps = np.concatenate([sketch.gaps for sketch in self.sketches])
+        gaps = np.concatenate([data.gaps for data in self.tracks])
         if len(gaps):
             lengths = " to ".join(dict.fromkeys(duration(end, unit) for end in (gaps.min(), gaps.max())))
             yield f"Paths were not drawn or measured across {counted(len(gaps), 'such gap')}, of {lengths}."
@@ -189,7 +189,7 @@ class Methods(NamedTuple):
     def _metrics(self) -> Iterator[str]:
         fitted = self._fitted
         blank = int(fitted["distance"].isna().sum())
-        steps = duration(fitted["resolution"].dropna().iloc[0], self.sketches[0].time_unit)
+        steps = duration(fitted["resolution"].dropna().iloc[0], self.tracks[0].time_unit)
         if blank == len(fitted):
             yield f"The fixes could not resolve steps of {steps}, so we give no distance or speed."
             return

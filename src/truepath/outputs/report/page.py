@@ -26,7 +26,7 @@ _SCRIPTS = ("unpack", "surface", "marks", "axes", "charts", "tiles", "maps", "an
 class Contents(NamedTuple):
     animals: pd.DataFrame
     parameters: pd.DataFrame
-    drawn: Iterable[tuple[PlotData, Columns]]  # each fitted animal's sketch and checks, one at a time
+    drawn: Iterable[tuple[PlotData, Columns]]  # each fitted animal's plot data and checks, one at a time
     settings: Settings
     facts: Mapping[str, Any]  # as in run.json
     reading: str = ""  # the account of what was read
@@ -57,30 +57,30 @@ def _values(contents: Contents) -> dict[str, Any]:
     fitted = table[table["status"] == "ok"]
     tiles = contents.settings.tiles
     share = drawings.share_of_points(len(fitted))
-    drawn = [(sketch.thinned(share), checks) for sketch, checks in contents.drawn]
-    sketches = [sketch for sketch, _ in drawn]
+    drawn = [(data.thinned(share), checks) for data, checks in contents.drawn]
+    tracks = [data for data, _ in drawn]
     atlas = drawings.Atlas(bool(tiles))
-    overview = drawings.overview(sketches, atlas) if len(drawn) > 1 and len(sketches[0].axes) > 1 else None
+    overview = drawings.overview(tracks, atlas) if len(drawn) > 1 and len(tracks[0].axes) > 1 else None
     rows = {row["id"]: row for row in table.to_dict("records")}
     parameters = dict(list(contents.parameters.groupby("id", sort=False)))
-    metrics = numbers.metrics_of(fitted, sketches[0].length_unit, sketches[0].time_unit)
-    errors = numbers.lengths_beside([each.usual_error for each in sketches], fitted, sketches[0].length_unit)
-    for number, (sketch, checks) in enumerate(drawn):
-        rows[sketch.id] |= _about(sketch) | {
+    metrics = numbers.metrics_of(fitted, tracks[0].length_unit, tracks[0].time_unit)
+    errors = numbers.lengths_beside([each.usual_error for each in tracks], fitted, tracks[0].length_unit)
+    for number, (data, checks) in enumerate(drawn):
+        rows[data.id] |= _about(data) | {
             "number": number,
             "metrics": metrics[number],
             "usual_error": errors[number],
-            "parameters": numbers.parameters_of(parameters[sketch.id]),
-            "drawing": drawings.animal(sketch, checks, atlas),
+            "parameters": numbers.parameters_of(parameters[data.id]),
+            "drawing": drawings.animal(data, checks, atlas),
         }
-    resolution = numbers.duration(fitted["resolution"].iloc[0], sketches[0].time_unit)
+    resolution = numbers.duration(fitted["resolution"].iloc[0], tracks[0].time_unit)
     paragraphs = Methods(
-        table, contents.parameters, sketches, contents.settings, contents.left_out
+        table, contents.parameters, tracks, contents.settings, contents.left_out
     ).paragraphs()
     return {
         "animals": list(rows.values()),
         "fixes_fitted": table.loc[was_fitted(table), "fixes"].tolist(),
-        "drawn": [rows[sketch.id] for sketch in sketches],
+        "drawn": [rows[data.id] for data in tracks],
         "attention": by_message(list(rows.values())),
         "left_out": contents.left_out,
         "overview": overview,
@@ -98,11 +98,11 @@ def _values(contents: Contents) -> dict[str, Any]:
     }
 
 
-def _about(sketch: PlotData) -> dict[str, Any]:
-    first, last = sketch.path["time"][[0, -1]]
-    if sketch.time_unit == "h":
+def _about(data: PlotData) -> dict[str, Any]:
+    first, last = data.path["time"][[0, -1]]
+    if data.time_unit == "h":
         period = " to ".join(dict.fromkeys(np.datetime_as_string([first, last], "D")))
         length = numbers.duration((last - first) / np.timedelta64(1, "h"))
     else:
         period, length = f"time {first:g} to {last:g}", numbers.number(last - first)
-    return {"sketch": sketch, "period": period, "length": length}
+    return {"data": data, "period": period, "length": length}
