@@ -36,7 +36,5 @@ def test_no_package_imports_one_beside_or_after_it():
     for module in PACKAGE.rglob("*.py"):
         own = module.relative_to(PACKAGE).parts[0].removesuffix(".py")
         others = set(packages_used_by(module)) - {own}
-        # The adaptive model starts from a Gaussian fit.
-        others -= {"inference"} if module.parent.name == "adaptive" else set()
         backwards += [f"{module} imports {other}" for other in others if HEIGHT[other] >= HEIGHT[own]]
     assert not backwards

@@ -1,87 +1,89 @@
 """The adaptive model by brute force: matrix exponentials, dense Gaussians, and every history in turn.
 
-It takes the product's tables as data, and none of its algorithms.
+It takes one lane of the product's tables as data, and none of its algorithms. On each axis the state is the
+slow error, the position, the home and the heading.
 """
 
 from itertools import product
 
 import numpy as np
-from scipy.linalg import expm
+from scipy.linalg import block_diag, expm
 
 
-def step(interval, speed, rate, diffusion):
-    """drift, decay, q_pp, q_pv and q_vv, by Van Loan's method on a short piece that is then doubled."""
-    doublings = max(int(np.log2(1 + rate * interval)) + 1, 0)
-    motion, noise = np.array([[0, speed], [0, -rate]]), np.diag([diffusion, 2 * rate])
-    blocks = expm(np.block([[-motion, noise], [0 * noise, motion.T]]) * interval / 2**doublings)
-    F = blocks[2:, 2:].T
-    Q = F @ blocks[:2, 2:]
+def step(motion, span):
+    """The transition and the noise, by Van Loan's method on a short piece that is then doubled."""
+    speed, diffusion, wander, forgetting, pull, follow, drift = motion
+    rates = np.array(
+        [[-drift, 0, 0, 0], [0, -pull, pull, speed], [0, follow, -follow, 0], [0, 0, 0, -forgetting]]
+    )
+    noise = np.diag([2 * drift, diffusion, wander, 2 * forgetting])
+    doublings = int(np.log2(1 + max(drift, forgetting, pull + follow) * span)) + 1
+    blocks = expm(np.block([[-rates, noise], [0 * noise, rates.T]]) * span / 2**doublings)
+    F = blocks[4:, 4:].T
+    Q = F @ blocks[:4, 4:]
     for _ in range(doublings):
         F, Q = F @ F, F @ Q @ F.T + Q
-    return np.array([F[0, 1], F[1, 1], Q[0, 0], Q[0, 1], Q[1, 1]])
+    return F, Q
 
 
-def state_covariance(steps, far):
-    """On one axis, of p₀, v₀, p₁, v₁ and so on, for `steps` of shape (..., spans, 5)."""
-    size = 2 * steps.shape[-2] + 2
-    links, shocks = np.zeros((2, *steps.shape[:-2], size, size))
-    shocks[..., 0, 0], shocks[..., 1, 1] = far, 1.0
-    for span in range(steps.shape[-2]):
-        drift, decay, q_pp, q_pv, q_vv = np.moveaxis(steps[..., span, :], -1, 0)
-        p, v = 2 * span + 2, 2 * span + 3
-        links[..., p, p - 2], links[..., p, v - 2], links[..., v, v - 2] = 1.0, drift, decay
-        shocks[..., p, p], shocks[..., p, v], shocks[..., v, p], shocks[..., v, v] = q_pp, q_pv, q_pv, q_vv
-    spread = np.linalg.inv(np.eye(size) - links)
-    return spread @ shocks @ spread.mT
+def state_covariance(track, law, spans, levels):
+    """Of the states at the first knot and at the end of each span, stacked, on both axes."""
+    home = law.steps[-1, 0, -3, 0]
+    first = np.diag([1.0, 0.0, home, 1.0]) + track.leaps[0] * np.outer([0, 1, 1, 0], [0, 1, 1, 0])
+    steps = [step(law.motions[level, :, 0], span) for level, span in zip(levels, spans, strict=True)]
+    links = np.zeros((4 * len(spans) + 4,) * 2)
+    links[4:, :-4] = block_diag(*(F for F, _ in steps))
+    spread = np.linalg.inv(np.eye(len(links)) - links)
+    return np.kron(spread @ block_diag(first, *(Q for _, Q in steps)) @ spread.T, np.eye(2))
 
 
-def measurements(course, mixing, parts):
-    """For rows of parts: the stacked fixes about the first, their errors' covariance, and which are tame."""
-    axes, fixes, count = 1 + course.planar, np.arange(parts.shape[1]), course.parts.shape[1]
-    table = course.parts[fixes, parts % count]
-    blocks = table[..., [[2, 3], [3, 4]]] * mixing[course.group, parts % count, 0][..., None, None]
-    errors = np.einsum("hiab,ij->hiajb", blocks[..., :axes, :axes], np.eye(len(fixes)))
-    offsets = (table[..., :axes] - course.parts[0, -1, :axes]).reshape(len(parts), -1)
-    return offsets, errors.reshape(*offsets.shape, -1), np.repeat(parts < count, axes, axis=1)
+def measurements(track, law, points, parts, size):
+    """The rows that take the stacked states to the fixes at these points, their values and variances."""
+    rows, fixes = np.zeros((len(parts), 2, size)), np.arange(len(parts))
+    for fix, point in enumerate(points):
+        own = track.fixes[fix, :8].reshape(2, 4) * [law.errors[0, 0], law.errors[0, 0], 1, 1]
+        rows[fix, :, 8 * point : 8 * point + 4] = own
+    sound = parts < track.parts.shape[1]
+    table, factors = track.parts[fixes, parts * sound], law.mixing[track.group, parts * sound, 0, 0]
+    variances = table[:, 2:4] * factors[:, None] + track.fixes[:, 8:10]
+    return rows[sound].reshape(-1, size), table[sound, :2].ravel(), variances[sound].ravel()
 
 
-def log_normal(offsets, covariance):
+def log_normal(values, covariance):
     """Without its 2π, like the product's densities."""
-    squares = (offsets * np.linalg.solve(covariance, offsets[..., None])[..., 0]).sum(axis=-1)
-    return -(squares + np.linalg.slogdet(covariance)[1]) / 2
+    return -(values @ np.linalg.solve(covariance, values) + np.linalg.slogdet(covariance)[1]) / 2
 
 
-def log_chain(course, law, levels):
-    onward = law.switches[course.switch_at[1:-1], levels[:, :-1], levels[:, 1:]]
-    return np.log(law.share[levels[:, 0]]) + np.log(onward).sum(axis=1)
+def log_levels(track, law, levels):
+    """The prior chance of the level at the first knot and on each span."""
+    count = len(law.motions)
+    odds = np.exp(track.cues @ law.responses[:, 0].reshape(count, -1).T)
+    tilted = law.switches[track.switch_at, :, 0].reshape(-1, count, count) * odds[:, None]
+    chances = tilted / tilted.sum(axis=2, keepdims=True)
+    return np.log(chances[np.arange(len(levels)), np.append(0, levels[:-1]), levels]).sum()
 
 
-def steps_of(course, law, levels, leaps):
-    return law.steps[course.step_at, :, levels] + np.outer(leaps, [0, 0, 1, 0, 0])
+def log_parts(track, law, parts):
+    wild, fixes = parts == track.parts.shape[1], np.arange(len(parts))
+    chance = np.where(np.append(False, wild[:-1]), law.errors[2, 0], law.errors[1, 0])
+    shares = law.mixing[track.group, parts * ~wild, 1, 0] * track.parts[fixes, parts * ~wild, 4]
+    with np.errstate(divide="ignore"):
+        return np.log(np.where(wild, chance * track.fixes[:, 10], (1 - chance) * shares)).sum()
 
 
-def log_fixes(course, law, levels, parts, leaps):
-    """(rows of levels, rows of parts): the density of the tame fixes' measurements."""
-    seen = 2 * np.flatnonzero(course.fix_at >= 0)
-    moves = state_covariance(steps_of(course, law, levels, leaps), course.far)[:, seen[:, None], seen]
-    offsets, errors, tame = measurements(course, law.mixing, parts)
-    both = np.kron(moves, np.eye(1 + course.planar))[:, None] + errors
-    return log_normal(offsets * tame, np.where(tame[:, None] & tame[..., None], both, np.eye(tame.shape[1])))
-
-
-def part_chances(course, law):
-    chances = law.mixing[course.group, :, 1] * course.parts[..., 6]
-    return np.column_stack([chances, np.full(len(chances), course.wild)])
-
-
-def every_level(course, law):
-    return np.array(list(product(range(len(law.share)), repeat=len(course.step_at))))
-
-
-def every_history(course, law, leaps):
-    """Rows of levels, rows of parts, and the joint log density of each pair with the fixes."""
-    levels, chances = every_level(course, law), part_chances(course, law)
-    parts = np.array(list(product(*map(np.flatnonzero, chances))))
-    log_parts = np.log(chances[np.arange(len(chances)), parts]).sum(axis=1)
-    log_prior = log_chain(course, law, levels)[:, None] + log_parts
-    return levels, parts, log_prior + log_fixes(course, law, levels, parts, leaps)
+def every_history(track, law, spans):
+    """Each history's levels and parts, and its joint log density with the fixes."""
+    points, count = np.flatnonzero(track.fix_at >= 0), len(law.motions)
+    parts = np.array(list(product(range(track.parts.shape[1] + 1), repeat=len(points))))
+    priors = np.array([log_parts(track, law, each) for each in parts])
+    parts, priors = parts[np.isfinite(priors)], priors[np.isfinite(priors)]
+    seen = [measurements(track, law, points, each, 8 * len(track.fix_at)) for each in parts]
+    levels, logs = np.array(list(product(range(count), repeat=len(spans)))), []
+    for own in levels:
+        covariance = state_covariance(track, law, spans, own)
+        chain = np.logaddexp.reduce([log_levels(track, law, np.append(k, own)) for k in range(count)])
+        fits = [
+            log_normal(values, rows @ covariance @ rows.T + np.diag(noise)) for rows, values, noise in seen
+        ]
+        logs.append(chain + priors + fits)
+    return levels, parts, np.array(logs)

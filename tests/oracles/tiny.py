@@ -17,9 +17,9 @@ def track_of(kind, hours, points):
     if kind != "one axis":
         fixes["y"] = points.imag
     if kind in ("ellipses", "argos"):
-        fixes["sensor"] = "argos" if kind == "argos" else "light"
-        fixes["semi_major"] = np.resize([900.0, 2500.0, 600.0, 1500.0], size)
-        fixes["semi_minor"] = np.resize([200.0, 300.0, 60.0], size)
+        fixes["sensor"] = "argos" if kind == "argos" else "known"
+        fixes["semi_major"] = np.resize([900.0, 2500.0, 600.0, 1500.0], size) / (1 if kind == "argos" else 8)
+        fixes["semi_minor"] = np.resize([200.0, 300.0, 60.0], size) / (1 if kind == "argos" else 4)
         fixes["orientation"] = np.resize([20.0, 100.0, 65.0, 150.0, 85.0], size)
     if kind == "argos":
         fixes["class"] = np.resize(["1", "B", "A"], size)
@@ -38,7 +38,7 @@ def wandering(kind, size, seed=0):
     return track_of(kind, (0.2 + rng.exponential(size=size) ** 1.5).cumsum().round(2), steps.cumsum())
 
 
-def tables(model, values=None):
-    """The kernels' inputs, with a start that is vague but leaves a dense matrix its digits."""
-    (law,) = model.laws((model.prior.mean if values is None else values)[None], exact=True)
-    return model.course(exact=True)._replace(far=1e12), law
+def tables(model):
+    """The kernels' inputs at the prior's mean, and the spans in usual intervals."""
+    (law,) = model.laws(model.prior.mean[None])
+    return model.observations, law, np.diff(model.knots) / model.interval

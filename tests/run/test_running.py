@@ -110,7 +110,7 @@ def test_a_question_for_the_whole_study_needs_only_its_line_in_the_catalogue(run
 def test_each_animal_has_its_own_random_numbers_from_the_seed_and_its_id():
     def latitudes(*names, seed=0):
         fit = tp.fit(pd.concat(gps_track().assign(id=name) for name in names), seed=seed)
-        return fit.predict("5h").pivot_table("lat", "time", "id")
+        return fit.draw(1, step="5h").pivot_table("lat", "time", "id")
 
     both = latitudes("a", "b")
     assert both["b"].equals(latitudes("b")["b"])

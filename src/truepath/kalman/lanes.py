@@ -23,7 +23,7 @@ from truepath.kalman.state import State
 WIDTH = 8
 Lanes = Any
 
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
 class _LanesType(types.Type):
@@ -31,16 +31,16 @@ class _LanesType(types.Type):
 
 
 _LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+
+
+def broadcast(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(VECTOR(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
 
 
 def _widened(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    if kind == _LANES:
-        return value
-    first = builder.insert_element(
-        _VECTOR(None), context.cast(builder, value, kind, types.float64), ir.IntType(32)(0)
-    )
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+    return value if kind == _LANES else broadcast(builder, context.cast(builder, value, kind, types.float64))
 
 
 def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
@@ -61,8 +61,8 @@ def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
         lower_builtin(function, *kinds)(lower)
 
 
-def _call(name: str, builder: Any, a: Any) -> Any:
-    kind = ir.FunctionType(_VECTOR, [_VECTOR])
+def call_intrinsic(name: str, builder: Any, a: Any) -> Any:
+    kind = ir.FunctionType(VECTOR, [VECTOR])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), [a])
 
 
@@ -72,9 +72,9 @@ _teach(operator.mul, 2, ir.IRBuilder.fmul)
 _teach(operator.truediv, 2, ir.IRBuilder.fdiv)
 _teach(max, 2, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 _teach(operator.neg, 1, ir.IRBuilder.fneg)
-_teach(math.sqrt, 1, partial(_call, "sqrt"))
-_teach(math.log, 1, partial(_call, "log"))
-_teach(abs, 1, partial(_call, "fabs"))
+_teach(math.sqrt, 1, partial(call_intrinsic, "sqrt"))
+_teach(math.log, 1, partial(call_intrinsic, "log"))
+_teach(abs, 1, partial(call_intrinsic, "fabs"))
 
 
 @type_callable(operator.getitem)
@@ -126,14 +126,14 @@ def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     indices = [*(context.cast(builder, value, kind, types.intp) for kind, value in items), cgutils.intp_t(0)]
     table = context.make_array(array)(context, builder, values[0])
     return builder.bitcast(
-        cgutils.get_item_pointer(context, builder, array, table, indices), _VECTOR.as_pointer()
+        cgutils.get_item_pointer(context, builder, array, table, indices), VECTOR.as_pointer()
     )
 
 
 @intrinsic
 def lanes_at(_: Any, array: Any, index: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature.args, values), align=8, typ=_VECTOR)
+        return builder.load(_address(context, builder, signature.args, values), align=8, typ=VECTOR)
 
     return _LANES(array, index), lower
 

@@ -59,7 +59,7 @@ def method_for(settings: Settings) -> Callable[[Track], TrackFit]:
         argos = argos_settings(settings.copying, settings.calibration)
         if settings.bayes:
             return partial(BayesianAdaptiveFit, plan=plan, argos=argos)
-        return partial(AdaptiveFit, argos=argos, seed=settings.seed)
+        return partial(AdaptiveFit, argos=argos)
     model, method = MODELS[name], settings.method or "marginal"
     if not settings.bayes:
         return partial(MaximumFit, model=model, start=settings.start, fixed=settings.fixed)

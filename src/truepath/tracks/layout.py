@@ -102,8 +102,8 @@ def lay_out(animal: Animal, gap: Duration | None = None) -> Track:
 def _last_digit(values: Floats) -> float:
     """The value of the last decimal place that these numbers were written with, or 0 if they show none."""
     sample = np.unique(values[:: max(len(values) // 200, 1)])
-    # A few round numbers may be chance, or typed by hand.
-    if len(sample) < 5:
+    # A few round numbers may be chance, or typed by hand, unless many fixes keep returning to them.
+    if len(sample) < (2 if len(values) >= 20 else 5):
         return 0.0
     places = 10.0 ** np.arange(11)[:, None]
     shifted = sample * places

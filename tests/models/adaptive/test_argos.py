@@ -11,6 +11,7 @@ import truepath as tp
 from benchmarks.accuracy import scores, summary
 from benchmarks.no_harm import gaussian_trial
 from truepath.models.adaptive import calibration
+from truepath.models.adaptive.parameters import Column
 from truepath.models.adaptive.simulation import simulate_fixes
 from truepath.run import calibrating
 from truepath.run.cli import main
@@ -27,7 +28,7 @@ def seal():
 def replicate(fit, seed, table=None, copying=5.0):
     """A new animal at the same times and with the same ellipses: its fixes, and where it was."""
     model, values = replace(fit.model, table=fit.model.table if table is None else table), fit.values.copy()
-    values[-1], track = copying, fit.track
+    values[Column.COPYING], track = copying, fit.track
     fixes = example_fixes().query("id == 'seal_1'")
     truth, seen = (
         dict(zip(("lon", "lat"), track.frame.from_plane(track.time, points), strict=False))

@@ -1,58 +1,65 @@
-"""The Kalman core given one history, against the dense Gaussian."""
+"""The mixture filter and the histories drawn from it, against the sum over every history."""
+
+from functools import cache
 
 import numpy as np
 import pytest
 from oracles import switching, tiny
+from scipy.special import logsumexp, softmax
 
-from truepath.models.adaptive.histories import Given, History
+from truepath.kalman.tracing import lane_array
+from truepath.models.adaptive.histories import draw_histories
+from truepath.models.adaptive.mixture_filter import Beliefs, Scratch, filter_mixture
 from truepath.models.adaptive.model import AdaptiveModel
+from truepath.models.adaptive.places import known_places
+from truepath.models.adaptive.state import LEVELS
 
 
-@pytest.fixture(params=tiny.KINDS)
-def case(request):
-    """`Given`, a history with a leap and wild fixes, and the dense mean and covariance at the times asked."""
-    model, rng = AdaptiveModel.of(tiny.wandering(request.param, 12)), np.random.default_rng(1)
-    (course, law), knots, ladder = tiny.tables(model), model.knots, model.ladder(model.prior.mean)
-    parts = np.array([rng.choice(np.flatnonzero(row[:-1])) for row in switching.part_chances(course, law)])
-    parts[[0, 6]] = course.parts.shape[1]
-    levels, leaps = rng.integers(len(law.share), size=len(model.spans)), (np.array([3]), np.array([1e7]))
-    history = History(model.prior.mean, levels.astype(np.int8), parts.astype(np.int8), leaps)
-    asked = np.array(
-        [knots[-1] + 2, knots[3:5].mean(), knots[0] - 1, knots[2], *rng.uniform(0, knots[-1], 3)]
+@cache
+def three_fixes(kind):
+    model = tiny.model_of(kind, [0, 1, 1.7], [0, 400 + 160j, 1500 - 900j])
+    return model, *switching.every_history(*tiny.tables(model))
+
+
+@pytest.mark.parametrize("kind", tiny.KINDS)
+def test_with_one_kind_of_level_and_of_error_the_filter_is_exact(kind):
+    model = AdaptiveModel.of(tiny.wandering(kind, 25))
+    track, law, spans = tiny.tables(model)
+    last, track = (
+        track.parts.shape[1] - 1,
+        track._replace(leaps=track.leaps * (np.arange(len(spans) + 1) == 0)),
     )
-
-    clock = np.union1d(knots, asked)
-    spans = np.searchsorted(knots, clock[:-1], side="right") - 1
-    on, lengths = levels[spans.clip(0, len(levels) - 1)], np.diff(clock) / model.interval
-    steps = np.array(
-        list(map(switching.step, lengths, ladder.speed[on], ladder.rate[on], ladder.diffusion[on]))
+    law.steps[:], law.errors[1:] = law.steps[:, -1:], 1e-200
+    law.mixing[:, :, 1], law.mixing[:, last] = 0.0, [[4.0], [1.0]]
+    covariance = switching.state_covariance(track, law, spans, np.full(len(spans), LEVELS - 1))
+    rows, values, noise = switching.measurements(
+        track, law, model.fix_knots, np.full(25, last), len(covariance)
     )
-    steps[:, 2] += 1e7 * (spans == 3) * lengths / model.spans[3]
-    axes = 1 + course.planar
-    prior = np.kron(switching.state_covariance(steps, 1e13)[::2, ::2], np.eye(axes))
-    (offsets,), (errors,), (tame,) = switching.measurements(course, law.mixing, parts[None])
-    seen, wanted = (
-        (axes * np.searchsorted(clock, times)[:, None] + np.arange(axes)).ravel()
-        for times in (knots[model.fix_knots], asked)
+    found = lane_array(25, 1)
+    filter_mixture(
+        track, law, 0, len(model.knots), Beliefs.new(LEVELS), Beliefs.new(1, LEVELS), found, Scratch.new()
     )
-    link = prior[seen[tame]][:, wanted]
-    gain = np.linalg.solve((prior[seen][:, seen] + errors)[tame][:, tame], link).T
-    mean = (gain @ offsets[tame]).reshape(-1, axes) + course.parts[0, -1, :axes]
-    return Given(model, asked), history, mean, prior[wanted][:, wanted] - gain @ link
+    expected = switching.log_normal(values, rows @ covariance @ rows.T + np.diag(noise))
+    assert np.log(found[:, 0, 0]).sum() == pytest.approx(expected, abs=0.005)
 
 
-def test_smoothing(case):
-    given, history, mean, covariance = case
-    found, (times, axes) = given.smooth([history])[:, 0], mean.shape
-    np.testing.assert_allclose(found[:, :axes], mean, atol=0.05)
-    blocks = np.einsum("iaib->iab", covariance.reshape(times, axes, times, axes))
-    np.testing.assert_allclose(found[:, [[2, 3], [3, 4]]][:, :axes, :axes], blocks, rtol=1e-4, atol=1)
+@pytest.mark.parametrize("kind", tiny.KINDS)
+def test_the_likelihood_is_near_the_sum_over_every_history(kind):
+    model, _, _, logs = three_fixes(kind)
+    assert model.log_densities(model.prior.mean[None]).sum() == pytest.approx(logsumexp(logs), abs=0.3)
 
 
-def test_draws_have_the_right_mean_and_covariance_across_time(case):
-    (given, history, mean, covariance), rng, count = case, np.random.default_rng(2), 800
-    paths = np.array(list(given.draw([history] * count, rng)))
-    offsets = np.stack([paths.real, paths.imag], axis=2)[..., : mean.shape[1]] - mean
-    white = np.linalg.solve(np.linalg.cholesky(covariance), offsets.reshape(count, -1).T)
-    assert np.abs(white.mean(axis=1)).max() < 4 / np.sqrt(count)
-    assert np.abs(np.cov(white) - np.eye(len(white))).max() < 5 / np.sqrt(count)
+@pytest.mark.parametrize("kind", tiny.KINDS)
+def test_histories_are_drawn_with_their_posterior_chances(kind):
+    model, levels, parts, logs = three_fixes(kind)
+    (track, law, _), rng = tiny.tables(model), np.random.default_rng(0)
+    nowhere = known_places(model.sightings, model.knots, model.interval, 1.0).none()
+    drawn = [draw_histories(track, law, lane_array(LEVELS), nowhere, rng) for _ in range(250)]
+    chances = softmax(logs)
+    for found, every, weights in (
+        (np.hstack([each.levels[1:] for each in drawn]), levels, chances.sum(axis=1)),
+        (np.hstack([each.parts for each in drawn]), parts, chances.sum(axis=0)),
+    ):
+        for choices, column in zip(found, every.T, strict=True):
+            expected = np.bincount(column, weights, minlength=8)
+            np.testing.assert_allclose(np.bincount(choices, minlength=8) / len(choices), expected, atol=0.06)

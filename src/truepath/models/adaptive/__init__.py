@@ -1,19 +1,22 @@
-"""The default model: movement that switches between levels of activity, seen through heavy-tailed errors.
+"""The default model: an animal with a home that switches between levels of behaviour, seen by a real tag.
 
-A *history* gives the level of each stretch of time and the error part of each fix. Given one, the model
-is linear and Gaussian, and the Kalman core smooths it or draws from it. So the work is to find histories:
+A *history* gives the level of each stretch of time, the error part of each fix, and the known places at
+which the animal stops. Given one, the model is linear and Gaussian. So the posterior is a set of histories.
 
-    model.py          one animal's knots (bins.py), levels (activity.py), error parts (errors.py) and priors
-    estimation.py     its parameters.py, on the likelihood of mixture_filter.py; readable.py names them
-    sampler.py        histories given the parameters, with the path integrated out
-    histories.py      chains of those, and the Kalman core given each
-    hedging.py        allowances for what the model leaves out
-    ensemble.py       all of them together, as the posterior
-    places.py         the best position, drawn towards places that the animal used at other times
-    regions.py        the 95% ellipse of a mixture of Gaussians
-    exact.py          the Bayesian fit, by the moves of langevin.py on the likelihoods of conditionals.py
-    calibration.py    the Argos coefficients, from double-tagged animals
-    simulation.py     new fixes from a fitted model
-
-The kernels share course.py, and work on all the levels at once through the core's lanes.py.
+    the model
+        movement.py, levels.py, cues.py   how the animal moves on each level, and when it switches
+        places.py                         where it has stopped before
+        errors.py, screening.py           how fixes err, and which are out of all reach
+        parameters.py, priors.py          what is estimated; readable.py names it for users
+        constants.py                      what is not estimated, and why
+        model.py                          all of that for one track, as the tables of state.py
+    inference
+        mixture_filter.py                 the likelihood
+        estimation.py, sampler.py         parameters, from a normal approximation or from Markov chains
+        starts.py                         where the search for them begins
+        histories.py                      a history given the parameters
+        smoother.py                       the path given a history
+        posterior.py, regions.py          positions, regions and draws
+    other uses
+        simulation.py, calibration.py     new fixes from a fit; the Argos table from double-tagged animals
 """

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from truepath.arrays import Floats
-from truepath.models.adaptive.estimation import ascend, estimate
+from truepath.models.adaptive.estimation import ascend, estimate, sample_of
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.parameters import Prior
 from truepath.tracks import Track
@@ -19,6 +19,7 @@ from truepath.tracks.quality import NO_CLASS, Sensor
 from truepath.tracks.sensors import argos
 
 _ROUNDS, _ITERATIONS = 3, 3
+_MOST_FIXES = 2000
 # How far the coefficients may be expected to lie from the shipped ones, or from a rough guess.
 _SD_FROM_SHIPPED, _SD_FROM_GUESS = 0.3, 1.0
 _GUESS = {
@@ -56,16 +57,16 @@ def calibrate_on(
 
 
 def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floats, float]:
-    models = [AdaptiveModel.of(track, argos.ArgosSettings(table, copying=0.99)) for track in tracks]
-    values = [estimate(model).values[None] for model in models]
+    whole = (AdaptiveModel.of(track, argos.ArgosSettings(table, copying=0.99)) for track in tracks)
+    models = [sample_of(model, _MOST_FIXES) for model in whole]
+    values = [estimate(model).values for model in models]
     usual = np.median([len(model) for model in models])
 
     def log_densities(rows: Floats) -> Floats:
         tables = rows.reshape(-1, *table.shape)
         return np.hstack(
             [
-                np.vstack([replace(model, table=each).log_densities(own) for each in tables])
-                * min(usual / len(model), 2)
+                model.log_densities(np.tile(own, (len(rows), 1)), tables) * min(usual / len(model), 2)
                 for model, own in zip(models, values, strict=True)
             ]
         )

@@ -1,35 +1,30 @@
-"""Every fix's error as a mixture of Gaussian parts, so that an outlier can claim a wide one.
+"""Every fix's error: a mixture of Gaussian parts, a slow part, rounding, and the chance that it is wild."""
 
-All fixes have three parts that take the stated error as it is, then three and nine times as wide.
-An Argos fix has four more, from the copying model. One more choice, that the fix is wild and says
-nothing, is added by the kernels.
-"""
-
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats, Integers
-from truepath.models.adaptive.course import COPYING, SCALED, STATED
+from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.models.adaptive import constants
 from truepath.models.adaptive.parameters import Column, logistic
 from truepath.tracks import Track
-from truepath.tracks.measurements import Measurements, error_table
+from truepath.tracks.measurements import Measurements, typical
 from truepath.tracks.quality import NO_CLASS, Sensor
 from truepath.tracks.sensors import argos
+from truepath.tracks.sensors.stated import StatedErrors
 
-_WIDTHS = np.array([1.0, 3.0, 9.0])
-_STATED_SHARES = np.array([0.9, 0.09, 0.01])
-# For an Argos fix that copies nothing, or copies a fix that the file has lost.
-_LONE_WIDTHS, _LONE_SHARES = np.array([1.0, 4.0, 1.0]), np.array([0.9, 0.1, 0.0])
-_LEAST_ARGOS_ERROR = 100.0
+# The groups of fixes whose parts share their widths and chances.
+STATED, SCALED, COPYING = range(3)
+
+_WIDTHS, _LONE_WIDTHS = np.array(constants.WIDTHS), np.array(constants.LONE_WIDTHS)
+_EQUINOX, _YEAR = np.datetime64("2000-03-20T08"), np.timedelta64(31_556_925, "s")
 
 
 class Parts(NamedTuple):
     """Each array starts (fixes, parts)."""
 
-    table: Floats  # a measurement as the core takes it, then the part's share times its Jacobian
+    table: Floats  # the measurement and its variances along and across, then the share times its Jacobian
     trust: Floats  # with one more column, for a wild fix
     along: Floats  # the stretch that undid the copying along the major axis
     across: Floats
@@ -39,75 +34,165 @@ class Parts(NamedTuple):
 class Errors:
     stated: Measurements
     group: Integers
-    # Worked out for the whole track, so that a part of it still knows what each fix copied.
-    copies: argos.Copies | None = None
+    drift: Points  # the slow part's SD east and north, as the real and imaginary part
+    rounding: Points  # likewise
+    turn: Points  # takes each fix's local east to the plane
+    goodness: Floats  # of an Argos fix's class
+    copies: argos.Copies | None
+    sensor: Sensor  # of most of the fixes
+    drift_memory: float
+    coarse: bool  # whether the slow part is that of rounding
+    usual_tau: float
+    lasting: float  # the SD of an error that all the fixes share
 
     @classmethod
-    def of(cls, track: Track, stated: Measurements) -> Self:
-        group = np.where(stated.scaled, SCALED, STATED)
-        chosen = _may_copy(track) & ~stated.scaled
-        if track.quality is None or chosen.sum() < 2:
-            return cls(stated, group)
-        # The first has nothing to copy.
-        group[np.flatnonzero(chosen)[1:]] = COPYING
-        copies = argos.copies_of(stated.take(chosen), track.quality.take(chosen))
-        # Other fixes borrow a neighbour's terms, and give the parts that come of them no chance.
-        return cls(stated, group, _taken(copies, np.maximum(chosen.cumsum() - 1, 0)))
+    def of(cls, track: Track, told: StatedErrors, tau: float, interval: float) -> Self:
+        stated, count, quality = told.measurements, len(track.time), track.quality
+        group, goodness, copies = np.where(stated.scaled, SCALED, STATED), np.zeros(count), None
+        if quality is not None and (chosen := _may_copy(track) & ~stated.scaled).sum() >= 2:
+            # The first has nothing to copy.
+            group[np.flatnonzero(chosen)[1:]] = COPYING
+            copies = argos.copies_of(stated.take(chosen), quality.take(chosen))
+            # Other fixes borrow a neighbour's terms, and give the parts that come of them no chance.
+            copies = copies.take(np.maximum(chosen.cumsum() - 1, 0))
+            goodness = np.append(constants.CLASS_GOODNESS, 0.0)[quality.grade]
 
-    def take(self, rows: Integers | slice) -> Self:
-        return type(self)(self.stated.take(rows), self.group[rows], self.copies and _taken(self.copies, rows))
+        sensors = quality.sensors() if quality else np.full(count, Sensor.UNKNOWN)
+        sensor = Sensor(int(np.bincount(sensors + 1).argmax()) - 1)
+        if (
+            quality is not None
+            and (by_hdop := stated.scaled & (quality.hdop > 0) & ~(quality.sd_east > 0)).any()
+        ):
+            ease = np.where(by_hdop, stated.major / typical(stated.major[by_hdop]), 1.0) ** (
+                constants.HDOP_POWER - 1
+            )
+            stated = replace(stated, major=stated.major * ease, minor=stated.minor * ease)
+        drift, memory, rounding = np.zeros(count, complex), interval, _rounding(track)
+        lasting = 0.0
+        if told.on_ground:
+            table, stated_sd = (
+                constants.LASTING_ERRORS,
+                typical(stated.major * np.where(stated.scaled, tau, 1.0)),
+            )
+            lasting = min(stated_sd / 2, *(table.get(each, table[Sensor.GPS]) for each in np.unique(sensors)))
+            stated = replace(stated, minor=stated.minor * _near_equinoxes(track, sensors))
+            share, most, memory = constants.SLOW_ERRORS.get(sensor, constants.SLOW_ERRORS[Sensor.GPS])
+            size = share * np.where(stated.scaled, tau, 1.0) * (sensors == sensor)
+            drift = np.minimum(size * stated.major, most) * (1 + 1j)
+            if sensor == Sensor.LIGHT:
+                # Longitude comes from the time of noon, which shading barely moves.
+                drift = size * (0.2 * stated.major + 1j * stated.minor)
+        if coarse := track.rounding > (typical(drift.imag) if drift.any() else 0.0):
+            drift = rounding = constants.SLOW_ROUNDING * rounding
+            memory = constants.ROUNDING_MEMORY * interval
+            # Dither, or a run of equal fixes would pass for proof that the animal stood still.
+            east, north = np.random.default_rng(0).uniform(-(3**0.5), 3**0.5, (2, count))
+            dither = (east * rounding.real + 1j * north * rounding.imag * (stated.axes == 2)) * track.turn
+            stated = replace(stated, position=stated.position + dither)
+        return cls(
+            stated,
+            group,
+            drift,
+            rounding,
+            np.array(track.turn),
+            goodness,
+            copies,
+            sensor,
+            memory,
+            coarse,
+            tau,
+            lasting,
+        )
 
-    def parts(self, table: Floats) -> Parts:
+    def take(self, rows: Integers) -> Self:
+        arrays = {
+            name: getattr(self, name)[rows] for name in ("group", "drift", "rounding", "turn", "goodness")
+        }
+        return replace(
+            self, stated=self.stated.take(rows), copies=self.copies and self.copies.take(rows), **arrays
+        )
+
+    def geometry(self, wild: Floats, least: float) -> Floats:
+        """A row for each fix, as `state.Fix` unpacks it. No error is under `least`."""
+        planar, found = self.stated.axes == 2, np.zeros((len(wild), 11))
+        along = 1 / self.stated.direction if planar else np.ones(len(wild), complex)
+        east = self.turn * along
+        # Where a unit of the slow error and of the position shows up, along and across.
+        columns = np.array([east * self.drift.real, 1j * east * self.drift.imag, along, 1j * along]).T
+        found[:, :4], found[:, 4:8] = columns.real, columns.imag * planar
+        cell = self.rounding
+        found[:, 8] = (east.real * cell.real) ** 2 + (east.imag * cell.imag) ** 2 + least**2
+        found[:, 9] = (
+            (east.imag * cell.real) ** 2 + (east.real * cell.imag) ** 2 + least**2 if planar else 1.0
+        )
+        found[:, 10] = wild
+        return found
+
+    def parts(self, table: Floats, origin: complex) -> Parts:
         stated, copying = self.stated, self.group == COPYING
-        floor = _LEAST_ARGOS_ERROR * ~stated.scaled if self.copies else 0.0
-        major, minor = (np.hypot(sd, floor) for sd in (stated.major, stated.minor))
+        floor = constants.LEAST_ARGOS_ERROR * ~stated.scaled if self.copies else 0.0
         first, shape = self._copying_parts, (len(stated), self._copying_parts + len(_WIDTHS))
-        parts = Parts(np.ones((*shape, 7)), np.zeros((shape[0], shape[1] + 1)), *np.ones((2, *shape)))
-        parts.table[:, first:, :6] = error_table(stated.position, major, minor, stated.direction).T[:, None]
-        parts.trust[:, first:-1] = np.where(copying[:, None], _LONE_WIDTHS, _WIDTHS) ** -2
+        position, (major, minor, share, along, across) = np.empty(shape, complex), np.ones((5, *shape))
+        position[:, first:] = stated.position[:, None]
+        major[:, first:] = np.hypot(stated.major, floor)[:, None]
+        minor[:, first:] = np.hypot(stated.minor, floor)[:, None] * (stated.axes == 2)
+        trust = np.zeros((shape[0], shape[1] + 1))
+        trust[:, first:-1] = np.where(copying[:, None], _LONE_WIDTHS, _WIDTHS) ** -2
         if self.copies:
             found = argos.uncopy(stated, self.copies, table)
-            columns = error_table(found.position, found.major, found.minor, stated.direction[:, None])
-            parts.table[:, :first, :6] = np.moveaxis(columns, 0, -1)
-            parts.table[:, :first, 6] = found.share * found.along * found.across
-            parts.trust[:, :first] = found.trust
-            parts.along[:, :first], parts.across[:, :first] = found.along, found.across
-        return parts
+            for column, values in zip(
+                (position, major, minor, share, along, across, trust), found, strict=True
+            ):
+                column[:, :first] = values
+            share[:, :first] *= copying[:, None]
+        position = (position - origin) / (stated.direction[:, None] if stated.axes == 2 else 1)
+        columns = position.real, position.imag, major**2, minor**2, share * along * across
+        return Parts(np.stack(columns, axis=-1), trust, along, across)
 
-    @cached_property
-    def argos_share(self) -> float:
-        return float((self.group == COPYING).mean())
+    def usual_variances(self, parts: Parts, tau: float) -> Floats:
+        """Of each fix's error on one axis: the geometric mean over the axes and the usual parts."""
+        stated, own = self.stated, parts.table[:, : self._copying_parts]
+        found = stated.major * stated.minor * np.where(stated.scaled, tau**2, 1.0)
+        if self.copies:
+            shares = own[..., 4] / (parts.along * parts.across)[:, : argos.PARTS]
+            logs = (shares * np.log(own[..., 2] * own[..., 3])).sum(axis=1) / 2
+            found = np.where(self.group == COPYING, np.exp(logs), found)
+        return np.asarray(found + self.rounding.imag**2)
 
-    @cached_property
-    def class_share(self) -> float:
-        """Of all the fixes, those from Argos that have no ellipse."""
-        return float((~self.copies.has_ellipse & (self.group == COPYING)).mean()) if self.copies else 0.0
-
-    @property
-    def _copying_parts(self) -> int:
-        return argos.PARTS if self.copies else 0
-
-    def mixing(self, values: Floats, least_tau: float) -> Floats:
-        """(rows of values, groups, parts, 2): the factor on each part's variance, and its chance."""
+    def mixing(self, values: Floats) -> Floats:
+        """For each row of values, its `Law.mixing`."""
         first = self._copying_parts
-        columns = [Column.TAU, Column.TAILS, Column.ARGOS_SCALE, Column.COPYING]
+        columns = [Column.TAU, Column.TAILS, Column.STATED_SCALE, Column.COPYING]
         tau, tails, scale, copying = values.T[columns, :, None]
         mixing = np.zeros((len(values), 3, first + len(_WIDTHS), 2))
         factor, chance = mixing[..., 0], mixing[..., 1]
-        factor[:, STATED, first:], chance[:, STATED, first:] = _WIDTHS**2, _STATED_SHARES
-        factor[:, SCALED, first:] = _WIDTHS**2 * (np.exp(2 * tau) + least_tau**2)
+        factor[:, STATED, first:] = np.exp(2 * scale) * _WIDTHS**2
+        chance[:, STATED, first:] = constants.STATED_SHARES
+        factor[:, SCALED, first:] = _WIDTHS**2 * np.exp(2 * tau)
         shares = np.exp(-(0.7 + np.exp(-tails)) * np.arange(len(_WIDTHS)))
         chance[:, SCALED, first:] = shares / shares.sum(axis=1, keepdims=True)
         factor[:, COPYING] = np.exp(2 * scale) * np.append(np.ones(first), _LONE_WIDTHS**2)
         chance[:, COPYING, :first] = logistic(copying)
-        chance[:, COPYING, first:] = logistic(-copying) * _LONE_SHARES
+        chance[:, COPYING, first:] = logistic(-copying) * constants.LONE_SHARES
         return mixing
 
+    def settings(self, values: Floats) -> Floats:
+        """For each row of values, its `Law.errors`."""
+        wild = logistic(values[:, Column.WILD])
+        return np.column_stack([self.drift_size(values), wild, wild + (1 - wild) * constants.WILD_RUN])
 
-def _taken(copies: argos.Copies, rows: Integers | slice) -> argos.Copies:
-    return argos.Copies(
-        copies.previous[rows], copies.terms[rows], copies.is_b[rows], copies.has_ellipse[rows]
-    )
+    def drift_size(self, values: Floats) -> Floats:
+        """The factor on `drift`. Where a tag errs by more than is usual, so does its slow part."""
+        worse = (
+            1.0
+            if self.coarse or self.copies
+            else np.maximum(np.exp(values[:, Column.TAU]) / self.usual_tau, 1)
+        )
+        return np.asarray(np.exp(values[:, Column.DRIFT]) * worse)
+
+    @property
+    def _copying_parts(self) -> int:
+        return argos.PARTS if self.copies else 0
 
 
 def _may_copy(track: Track) -> Flags:
@@ -118,3 +203,20 @@ def _may_copy(track: Track) -> Flags:
     own_sd = (quality.sd_east > 0) | (quality.sd_north > 0)
     by_class = (quality.grade != NO_CLASS) & ~own_sd
     return np.asarray((quality.sensors() == Sensor.ARGOS) & (quality.has_ellipse | by_class))
+
+
+def _rounding(track: Track) -> Points:
+    """A degree of longitude shrinks towards the poles."""
+    width = np.ones(len(track.time))
+    if "lon" in track.frame.names and track.rounding > 0.1:
+        width = np.cos(np.radians(track.frame.from_plane(track.time, track.position)[1]))
+    return np.asarray(track.rounding * (width + 1j))
+
+
+def _near_equinoxes(track: Track, sensors: Integers) -> Floats:
+    """The factor on the error of a light-level latitude that states none. Day length then says little."""
+    if track.quality is None or not (light := sensors == Sensor.LIGHT).any():
+        return np.ones(len(sensors))
+    declination = np.sin(2 * np.pi * ((track.stamps - _EQUINOX) / _YEAR))
+    silent = light & ~track.quality.has_ellipse & ~(track.quality.sd_north > 0)
+    return np.where(silent, 1.3 / np.hypot(declination, constants.LEAST_DECLINATION), 1.0)

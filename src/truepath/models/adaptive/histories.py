@@ -1,143 +1,347 @@
-"""Histories of one stretch of a track: drawing them, and the Kalman core given each."""
+"""Histories from the posterior, by Rao-Blackwellised backward simulation (Lindsten et al. 2016).
 
-from collections.abc import Iterator
-from typing import NamedTuple
+Going back from the last knot, the level of each span and the part of the fix that ends it are drawn
+together, with the path integrated out. The later fixes enter exactly, given the choices already made. The
+earlier ones enter first through the mixture filter, which gives a fresh history with no chain to mix. A
+second pass takes them exactly given that history, and so is a Gibbs sweep (Gerlach, Carter and Kohn 2000).
+It mends what merging lost, and it also draws the known places at which the animal stops.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from truepath import kalman
-from truepath.arrays import Floats, Integers, Points
-from truepath.inference.schedule import Schedule
-from truepath.kalman import backward, forward
-from truepath.models.adaptive.activity import level_steps
-from truepath.models.adaptive.course import Choices, Law
-from truepath.models.adaptive.model import AdaptiveModel
-from truepath.models.adaptive.sampler import first_history, sweep
+from truepath.arrays import Floats
+from truepath.kalman.compiling import compiled, inlined
+from truepath.kalman.general import Evidence, Gaussian, stored_size
+from truepath.kalman.lanes import WIDTH
+from truepath.kalman.tracing import Traced, exp, lane_array, minimum, sqrt, traced
+from truepath.models.adaptive import mixture_filter
+from truepath.models.adaptive.mixture_filter import AFTER_WILD, Beliefs, predict, switching, wild_chance
+from truepath.models.adaptive.places import NOWHERE, Places, is_stop, pick, pick_place
+from truepath.models.adaptive.state import (
+    FIRST_WILD,
+    LEVELS,
+    NEXT_WILD,
+    POSITION_ROWS,
+    STATES,
+    STEP_SIZE,
+    STORED,
+    Choices,
+    Fix,
+    Law,
+    Observations,
+    Part,
+    Step,
+)
 
-# Steps carry their own noise, errors are as given, position starts diffuse, and the heading has variance 1.
-SETTINGS = np.array([1.0, 1.0, np.inf, 1.0, 1.0])
-
-
-class Effort(NamedTuple):
-    """For each chain: the sweeps to discard, the histories to keep, and the sweeps between those."""
-
-    burn_in: int
-    kept: int
-    spacing: int
-
-
-class History(NamedTuple):
-    values: Floats  # the parameters
-    levels: Choices  # of each span
-    parts: Choices  # of each fix
-    leaps: tuple[Integers, Floats]  # spans, and the variance that each adds
-
-    @property
-    def leap_variances(self) -> Floats:
-        """For every span."""
-        return np.bincount(*self.leaps, minlength=len(self.levels)).astype(float)
+_KNOTS_AT_ONCE = 512
+_UNIFORMS = 4
 
 
-def run_chains(
-    model: AdaptiveModel, values: Floats, effort: Effort, rng: np.random.Generator
-) -> Iterator[list[History]]:
-    """A chain for each row of values."""
-    course = model.course(exact=True)
-    for row, law in zip(values, model.laws(values, exact=True), strict=True):
-        filtered, uniforms = model.filter(course, law), rng.random((2, len(model.knots)))
-        levels, parts = np.empty(len(model.spans), np.int8), np.empty(len(model), np.int8)
-        first_history(course, law, filtered.levels, filtered.parts, uniforms, levels, parts)
-        leaps = np.flatnonzero(filtered.leaps)
-        first = History(row, levels, parts, (leaps, filtered.leaps[leaps]))
-        yield continue_chain(model, law, first, effort, rng)
+class Histories(NamedTuple):
+    """`WIDTH` of them, along the last axis."""
+
+    levels: Choices  # of the span that ends at each knot
+    parts: Choices  # of each fix; one past the last part is wild
+    places: NDArray[np.int32]  # the known place at each knot, or NOWHERE
 
 
-def continue_chain(
-    model: AdaptiveModel, law: Law, history: History, effort: Effort, rng: np.random.Generator
-) -> list[History]:
-    course, leaps, kept = model.course(exact=True), history.leap_variances, []
-    for turn in range(effort.kept):
-        history = history._replace(levels=history.levels.copy(), parts=history.parts.copy())
-        sweeps = effort.spacing + (0 if turn else effort.burn_in)
-        sweep(course, law, leaps, rng.random((2 * sweeps, len(model.knots))), history.levels, history.parts)
-        kept.append(history)
-    return kept
+class _Backward(NamedTuple):
+    """What a backward pass carries from knot to knot, and its working space."""
 
+    evidence: Floats
+    onward: Floats  # the chance of the choices made, after each level, then after a sound and a wild fix
+    moved: Floats  # the variance of the movement since a place was last drawn
+    switches: Floats
+    forecasts: Floats
+    agreement: Floats
+    seen: Floats
+    parts: Floats
+    levels: Floats
+    step: Floats
+    state: Floats
+    chosen: Floats
 
-class Given:
-    """The linear Gaussian model that each history leaves, on the knots and the times asked for."""
-
-    def __init__(self, model: AdaptiveModel, time: Floats) -> None:
-        self.model, knots = model, model.knots
-        blank = kalman.Timeline(
-            np.zeros((6, len(knots))), np.ones(len(knots), np.int8), np.arange(len(knots) - 1), False
-        )
-        (clock, _, timeline, _), rows = Schedule(knots, np.diff(knots), blank).including(time)
-        self.rows = np.arange(len(clock))[rows]
-        self.fix_rows = np.flatnonzero(timeline.kind)[model.fix_knots]
-        self.intervals = np.diff(clock) / model.interval
-        spans = np.cumsum(timeline.kind[:-1], dtype=int) - 1
-        self.spans = spans.clip(0, len(knots) - 2)
-        lengths = model.spans[self.spans]
-        inside = spans == self.spans
-        self.fraction = np.divide(self.intervals, lengths, np.ones(len(spans)), where=lengths > 0) * inside
-        self.timeline = timeline._replace(kind=np.zeros(len(clock), np.int8), step=np.arange(len(clock) - 1))
-        self.states = np.empty((len(clock), forward.FILTERED_SIZE))
-
-    def smooth(self, histories: list[History]) -> Floats:
-        """(times, histories, 5): the position's x and y, and its covariance's xx, xy and yy."""
-        found = np.empty((len(self.rows), len(histories), 5))
-        for column, steps in enumerate(self._load(histories)):
-            forward.filter_into(self.timeline, steps, SETTINGS, self.states)
-            backward.smooth_into(self.timeline, steps, SETTINGS, self.states, self.states)
-            states = self.states[self.rows]
-            found[:, column, :2], found[:, column, 2:] = states[:, :2], states[:, 4:7]
-        # Where an error is a billionth of a step, rounding can leave a covariance that is not one.
-        xx, xy, yy = found[..., 2], found[..., 3], found[..., 4]
-        if not ((xx > 0) & (xx * yy > xy * xy)).all():
-            found[..., 2::2] = np.abs(found[..., 2::2]) + (0.01 * self.model.least_error) ** 2
-            xy *= xx * yy > xy * xy
+    @classmethod
+    def new(cls, parts: int) -> Self:
+        carried = (STORED,), (LEVELS + 2,), ()
+        by_level = (STORED,), (3,), (stored_size(2),), (parts + 1, 1), ()
+        shapes = *carried, (LEVELS**2,), *((LEVELS, *shape) for shape in by_level)
+        found = cls(*(lane_array(*shape) for shape in (*shapes, (STEP_SIZE,), (STORED,), (4,))))
+        found.onward[:], found.moved[:] = 1.0, 1e100
         return found
 
-    def draw(
-        self, histories: list[History], rng: np.random.Generator, pins: tuple[int, Points] | None = None
-    ) -> Iterator[Points]:
-        """A path for each. `pins` give their positions at one of the times, to join the stretch before."""
-        for j, steps in enumerate(self._load(histories)):
-            if pins is not None:
-                row, pin, least = self.rows[pins[0]], pins[1][j], self.model.least_error**2
-                self.timeline.fixes[:, row] = pin.real, pin.imag, least, 0.0, least, least**2
-                self.timeline.kind[row] = kalman.FIXED
-            paths = rng.standard_normal((1, len(self.states), 4)).view(complex)
-            forward.filter_into(self.timeline, steps, SETTINGS, self.states)
-            kalman.draw_paths(self.timeline, steps, SETTINGS, self.states, paths)
-            yield paths[0, self.rows, 0]
 
-    def residuals(self, history: History) -> Points:
-        """Each fix's whitened innovation. Given a history from the posterior, these are standard normal."""
-        (steps,) = self._load([history])
-        table = kalman.filter_states(self.timeline, steps, SETTINGS)[self.fix_rows].T
-        residual = table[forward.RESIDUAL_X] + 1j * table[forward.RESIDUAL_Y]
-        return np.where(table[forward.COUNTED] > 0, residual, complex(np.nan, np.nan))
+def draw_histories(
+    track: Observations, law: Law, steps: Floats, places: Places, rng: np.random.Generator
+) -> Histories:
+    """`steps` is (LEVELS, WIDTH): the variance of each level's step over one usual interval."""
+    knots, fixes, parts = len(track.fix_at), *track.parts.shape[:2]
+    choices = np.empty((knots, WIDTH), np.int8), np.empty((fixes, WIDTH), np.int8)
+    drawn = Histories(*choices, np.full((knots, WIDTH), NOWHERE, np.int32))
 
-    def _load(self, histories: list[History]) -> Iterator[Floats]:
-        """For each history in turn, put its measurements on the timeline, and give its steps."""
-        model, table = self.model, self.model.parts.table
-        count, values = table.shape[1], np.array([history.values for history in histories])
-        ladder, mixings = model.ladder(values), model.errors.mixing(values, model.least_tau)
-        firsts, groups = np.arange(len(model)) * count, model.errors.group * count
-        for j, history in enumerate(histories):
-            parts = np.minimum(history.parts, count - 1)
-            fixes = table.reshape(-1, 7).take(firsts + parts, axis=0).T
-            factor = mixings[j, ..., 0].take(groups + parts)
-            fixes[2:6] *= factor
-            fixes[5] *= factor
-            self.timeline.fixes[:, self.fix_rows] = fixes[:6]
-            tame = history.parts < count
-            self.timeline.kind[self.fix_rows] = tame | ~tame.any()
-            levels = history.levels[self.spans]
-            level = (each[j].take(levels) for each in (ladder.speed, ladder.rate, ladder.diffusion))
-            steps = np.array(level_steps(self.intervals, *level))
-            if len(history.leaps[0]):
-                steps[2] += history.leap_variances[self.spans] * self.fraction
-            yield steps
+    def go_back(blocks: Iterator[tuple[int, int]], kept: Beliefs, known: Places) -> None:
+        work = _Backward.new(parts)
+        for first, last in blocks:
+            uniforms = rng.random((last - first, _UNIFORMS, WIDTH))
+            _simulate_backward(track, law, steps, known, first, last, kept, uniforms, work, drawn)
+
+    def merged(first: int, last: int, into: Beliefs) -> None:
+        mixture_filter.filter_mixture(track, law, first, last, now, into, unused, scratch)
+
+    def exact(first: int, last: int, into: Beliefs) -> None:
+        filter_history(track, law, first, last, drawn, state, into, unused, space)
+
+    size, unused = min(knots, _KNOTS_AT_ONCE), lane_array(1, 2)
+    now, kept, scratch = Beliefs.new(LEVELS), Beliefs.new(size, LEVELS), mixture_filter.Scratch.new()
+    go_back(_last_block_first(merged, now, kept, knots), kept, places.none())
+    state, kept, space = lane_array(STORED), Beliefs.new(size, 1), _Backward.new(parts)
+    go_back(_last_block_first(exact, [state], kept, knots), kept, places)
+    return drawn
+
+
+def residuals_given(track: Observations, law: Law, histories: Histories) -> Floats:
+    """(fixes, 2, WIDTH): each fix's standardised innovation, along and across its ellipse."""
+    fixes, parts = track.parts.shape[:2]
+    found, state, work = lane_array(fixes, 2), lane_array(STORED), _Backward.new(parts)
+    filter_history(track, law, 0, len(track.fix_at), histories, state, Beliefs.new(1, 1), found, work)
+    return found
+
+
+def _last_block_first(
+    forward: Callable[[int, int, Beliefs], None], carried: Sequence[Floats], kept: Beliefs, knots: int
+) -> Iterator[tuple[int, int]]:
+    """Fill `kept` for each block of knots in turn. Running again from checkpoints bounds the memory."""
+    blocks, checkpoints = list(pairwise([*range(0, knots, _KNOTS_AT_ONCE), knots])), []
+    for first, last in blocks:
+        checkpoints.append([each.copy() for each in carried])
+        if last < knots:
+            forward(first, last, Beliefs(kept.states[:1], kept.chances[:1]))
+    for first, last in reversed(blocks):
+        for each, saved in zip(carried, checkpoints.pop(), strict=True):
+            each[:] = saved
+        forward(first, last, kept)
+        yield first, last
+
+
+@compiled
+def filter_history(
+    track: Observations,
+    law: Law,
+    first: int,
+    last: int,
+    drawn: Histories,
+    state: Floats,
+    kept: Beliefs,
+    residuals: Floats,
+    work: _Backward,
+) -> None:
+    """The exact filter given histories. Where `kept` or `residuals` has one row, it is overwritten."""
+    switches, step, chosen, count = work.switches, work.step, work.chosen, track.parts.shape[1]
+    for knot in range(first, last):
+        row, fix = (knot - first) % len(kept.states), track.fix_at[knot]
+        _copy(state, kept.states[row, 0])
+        switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
+        for lane in range(WIDTH):
+            before = drawn.levels[max(knot - 1, 0), lane]
+            for k in range(LEVELS):
+                kept.chances[row, k, lane] = switches[before * LEVELS + k, lane]
+            kept.chances[row, AFTER_WILD, lane] = fix > 0 and drawn.parts[fix - 1, lane] == count
+        choose(law.steps[track.step_at[knot]], drawn.levels[knot], step)
+        predict(state, step, track.leaps[knot], state)
+        if fix >= 0:
+            choose_parts(track, law, fix, drawn.parts[fix], chosen)
+            _condition(track.fixes[fix], law.errors, chosen, state, residuals[fix % len(residuals)])
+
+
+@compiled
+def _simulate_backward(
+    track: Observations,
+    law: Law,
+    sizes: Floats,
+    places: Places,
+    first: int,
+    last: int,
+    kept: Beliefs,
+    uniforms: Floats,
+    work: _Backward,
+    drawn: Histories,
+) -> None:
+    """Draw the choices at the knots from `first` up to `last`, the last one first."""
+    evidence, onward, moved, switches, forecasts, agreement, seen, parts, levels, step, state, chosen = work
+    count, all_agreement = track.parts.shape[1], agreement.reshape(-1, WIDTH)
+    for knot in range(last - 1, first - 1, -1):
+        row, fix = knot - first, track.fix_at[knot]
+        geometry, group = track.fixes[max(fix, 0)], track.group[max(fix, 0)]
+        errors, mixing = law.errors, law.mixing[group]
+        steps, chances, leap = law.steps[track.step_at[knot]], kept.chances[row], track.leaps[knot]
+        for k in range(LEVELS):
+            predict(kept.states[row, min(k, kept.states.shape[1] - 1)], steps[k], leap, forecasts[k])
+            _meet(forecasts[k], evidence, geometry, errors, agreement[k], seen[k])
+        if fix >= 0:
+            for k in range(LEVELS):
+                _weigh_wild(chances, geometry, errors, onward, parts[k, count], agreement[k])
+            for j in range(count):
+                part = track.parts[fix, j]
+                for k in range(LEVELS):
+                    _weigh_part(seen[k], geometry, errors, part, mixing[j], parts[k, j], agreement[k])
+        _weigh_levels(all_agreement, chances, onward, levels)
+
+        switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
+        for lane in range(WIDTH):
+            drawn.levels[knot, lane] = level = pick(levels[:, lane], uniforms[row, 0, lane])
+            for k in range(LEVELS):
+                onward[k, lane] = switches[k * LEVELS + level, lane]
+            if fix >= 0:
+                drawn.parts[fix, lane] = part = pick(parts[level, :, 0, lane], uniforms[row, 1, lane])
+                for before, column in enumerate((FIRST_WILD, NEXT_WILD)):
+                    chance = errors[column, lane]
+                    onward[LEVELS + before, lane] = chance if part == count else 1 - chance
+        include_fix(track, law, knot, drawn, chosen, evidence)
+
+        if len(places.use) and places.use[knot, 0] > 0.0:
+            choose(forecasts, drawn.levels[knot], state)
+            _locate(state, evidence, seen[0])
+            for lane in range(WIDTH):
+                size, position = sizes[drawn.levels[knot, lane], lane], seen[0, :, lane]
+                if is_stop(places, position, size, moved[lane], uniforms[row, 2, lane]):
+                    drawn.places[knot, lane] = pick_place(
+                        places, knot, lane, position, uniforms[row, 3, lane]
+                    )
+                    moved[lane] = 0.0
+                moved[lane] += size * places.spans[knot]
+            include_place(places.table, drawn.places[knot], chosen, evidence)
+        choose(steps, drawn.levels[knot], step)
+        _step_back(step, leap, evidence)
+
+
+@inlined
+def choose(tables: Floats, levels: Choices, chosen: Floats) -> None:
+    """Take each lane's numbers from the table of its own level."""
+    for lane in range(WIDTH):
+        for entry in range(tables.shape[1]):
+            chosen[entry, lane] = tables[np.uint8(levels[lane]), entry, lane]
+
+
+@inlined
+def choose_parts(track: Observations, law: Law, fix: int, parts: Choices, chosen: Floats) -> None:
+    """The value and the variances of each lane's part. A wild one says nothing."""
+    group, count = track.group[fix], track.parts.shape[1]
+    for lane in range(WIDTH):
+        part = min(parts[lane], count - 1)
+        factor = law.mixing[group, part, 0, lane]
+        for axis in range(2):
+            chosen[axis, lane] = track.parts[fix, part, axis]
+            variance = factor * track.parts[fix, part, 2 + axis]
+            chosen[2 + axis, lane] = variance if parts[lane] < count else 1e100
+
+
+@inlined
+def include_fix(
+    track: Observations, law: Law, knot: int, drawn: Histories, chosen: Floats, evidence: Floats
+) -> None:
+    """Add to each lane's evidence the part of the knot's fix that it chose."""
+    fix = track.fix_at[knot]
+    if fix >= 0:
+        choose_parts(track, law, fix, drawn.parts[fix], chosen)
+        _include_part(track.fixes[fix], law.errors, chosen, evidence)
+
+
+@inlined
+def include_place(table: Floats, places: NDArray[np.int32], chosen: Floats, evidence: Floats) -> None:
+    """A stop at a known place is a measurement of the position."""
+    stops = 0
+    for lane in range(WIDTH):
+        stops += places[lane] != NOWHERE
+    if stops:
+        for lane in range(WIDTH):
+            for column in range(3):
+                chosen[column, lane] = table[places[lane], column]
+        _include_point(chosen, evidence)
+
+
+@traced
+def _copy(state: Traced, out: Traced) -> None:
+    out[:] = state[:STORED]
+
+
+@traced
+def _condition(geometry: Traced, errors: Traced, chosen: Traced, state: Traced, residual: Traced) -> None:
+    (rows, rounding, _), before = Fix.unpack(geometry, errors), Gaussian.unpack(state, STATES)
+    innovation = before.predict(rows, 0.0).innovation(chosen[:2], chosen[2:4] + rounding)
+    state[:] = before.update(rows, innovation.gradient, innovation.precision).pack()
+    residual[:] = innovation.standardised()
+
+
+@traced
+def _include_part(geometry: Traced, errors: Traced, chosen: Traced, evidence: Traced) -> None:
+    rows, rounding, _ = Fix.unpack(geometry, errors)
+    evidence[:] = Evidence.unpack(evidence, STATES).including(rows, chosen[:2], chosen[2:4] + rounding).pack()
+
+
+@traced
+def _include_point(point: Traced, evidence: Traced) -> None:
+    evidence[:] = Evidence.unpack(evidence, STATES).including(POSITION_ROWS, point[:2], [point[2]] * 2).pack()
+
+
+@traced
+def _locate(forecast: Traced, evidence: Traced, out: Traced) -> None:
+    out[:] = (
+        Evidence.unpack(evidence, STATES).meet(Gaussian.unpack(forecast, STATES), POSITION_ROWS)[0].pack()
+    )
+
+
+@traced
+def _meet(
+    forecast: Traced, evidence: Traced, geometry: Traced, errors: Traced, agreement: Traced, seen: Traced
+) -> None:
+    """How well a level agrees with the later fixes: a square, a factor, and a place for this fix's share."""
+    rows, prior = Fix.unpack(geometry, errors).rows, Gaussian.unpack(forecast, STATES)
+    posterior, square, determinant = Evidence.unpack(evidence, STATES).meet(prior, rows)
+    seen[:] = posterior.pack()
+    agreement[:] = square, 1 / sqrt(determinant), 1.0
+
+
+@traced
+def _weigh_wild(
+    chances: Traced, geometry: Traced, errors: Traced, onward: Traced, out: Traced, agreement: Traced
+) -> None:
+    """Relative to the prior chance of a sound fix."""
+    chance = wild_chance(chances, errors)
+    odds = chance * onward[LEVELS + 1] / ((1 - chance) * onward[LEVELS])
+    out[0] = agreement[2] = odds * Fix.unpack(geometry, errors).wild
+
+
+@traced
+def _weigh_part(
+    seen: Traced,
+    geometry: Traced,
+    errors: Traced,
+    part: Traced,
+    mixing: Traced,
+    out: Traced,
+    agreement: Traced,
+) -> None:
+    value, variances, chance = Part.unpack(part, mixing, Fix.unpack(geometry, errors).rounding)
+    out[0] = weight = chance * Gaussian.unpack(seen, 2).innovation(value, variances).density
+    agreement[2] += weight
+
+
+@traced
+def _weigh_levels(agreement: Traced, chances: Traced, onward: Traced, levels: Traced) -> None:
+    squares, factors, likelihoods = agreement[: 3 * LEVELS].reshape(LEVELS, 3).T
+    least = squares[0]
+    for square in squares[1:]:
+        least = minimum(square, least)
+    closeness = np.array([exp(0.5 * (least - square)) for square in squares])
+    levels[:] = closeness * factors * likelihoods * chances[:LEVELS] * onward[:LEVELS]
+
+
+@traced
+def _step_back(step: Traced, leap: Traced, evidence: Traced) -> None:
+    transition, root = Step.unpack(step).with_leap(leap).planar_with_root()
+    evidence[:] = Evidence.unpack(evidence, STATES).before(transition, root)[0].pack()

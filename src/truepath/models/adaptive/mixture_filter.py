@@ -1,152 +1,202 @@
-"""An approximate likelihood: a Kalman filter that keeps one Gaussian for each level of activity.
+"""A Kalman filter that keeps one Gaussian for each level.
 
 The exact filter would need a Gaussian for every history. This one merges, by their moments, all that
 end at the same level: the interacting multiple model filter of Blom and Bar-Shalom (1988).
 """
 
-import math
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from truepath.arrays import Floats
-from truepath.kalman.compiling import compiled, inlined
-from truepath.kalman.lanes import Lanes, every, lanes_at, on_every_lane, put_lanes, total
-from truepath.kalman.matrices import (
-    Matrix,
-    add,
-    apply,
-    determinant,
-    dot,
-    outer,
-    scale,
-    symmetric,
-    times,
-    transpose,
+from truepath.kalman.compiling import compiled
+from truepath.kalman.general import Gaussian, stored_size, upper_entries
+from truepath.kalman.lanes import WIDTH
+from truepath.kalman.tracing import Traced, exp, lane_array, traced
+from truepath.models.adaptive.cues import CUES
+from truepath.models.adaptive.state import (
+    FIRST_WILD,
+    HEADING,
+    HOME,
+    LEVELS,
+    NEXT_WILD,
+    POSITION,
+    STATES,
+    STORED,
+    Fix,
+    Law,
+    Observations,
+    Part,
+    Step,
 )
-from truepath.kalman.state import State, as_round, predict, update, whitener
-from truepath.models.adaptive.course import LEVELS, Course, Law, anywhere, density, part_of, steps_at
 
-# After this many wild fixes in a row, it is the filter that is lost: the tag was carried, say, from the
-# laboratory to the field. It then goes back and allows a leap, at this cost in log-likelihood.
-_LOST, _LEAP_COST = 6, 25.0
+# After the chance of each level comes the chance that the last fix was wild.
+AFTER_WILD = LEVELS
+_LEAST_CHANCE = 1e-60
+
+
+class Beliefs(NamedTuple):
+    """At one knot, or with one more axis at each of several."""
+
+    states: Floats  # (LEVELS or 1, STORED)
+    chances: Floats  # (LEVELS + 1,)
+
+    @classmethod
+    def new(cls, *shape: int) -> Self:
+        beliefs = cls(lane_array(*shape, STORED), lane_array(*shape[:-1], LEVELS + 1))
+        beliefs.chances[..., :LEVELS, :] = 1 / LEVELS
+        return beliefs
+
+
+class Scratch(NamedTuple):
+    switches: Floats
+    inflows: Floats
+    moments: Floats
+    centre: Floats
+    seen: Floats
+    sums: Floats
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls(
+            lane_array(LEVELS * LEVELS),
+            lane_array(LEVELS, LEVELS),
+            lane_array(LEVELS, STORED),
+            lane_array(2),
+            lane_array(LEVELS, stored_size(2)),
+            lane_array(LEVELS, 6),
+        )
 
 
 @compiled
 def filter_mixture(
-    course: Course, law: Law, log_densities: Floats, leaps: Floats, levels: Floats, parts: Floats
+    track: Observations,
+    law: Law,
+    first: int,
+    last: int,
+    now: Beliefs,
+    kept: Beliefs,
+    densities: Floats,
+    scratch: Scratch,
 ) -> None:
-    """Fill in each fix's log density given those before it, and the variance of any leap over a span.
+    """Carry the beliefs `now` over the knots from `first` up to `last`, and fill in each fix's density.
 
-    Unless they are empty, also the chances given the fixes so far: `levels` of the span that ends at each
-    knot, and `parts` of each fix, with wild last.
+    `kept` takes the beliefs as each span begins. Where it or `densities` has one row, that is overwritten.
     """
-    table, groups, fix_at, mixing = course.parts, course.group, course.fix_at, law.mixing
-    steps, switches, planar, wild = law.steps, law.switches, course.planar, course.wild
-    count, keep = table.shape[1], len(levels) > 0
-    patience = min(_LOST, max(len(groups) // 2, 2))
-    state, chance = on_every_lane(anywhere(table, 0, course.far)), lanes_at(law.share, ())
-    leaps[:] = 0.0
-    i, lost, lost_since, last_fix, last_found = 0, 0, 0, 0, 0
-    while i < len(fix_at):
-        fix, leap = fix_at[i], leaps[i - 1] if i > 0 else 0.0
-        if i > 0:
-            state = predict(state, steps_at(steps, course.step_at[i - 1], leap))
-        if not planar:
-            # Merging widened only the one axis. The other must follow, for determinants to be its square.
-            state = on_every_lane(as_round(state))
-        if fix >= 0:
-            # With nothing to be wild against, the filter must take the fix as it comes.
-            stray = wild if i > 0 and leap == 0.0 else 1e-300
-            before, likelihood = state, every(stray)
-            for j in range(count):
-                share = mixing[groups[fix], j, 1] * table[fix, j, 6]
-                weight = every(0.0)
-                if share > 0.0:
-                    seen, size, square = update(before, part_of(table, fix, j, mixing[groups[fix], j, 0]))
-                    weight = share * density(square, size, planar)
-                    state, likelihood = _merged(state, likelihood, seen, weight)
-                if keep:
-                    parts[fix, j] = total(chance * weight)
-            state = _with_position(before, state[0], state[2])
-            forecast = total(chance * likelihood)
-            chance = chance * likelihood * (1 / forecast)
-            log_densities[fix] = math.log(forecast) - _LEAP_COST * (leap > 0.0) if i > 0 else 0.0
-            if keep:
-                parts[fix, count] = stray
-
-            lost = lost + 1 if 2 * stray > forecast and i > 0 and leap == 0.0 else 0
-            if lost == 1:
-                lost_since, last_found = i, last_fix
-            last_fix = i
-            if lost == patience:
-                jump = part_of(table, fix_at[lost_since], count - 1, 1.0)[0] - _on_level(state, 0)[0]
-                leaps[last_found:lost_since] = 0.25 * dot(jump, jump) / (lost_since - last_found) + 1e-300
-                i, lost, last_fix = last_found + 1, 0, last_found
-                continue
-        if keep:
-            put_lanes(levels, (i,), chance)
-
-        state, chance = _switched(state, chance, switches, course.switch_at[i])
-        i += 1
+    switches, inflows, moments, centre, seen, sums = scratch
+    states, chances = now
+    all_states, all_sums = states.reshape(-1, WIDTH), sums.reshape(-1, WIDTH)
+    all_moments, all_inflows = moments.reshape(-1, WIDTH), inflows.reshape(-1, WIDTH)
+    for knot in range(first, last):
+        row, fix = (knot - first) % len(kept.states), track.fix_at[knot]
+        switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
+        _flows(all_states, chances, switches, all_inflows, centre, kept.chances[row])
+        for k in range(LEVELS):
+            _raw_moments(states[k], centre, moments[k])
+        steps, leap = law.steps[track.step_at[knot]], track.leaps[knot]
+        for k in range(LEVELS):
+            _mix(all_moments, inflows[k], centre, kept.states[row, k])
+            predict(kept.states[row, k], steps[k], leap, states[k])
+        if fix < 0:
+            continue
+        geometry, group = track.fixes[fix], track.group[fix]
+        errors, mixing = law.errors, law.mixing[group]
+        for k in range(LEVELS):
+            _look(states[k], geometry, errors, seen[k], sums[k])
+        for j in range(track.parts.shape[1]):
+            for k in range(LEVELS):
+                _add_part(seen[k], geometry, errors, track.parts[fix, j], mixing[j], sums[k])
+        for k in range(LEVELS):
+            _update(states[k], geometry, errors, chances, sums[k])
+        _reweigh(all_sums, geometry, errors, chances, densities[fix % len(densities)])
 
 
-@inlined
-def _with_position(state: State, position: complex, spread: Matrix) -> State:
-    """The state after news of its position alone, which velocity follows by regression.
-
-    All the parts of a fix share this regression, so the compiler drops the velocity from each one's update.
-    """
-    p, v, A, B, C = state
-    U, W = whitener(A, max(determinant(A), 1e-15 * A[0] * A[3]))
-    link = times(U, B)
-    slope = times(transpose(times(W, link)), U)
-    rest, shared = add(C, -1.0, times(transpose(link), times(W, link))), times(spread, transpose(slope))
-    rest = (max(rest[0], 0.0), rest[1], rest[1], max(rest[3], 0.0))
-    own = symmetric(add(rest, 1.0, times(slope, shared)))
-    return position, v + apply(slope, position - p), spread, shared, own
+@traced
+def switching(plain: Traced, responses: Traced, cues: Traced, switches: Traced) -> None:
+    """The chance of each level after each level, given what the cues say of the coming span."""
+    odds = _table(responses, CUES) @ cues[:CUES]
+    tilted = _table(plain, LEVELS) * np.array([exp(each) for each in odds])
+    switches[:] = (tilted * (1 / tilted.sum(axis=1, keepdims=True))).ravel()
 
 
-@inlined
-def _switched(state: State, chance: Lanes, switches: Floats, row: int) -> tuple[State, Lanes]:
-    """The mean and covariance of all that arrives at each level, and its chance."""
-    none = every(0.0)
-    arriving, p, v = every(1e-100), none * 0j, none * 0j
-    for k in range(LEVELS):
-        weight, origin = chance[k] * lanes_at(switches, (row, k)), _on_level(state, k)
-        arriving, p, v = arriving + weight, p + weight * (origin[0] - state[0]), v + weight * origin[1]
-    per = 1.0 / arriving
-    p, v = state[0] + per * p, per * v
-    A = B = C = (none, none, none, none)
-    for k in range(LEVELS):
-        weight, origin = chance[k] * lanes_at(switches, (row, k)) * per, _on_level(state, k)
-        dp, dv = origin[0] - p, origin[1] - v
-        A = symmetric(add(A, weight, add(origin[2], 1.0, outer(dp, dp))))
-        B = add(B, weight, add(origin[3], 1.0, outer(dp, dv)))
-        C = symmetric(add(C, weight, add(origin[4], 1.0, outer(dv, dv))))
-    return (p, v, A, B, C), arriving
+@traced
+def predict(state: Traced, step: Traced, leap: Traced, out: Traced) -> None:
+    out[:] = Gaussian.unpack(state, STATES).predict(*Step.unpack(step).with_leap(leap).planar()).pack()
 
 
-@inlined
-def _merged(state: State, weight: Lanes, other: State, others_weight: Lanes) -> tuple[State, Lanes]:
-    """The Gaussian with the mean and covariance of two weighted ones together, and its weight."""
-    both = weight + others_weight
-    old, new = weight * (1.0 / both), others_weight * (1.0 / both)
-    p, v, A, B, C = state
-    dp, dv = other[0] - p, other[1] - v
-    merged = (
-        p + new * dp,
-        v + new * dv,
-        symmetric(add(scale(old, add(A, new, outer(dp, dp))), new, other[2])),
-        add(scale(old, add(B, new, outer(dp, dv))), new, other[3]),
-        symmetric(add(scale(old, add(C, new, outer(dv, dv))), new, other[4])),
+def wild_chance(chances: Traced, errors: Traced) -> Traced:
+    return errors[FIRST_WILD] + chances[AFTER_WILD] * (errors[NEXT_WILD] - errors[FIRST_WILD])
+
+
+def _table(numbers: Traced, columns: int) -> Traced:
+    return numbers[: LEVELS * columns].reshape(LEVELS, columns)
+
+
+def _at_position(point: Traced) -> Traced:
+    """A state with both the position and the home at a point."""
+    state = np.zeros((HEADING + 1, 2), object)
+    state[[POSITION, HOME]] = point
+    return state.ravel()
+
+
+@traced
+def _flows(
+    states: Traced, chances: Traced, switches: Traced, inflows: Traced, centre: Traced, kept: Traced
+) -> None:
+    before = chances[:LEVELS]
+    flows = _table(switches, LEVELS).T * before
+    after = flows.sum(axis=1)
+    centre[:] = before @ _table(states, STORED)[:, 2 * POSITION : 2 * HOME]
+    inflows[:] = (flows * (1 / after[:, None])).ravel()
+    chances[:] = kept[:] = [*after, chances[AFTER_WILD]]
+
+
+@traced
+def _raw_moments(state: Traced, centre: Traced, moments: Traced) -> None:
+    """About the common centre, which keeps their digits."""
+    mean, covariance = Gaussian.unpack(state, STATES)
+    offset = mean - _at_position(centre[:2])
+    square = np.outer(offset, offset)
+    # A level far from the centre still loses some, and must not be left with a negative variance.
+    moments[:] = Gaussian(offset, covariance + square + np.diag(1e-14 * np.diag(square))).pack()
+
+
+@traced
+def _mix(moments: Traced, shares: Traced, centre: Traced, out: Traced) -> None:
+    offset, second = Gaussian.unpack(_table(moments, STORED).T @ shares[:LEVELS], STATES)
+    out[:] = Gaussian(offset + _at_position(centre[:2]), second - np.outer(offset, offset)).pack()
+
+
+@traced
+def _look(state: Traced, geometry: Traced, errors: Traced, seen: Traced, sums: Traced) -> None:
+    seen[:] = Gaussian.unpack(state, STATES).predict(Fix.unpack(geometry, errors).rows, 0.0).pack()
+    sums[:] = [0.0] * 6
+
+
+@traced
+def _add_part(
+    seen: Traced, geometry: Traced, errors: Traced, part: Traced, mixing: Traced, sums: Traced
+) -> None:
+    """Add to the density of a fix that is not wild, and to its first and second derivatives."""
+    value, variances, chance = Part.unpack(part, mixing, Fix.unpack(geometry, errors).rounding)
+    density, precision, gradient = Gaussian.unpack(seen, 2).innovation(value, variances)
+    terms = np.array([1.0, *gradient, *upper_entries(precision - np.outer(gradient, gradient))])
+    sums[:] = sums[:6] + chance * density * terms
+
+
+@traced
+def _update(state: Traced, geometry: Traced, errors: Traced, chances: Traced, sums: Traced) -> None:
+    (rows, _, wild), chance = Fix.unpack(geometry, errors), wild_chance(chances, errors)
+    gradient, second = Gaussian.unpack(sums[1:6] * (1 / (sums[0] + wild * chance / (1 - chance))), 2)
+    state[:] = (
+        Gaussian.unpack(state, STATES).update(rows, gradient, second + np.outer(gradient, gradient)).pack()
     )
-    return merged, both
 
 
-@inlined
-def _on_level(state: Lanes, k: int) -> State:
-    p, v, A, B, C = state
-    return complex(p.real[k], p.imag[k]), complex(v.real[k], v.imag[k]), _lane(A, k), _lane(B, k), _lane(C, k)
-
-
-@inlined
-def _lane(matrix: Lanes, k: int) -> Matrix:
-    return matrix[0][k], matrix[1][k], matrix[2][k], matrix[3][k]
+@traced
+def _reweigh(sums: Traced, geometry: Traced, errors: Traced, chances: Traced, density: Traced) -> None:
+    chance, before = wild_chance(chances, errors), chances[:LEVELS]
+    wild = chance * Fix.unpack(geometry, errors).wild
+    weights = before * ((1 - chance) * _table(sums, 6)[:, 0] + wild)
+    density[0] = total = weights.sum()
+    chances[:] = [*(weights * (1 / total) + _LEAST_CHANCE), wild / total]

@@ -1,176 +1,245 @@
-"""The best position at each time, given that animals return to places they know.
+"""Places that the animal used at other times, and whether it stops at one of them again.
 
-A visit is where the animal was at some other time. The more time it has spent on visits within a
-time's own uncertainty, the likelier it is to be at one of those places again: with n intervals' worth,
-the chance is n / (n + a constant), as in a Chinese restaurant process. A migrant, which has been nowhere
-twice, is left alone. Visits count for more when they are near in date and in time of day.
-
-The best position is then the geometric median, which has the least expected distance from the animal.
-Unlike the mean it stays on the rock where a seal most likely lies, and is not dragged out to sea by the
-chance that it left.
+Places are the modes of the more precise fixes, found by mean shift. Where a history has the animal stop,
+it does so at a known place in proportion to that place's use near that date and time of day, or else
+somewhere new, as in a Chinese restaurant process. A stay never counts towards its own place, so a migrant,
+which has been nowhere twice, has none.
 """
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from truepath.arrays import Floats, Integers, Points
+from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.kalman.compiling import compiled, inlined
-from truepath.kalman.lanes import WIDTH, Lanes, every, lanes_at, put_lanes, total
-from truepath.kalman.matrices import ZERO, Matrix, add, adjugate, apply, determinant, dot, scale, times
-from truepath.models.adaptive.course import bell
-from truepath.models.adaptive.regions import scatter
+from truepath.models.adaptive import constants
 
-# Visits and candidate positions are tables of these rows, in blocks that fill a vector register. Time and
-# duration are in usual intervals, and the last two are the time of day.
-_X, _Y, _XX, _XY, _YY, _TIME, _DURATION, _COS, _SIN = range(9)
-_SIZE, _WEIGHT = 2, 3
+# The last row of a table of places, which is so wide that it says nothing.
+NOWHERE = -1
 
-_NEARBY_BLOCKS = 64  # of visits, that each time looks at
-_POOLS = 4  # of histories, by the size of their uncertainty
-_NEW_PLACE = 40.0  # the constant above
-_SAME_STAY, _SAME_SILENCE = 10.0, 2.0  # visits within so many intervals, or silences, say little that is new
-_MEMORY, _LEAST_MEMORY = 200.0, 0.05  # a visit's pull halves over so many intervals, down to a floor
-_DAILY = 0.8  # the depth of its daily cycle
-_SHARPEN = 0.5  # visits to one place share their information, so each is surer than it seems
-_ITERATIONS = 8
+_NEARBY, _FIXES_AT_ONCE, _MOST_PLACES = 6, 2000, 64
 
 
-def visit_table(places: Floats, time: Floats, duration: Floats, phase: Points) -> Floats:
-    table = np.array([*places[:2], *(_SHARPEN * places[2:]), time, duration, phase.real, phase.imag])
-    table = np.pad(table, [(0, 0), (0, -len(time) % WIDTH)], "edge")
-    table[_DURATION, len(time) :] = 0.0
-    return np.ascontiguousarray(table).reshape(len(table), -1, WIDTH)
+class Sightings(NamedTuple):
+    """Each fix, with the variance of its error on one axis."""
+
+    time: Floats
+    position: Points
+    variance: Floats
+    phase: Points  # the time of day, or zero where there is no calendar
+    tightness: float  # the variance of an animal about its place, as a share of a precise fix's
+
+    def take(self, rows: slice | Flags) -> Self:
+        time, position, variance, phase = (
+            self.time[rows],
+            self.position[rows],
+            self.variance[rows],
+            self.phase[rows],
+        )
+        return type(self)(time, position, variance, phase, self.tightness)
+
+
+class Places(NamedTuple):
+    table: Floats  # rows of x, y and variance
+    nearby: NDArray[np.int32]  # (knots, _NEARBY): rows of the table
+    use: Floats  # of those, in precise fixes
+    spans: Floats  # that end at each knot, in usual intervals
+    spread: float  # the variance of the animal about a place at which it stops
+    novelty: Floats
+    again: float
+    slow: float
+
+    def none(self) -> Self:
+        return self._replace(use=self.use[:0])
+
+
+def known_places(fixes: Sightings, knots: Floats, interval: float, step: float) -> Places:
+    """`step` is the SD of a fast step of one interval."""
+    nearby, use = np.full((len(knots), _NEARBY), NOWHERE, np.int32), np.zeros((len(knots), _NEARBY))
+    precise = float(np.quantile(fixes.variance, 0.2)) if len(fixes.time) else 1.0
+    spread, table = fixes.tightness * precise, np.empty((0, 3))
+    fixes = fixes.take(fixes.variance < constants.PLACE_FIXES * precise)
+    phase = np.exp(2j * np.pi / 24 * knots)
+    firsts = range(0, len(fixes.time), _FIXES_AT_ONCE)
+    edges = [0, *np.searchsorted(knots, fixes.time[firsts[1:]]), len(knots)]
+    for first, rows in zip(firsts, map(slice, edges, edges[1:]), strict=False):
+        own = fixes.take(slice(max(first - _FIXES_AT_ONCE // 2, 0), first + 3 * _FIXES_AT_ONCE // 2))
+        weights = np.minimum(precise / own.variance, 1)
+        own = own._replace(time=own.time / interval, variance=own.variance + precise / 2)
+        modes, variances, member = _most_used_modes(own, weights)
+        stays = _stays(own, modes, member)
+        _rank(own, weights, modes, stays, knots[rows] / interval, phase[rows], step, nearby[rows], use[rows])
+        nearby[rows] += (use[rows] > 0) * len(table)
+        table = np.vstack([table, np.column_stack([modes.real, modes.imag, variances + spread])])
+    table = np.vstack([table, [0.0, 0.0, 1e100]])
+    spans = np.diff(knots, prepend=knots[0]) / interval
+    return Places(
+        table,
+        nearby,
+        use,
+        spans,
+        spread,
+        constants.NOVELTY * np.exp(constants.NOVELTY_GROWTH * (np.arange(8) / 2.5) ** 2),
+        constants.AGAIN,
+        constants.SLOW,
+    )
+
+
+@inlined
+def is_stop(places: Places, position: Floats, step: float, moved: float, uniform: float) -> bool:
+    """Whether a place is to be drawn here: the animal is slow, and has moved since the last was drawn.
+
+    Both are judged against how well it is located. `position` is x, y, xx, xy and yy.
+    """
+    variance = (position[2] + position[4]) / 2 + places.spread
+    return bool(moved > places.again * variance and uniform * places.slow * step < variance)
+
+
+@inlined
+def pick_place(places: Places, knot: int, lane: int, position: Floats, uniform: float) -> int:
+    x, y, xx, xy, yy = position[0], position[1], position[2], position[3], position[4]
+    area = abs((xx + places.spread) * (yy + places.spread) - xy * xy)
+    chosen, total = NOWHERE, places.novelty[lane]
+    for slot in range(_NEARBY):
+        place = places.nearby[knot, slot]
+        if place == NOWHERE:
+            break
+        dx, dy = places.table[place, 0] - x, places.table[place, 1] - y
+        a, c = abs(xx) + places.table[place, 2], abs(yy) + places.table[place, 2]
+        determinant = max(a * c - xy * xy, 1e-12 * a * c)
+        square = abs(c * dx * dx - 2 * xy * dx * dy + a * dy * dy) / determinant
+        weight = places.use[knot, slot] * math.exp(-square / 2) * math.sqrt(area / determinant)
+        # Reservoir sampling, with what is left of one uniform.
+        total += weight
+        share = weight / total
+        if uniform < share:
+            chosen, uniform = place, uniform / share
+        else:
+            uniform = (uniform - share) / (1 - share)
+    return chosen
+
+
+@inlined
+def pick(weights: Floats, uniform: float) -> int:
+    """An index, with chances in proportion to the weights."""
+    total = 0.0
+    for j in range(len(weights)):
+        total += weights[j]
+    chosen, so_far = 0, 0.0
+    for j in range(len(weights) - 1):
+        so_far += weights[j]
+        chosen += so_far < uniform * total
+    return chosen
+
+
+def _most_used_modes(fixes: Sightings, weights: Floats) -> tuple[Points, Floats, Integers]:
+    """Each mode, its variance, and each fix's mode or -1."""
+    order = np.argsort(fixes.position.real)
+    position, variance = fixes.position[order], fixes.variance[order]
+    modes, variances, member = _mean_shift(position, variance, np.argsort(variance, kind="stable"))
+    member = member[np.argsort(order)]
+    count = min(_MOST_PLACES, int(np.sum(np.bincount(member) > 2)))
+    best, number = np.argsort(-np.bincount(member, weights), kind="stable")[:count], np.full(len(modes), -1)
+    number[best] = range(count)
+    # A mode of a whole range is no spot. It shows by fixes that scatter more than their errors explain.
+    squares = np.abs(fixes.position - modes[best, None]) ** 2 / fixes.variance
+    near = weights * np.maximum(1 - squares / 36, 0) ** 2
+    excess = np.maximum((near * squares).sum(axis=1) / near.sum(axis=1) / 2 - constants.PLACE_WIDTH[0], 0)
+    return (
+        modes[best],
+        variances[best] + constants.PLACE_WIDTH[1] * excess * np.quantile(fixes.variance, 0.2),
+        number[member],
+    )
 
 
 @compiled
-def places_of(mixtures: Floats) -> Floats:
-    """Rows x, y, xx, xy, yy: where equally weighted histories put the animal, led by the surest."""
-    count = mixtures.shape[1]
-    places, candidates = np.empty((5, len(mixtures))), np.zeros((4, -(-count // WIDTH), WIDTH))
-    for i in range(len(mixtures)):
-        mixture = mixtures[i]
-        for j in range(count):
-            _enter(candidates, mixture, j, 1.0)
-        centre, moment, weights = _geometric_median(candidates), ZERO, 0.0
-        for j in range(count):
-            own = scatter(mixture, j, centre)
-            weight = 1 / math.sqrt(own[0] + own[3] + 1e-300)
-            moment, weights = add(moment, weight, own), weights + weight
-        places[_X, i], places[_Y, i] = centre.real, centre.imag
-        places[_XX, i], places[_XY, i], _, places[_YY, i] = scale(1 / weights, moment)
-    return places
+def _mean_shift(position: Points, variance: Floats, seeds: Integers) -> tuple[Points, Floats, Integers]:
+    """Each mode claims the fixes within three SDs. Fixes are in order of x, which bounds the search."""
+    count, x = len(position), position.real.copy()
+    modes, variances, member = np.empty(count, np.complex128), np.empty(count), np.full(count, -1)
+    reach, found = 3 * math.sqrt(variance.max()), 0
+    for seed in seeds:
+        if member[seed] >= 0:
+            continue
+        mode, precision, first, last = position[seed], 1 / variance[seed], seed, seed + 1
+        for _ in range(8):
+            first, last = np.searchsorted(x, mode.real - reach), np.searchsorted(x, mode.real + reach)
+            shift, precision = 0j, 1e-9 / variance[seed]
+            for i in range(first, last):
+                if member[i] < 0:
+                    weight = max(1 - _square(position[i] - mode) / (9 * variance[i]), 0.0) ** 2 / variance[i]
+                    shift, precision = shift + (position[i] - mode) * weight, precision + weight
+            mode += shift / precision
+            if _square(shift) < 0.01 * precision:
+                break
+        member[seed] = found
+        for i in range(first, last):
+            if member[i] < 0 and _square(position[i] - mode) < 9 * variance[i]:
+                member[i] = found
+        modes[found], variances[found], found = mode, min(1 / precision, variance[seed]), found + 1
+    return modes[:found], variances[:found], member
 
 
 @compiled
-def best_positions(
-    mixtures: Floats, weights: Floats, time: Floats, silence: Floats, phase: Points, visits: Floats
-) -> Points:
-    """`silence` is the interval between the fixes on either side of each time."""
-    count, blocks = mixtures.shape[1], min(_NEARBY_BLOCKS, visits.shape[1])
-    own_blocks, starts = -(-count // WIDTH), visits[_TIME, :, 0].copy()
-    candidates, found = np.zeros((4, own_blocks + blocks, WIDTH)), np.empty((4, blocks, WIDTH))
-    centres = np.empty(len(time), np.complex128)
-    pull, pools = np.empty((blocks, WIDTH)), np.empty(count, np.int64)
-    for i in range(len(time)):
-        mixture, shares = mixtures[i], weights[i]
-        first = max(min(np.searchsorted(starts, time[i]) - blocks // 2, len(starts) - blocks), 0)
-        for b in range(blocks):
-            put_lanes(pull, (b,), _pull(visits, first + b, time[i], silence[i], phase[i]))
-            for row in range(4):
-                put_lanes(candidates, (row, own_blocks + b), every(0.0))
+def _stays(fixes: Sightings, modes: Points, member: Integers) -> Integers:
+    """Rows of the place, first fix and last fix of each stay, which ends at a fix five SDs away."""
+    stays, current, count = np.empty((len(member), 3), np.int64), np.full(len(modes), -1), 0
+    for i in range(len(member)):
+        for j in range(len(modes)):
+            if current[j] >= 0 and _square(fixes.position[i] - modes[j]) > 25 * fixes.variance[i]:
+                current[j] = -1
+        if member[i] >= 0:
+            if current[member[i]] < 0:
+                stays[count, 0], stays[count, 1], current[member[i]], count = member[i], i, count, count + 1
+            stays[current[member[i]], 2] = i
+    return stays[:count]
+
+
+@compiled
+def _rank(
+    fixes: Sightings,
+    weights: Floats,
+    modes: Points,
+    stays: Integers,
+    knots: Floats,
+    phase: Points,
+    step: float,
+    nearby: NDArray[np.int32],
+    found: Floats,
+) -> None:
+    """For each knot, the places that are most used and most within reach of the fixes on either side."""
+    time, count = fixes.time, len(modes)
+    sizes, phases = np.zeros(len(stays)), np.zeros(len(stays), np.complex128)
+    for s in range(len(stays)):
+        for i in range(stays[s, 1], stays[s, 2] + 1):
+            sizes[s], phases[s] = sizes[s] + weights[i], phases[s] + weights[i] * fixes.phase[i]
+    use, rhythm = np.empty(count), np.empty(count, np.complex128)
+    uses, odds, after = np.empty(count), np.empty(count), -1
+    for i in range(len(knots)):
+        if after < 0 or (after < len(time) and time[after] < knots[i]):
+            after, use[:], rhythm[:] = np.searchsorted(time, knots[i]), 0.0, 0j
+            for s in range(len(stays)):
+                j, first, last = stays[s, 0], stays[s, 1], stays[s, 2]
+                if after < first or after > last + 1:
+                    apart = max(time[first] - knots[i], knots[i] - time[last])
+                    share = constants.LEAST_MEMORY + constants.MEMORY / (constants.MEMORY + apart)
+                    use[j], rhythm[j] = use[j] + share * sizes[s], rhythm[j] + share * phases[s]
         for j in range(count):
-            rank, size = 0, mixture[j, 2] + mixture[j, 4]
-            for other in range(count):
-                rank += mixture[other, 2] + mixture[other, 4] < size
-            pools[j] = rank * _POOLS // count
-
-        for pool in range(_POOLS):
-            share, centre, spread = _pooled(mixture, shares, pools, pool)
-            known = _match(visits, first, pull, centre, spread, found) if share > 0.0 else 0.0
-            for j in range(count):
-                if pools[j] == pool:
-                    _enter(candidates, mixture, j, shares[j] * _NEW_PLACE / (known + _NEW_PLACE))
-            # A visit is one candidate, however many pools lead to it. Its rows are summed by weight.
-            for b in range(blocks if share > 0.0 else 0):
-                weight = lanes_at(found, (_WEIGHT, b)) * (share / (known + _NEW_PLACE))
-                for row in range(4):
-                    term = weight if row == _WEIGHT else weight * lanes_at(found, (row, b))
-                    place = row, own_blocks + b
-                    put_lanes(candidates, place, lanes_at(candidates, place) + term)
-        for b in range(own_blocks, own_blocks + blocks):
-            per = 1.0 / (lanes_at(candidates, (_WEIGHT, b)) + 1e-100)
-            for row in range(_WEIGHT):
-                put_lanes(candidates, (row, b), lanes_at(candidates, (row, b)) * per)
-        centres[i] = _geometric_median(candidates)
-    return centres
+            daily = 1 + constants.DAILY_USE * (rhythm[j] * phase[i].conjugate()).real / (use[j] + 3)
+            uses[j], square = max(use[j] - 1.0, 0.0) * daily**2, 0.0
+            for k in (max(after - 1, 0), min(after, len(time) - 1)):
+                reach = fixes.variance[k] + step**2 / 4 * abs(knots[i] - time[k])
+                square += _square(modes[j] - fixes.position[k]) / reach
+            odds[j] = uses[j] / (1 + square / 4) ** 2
+        for slot in range(min(_NEARBY, count)):
+            j = odds.argmax()
+            if odds[j] <= 0.0:
+                break
+            nearby[i, slot], found[i, slot], odds[j] = j, uses[j], -1.0
 
 
 @inlined
-def _pull(visits: Floats, b: int, time: float, silence: float, phase: complex) -> Lanes:
-    apart = abs(lanes_at(visits, (_TIME, b)) - time)
-    daily = 1.0 + _DAILY * dot(complex(lanes_at(visits, (_COS, b)), lanes_at(visits, (_SIN, b))), phase)
-    new = apart * apart / (apart * apart + (_SAME_STAY + _SAME_SILENCE * silence) ** 2)
-    memory = _LEAST_MEMORY + _MEMORY / (_MEMORY + apart)
-    return lanes_at(visits, (_DURATION, b)) * daily * daily * new * memory
-
-
-@inlined
-def _pooled(mixture: Floats, shares: Floats, pools: Integers, pool: int) -> tuple[float, complex, Matrix]:
-    """One pool's weight, mean and covariance."""
-    share, centre, spread = 0.0, 0j, ZERO
-    for j in range(len(pools)):
-        if pools[j] == pool:
-            share, centre = share + shares[j], centre + shares[j] * complex(mixture[j, 0], mixture[j, 1])
-    centre *= 1 / max(share, 1e-300)
-    for j in range(len(pools)):
-        if pools[j] == pool:
-            spread = add(spread, shares[j] / share, scatter(mixture, j, centre))
-    return share, centre, spread
-
-
-@inlined
-def _match(visits: Floats, first: int, pull: Floats, centre: complex, spread: Matrix, found: Floats) -> float:
-    """Fill `found` with each visit fused with a pool, weighted by their overlap. Gives the total weight."""
-    area, known = math.sqrt(max(determinant(spread), 0.0)), every(0.0)
-    for b in range(len(pull)):
-        xy = lanes_at(visits, (_XY, first + b))
-        R = (lanes_at(visits, (_XX, first + b)), xy, xy, lanes_at(visits, (_YY, first + b)))
-        offset = complex(lanes_at(visits, (_X, first + b)), lanes_at(visits, (_Y, first + b))) - centre
-        S = add(R, 1.0, spread)
-        per = 1.0 / max(determinant(S), 1e-100)
-        precision = scale(per, adjugate(S))
-        square = abs(dot(offset, apply(precision, offset)))
-        weight = lanes_at(pull, (b,)) * bell(square) * area * math.sqrt(per)
-        gain = times(spread, precision)
-        fused, left = centre + apply(gain, offset), times(gain, R)
-        put_lanes(found, (_X, b), fused.real)
-        put_lanes(found, (_Y, b), fused.imag)
-        put_lanes(found, (_SIZE, b), abs(left[0] + left[3]))
-        put_lanes(found, (_WEIGHT, b), weight)
-        known = known + weight
-    return total(known)
-
-
-@inlined
-def _enter(candidates: Floats, mixture: Floats, j: int, weight: float) -> None:
-    b, k = divmod(j, WIDTH)
-    candidates[_X, b, k], candidates[_Y, b, k] = mixture[j, 0], mixture[j, 1]
-    candidates[_SIZE, b, k], candidates[_WEIGHT, b, k] = mixture[j, 2] + mixture[j, 4], weight
-
-
-@inlined
-def _geometric_median(candidates: Floats) -> complex:
-    """Weiszfeld's iteration from the mean. A Gaussian pulls as if it lay a little beyond its own SD."""
-    centre = complex(candidates[_X, 0, 0], candidates[_Y, 0, 0])
-    for iteration in range(_ITERATIONS):
-        pull, weights = every(0.0) * 0j, every(0.0)
-        for b in range(candidates.shape[1]):
-            offset = complex(lanes_at(candidates, (_X, b)), lanes_at(candidates, (_Y, b))) - centre
-            weight = lanes_at(candidates, (_WEIGHT, b))
-            if iteration:
-                size = lanes_at(candidates, (_SIZE, b))
-                weight = weight / math.sqrt(dot(offset, offset) + 1.27 * size + 1e-100)
-            pull, weights = pull + weight * offset, weights + weight
-        centre += complex(total(pull.real), total(pull.imag)) * (1 / total(weights))
-    return centre
+def _square(offset: complex) -> float:
+    return offset.real**2 + offset.imag**2

@@ -1,4 +1,4 @@
-"""The 95% ellipse of a mixture of Gaussians, given as rows (x, y, xx, xy, yy) with a weight for each."""
+"""The best point and the 95% ellipse of an even mixture of Gaussians, given as rows (x, y, xx, xy, yy)."""
 
 import math
 
@@ -6,52 +6,76 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.kalman.compiling import compiled, inlined
-from truepath.kalman.matrices import ZERO, Matrix, add, determinant, inverse, outer, times
-
-
-@inlined
-def scatter(mixture: Floats, j: int, centre: complex) -> Matrix:
-    """Row j's second moment about a point."""
-    offset = complex(mixture[j, 0], mixture[j, 1]) - centre
-    return add((mixture[j, 2], mixture[j, 3], mixture[j, 3], mixture[j, 4]), 1.0, outer(offset, offset))
+from truepath.kalman.matrices import ZERO, Matrix, add, apply, determinant, dot, inverse, outer, times
 
 
 @compiled
-def regions(mixtures: Floats, weights: Floats, centres: Points, planar: bool) -> tuple[Floats, Floats]:
-    """About each centre: the covariance, and the ellipse that holds 95%, each as rows xx, xy, yy."""
-    covariances, ellipses = np.empty((3, len(centres))), np.empty((3, len(centres)))
-    sizes = np.empty(mixtures.shape[1])
-    for i in range(len(centres)):
+def summarise(mixtures: Floats, planar: bool, power: float) -> tuple[Points, Floats, Floats]:
+    """Each mixture's best point, and about it the covariance and the ellipse, as rows xx, xy, yy."""
+    count, size = mixtures.shape[:2]
+    centres, covariances, ellipses = (
+        np.empty(count, np.complex128),
+        np.empty((3, count)),
+        np.empty((3, count)),
+    )
+    middles, widths = np.empty(size), np.empty(size)
+    for i in range(count):
         mixture, covariance, shape = mixtures[i], ZERO, ZERO
-        for j in range(len(sizes)):
-            moment = scatter(mixture, j, centres[i])
-            covariance = add(covariance, weights[i, j], moment)
-            shape = add(shape, weights[i, j] / math.sqrt(moment[0] + moment[3] + 1e-300), moment)
+        if not planar:
+            mixture[:, 1], mixture[:, 3:] = 0.0, 0.0
+        centres[i] = centre = _best_point(mixture, power)
+        for j in range(size):
+            offset, own = _component(mixture, j, centre)
+            moment = add(own, 1.0, outer(offset, offset))
+            covariance = add(covariance, 1 / size, moment)
+            shape = add(shape, 1 / math.sqrt(moment[0] + moment[3] + 1e-300), moment)
         if not (planar and determinant(shape) > 0.0):
             shape = (1.0, 0.0, 0.0, 1.0)
         precision = inverse(shape)
-        for j in range(len(sizes)):
-            relative = times(precision, scatter(mixture, j, centres[i]))
-            sizes[j] = (relative[0] + relative[3] if planar else 2 * relative[0]) + 1e-300
-        reach = _reach(sizes, weights[i], planar)
+        for j in range(size):
+            offset, own = _component(mixture, j, centre)
+            relative, pull = times(precision, own), apply(precision, offset)
+            square = times(relative, relative)
+            mean = abs(relative[0] + relative[3] + dot(offset, pull)) + 1e-100
+            variance = abs(2 * (square[0] + square[3]) + 4 * dot(pull, apply(own, pull)))
+            share, root = variance / (9 * mean * mean) + 1e-12, mean ** (1 / 3)
+            middles[j], widths[j] = root * (1 - share), root * math.sqrt(2 * share)
+        reach = _quantile(middles, widths) ** 3
         for row, entry in enumerate((0, 1, 3)):
             covariances[row, i], ellipses[row, i] = covariance[entry], reach * shape[entry]
-    return covariances, ellipses
+    return centres, covariances, ellipses
 
 
 @inlined
-def _reach(sizes: Floats, weights: Floats, planar: bool) -> float:
-    """The squared radius that leaves 5% outside, by Newton's method on the logarithm of what is left."""
-    square = 0.0 if planar else 1e-3 * sizes.min()
-    for _ in range(50):
-        outside, slope = 0.0, 0.0
-        for j in range(len(sizes)):
-            x = square / sizes[j]
-            falling = weights[j] * math.exp(-x)
-            outside += falling if planar else weights[j] * math.erfc(math.sqrt(x))
-            slope += falling / (sizes[j] if planar else sizes[j] * math.sqrt(math.pi * x))
-        step = math.log(outside / 0.05) * outside / slope
-        square += step
-        if step < 1e-3 * square:
-            break
-    return square
+def _component(mixture: Floats, j: int, centre: complex) -> tuple[complex, Matrix]:
+    offset = complex(mixture[j, 0], mixture[j, 1]) - centre
+    return offset, (mixture[j, 2], mixture[j, 3], mixture[j, 3], mixture[j, 4])
+
+
+@inlined
+def _best_point(mixture: Floats, power: float) -> complex:
+    """By Weiszfeld's iteration from the mean. A Gaussian pulls as if it lay a little beyond its own SD."""
+    centre = complex(mixture[0, 0], mixture[0, 1])
+    for iteration in range(10):
+        pull, weights = 0j, 0.0
+        for j in range(len(mixture)):
+            offset, own = _component(mixture, j, centre)
+            weight = (
+                (dot(offset, offset) + 1.27 * abs(own[0] + own[3]) + 1e-100) ** (power / 2 - 1)
+                if iteration
+                else 1.0
+            )
+            pull, weights = pull + weight * offset, weights + weight
+        centre += pull * (1 / weights)
+    return centre
+
+
+@inlined
+def _quantile(middles: Floats, widths: Floats) -> float:
+    low, high = 0.0, (middles + 1.2 * widths).max()
+    for _ in range(12):
+        middle, outside = (low + high) / 2, 0.0
+        for j in range(len(middles)):
+            outside += math.erfc((middle - middles[j]) / widths[j])
+        low, high = (middle, high) if outside > 0.1 * len(middles) else (low, middle)
+    return float(low + high) / 2

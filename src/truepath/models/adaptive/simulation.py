@@ -4,62 +4,93 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Flags, Floats, Points
 from truepath.kalman.compiling import compiled
-from truepath.kalman.matrices import apply, diagonal, root
-from truepath.kalman.reverse import deviate
-from truepath.models.adaptive.course import COPYING, LEVELS, Course, Law, part_of, pick, step_at
+from truepath.kalman.lanes import WIDTH
+from truepath.kalman.tracing import Traced, lane_array, traced
+from truepath.models.adaptive.errors import COPYING
+from truepath.models.adaptive.histories import choose
+from truepath.models.adaptive.mixture_filter import switching
 from truepath.models.adaptive.model import AdaptiveModel
+from truepath.models.adaptive.places import pick
+from truepath.models.adaptive.state import (
+    LEVELS,
+    POSITION_ROWS,
+    STATES,
+    STEP_SIZE,
+    Fix,
+    Law,
+    Observations,
+    Step,
+)
 
 
 def simulate_fixes(
     model: AdaptiveModel, values: Floats, rng: np.random.Generator
 ) -> Iterator[tuple[Points, Points]]:
-    """The true positions and the fixes of one new animal after another, without end."""
-    course, (law,) = model.course(exact=False), model.laws(values[None], exact=False)
-    table, _, along, across = model.parts
-    chances = law.mixing[course.group, :, 1] * table[..., 6] / (along * across)
-    knots, direction = len(model.knots), np.array(model.errors.stated.direction)
+    """The true positions and the fixes of one new animal after another, without end. None is wild."""
+    track, (law,), stated = model.observations, model.laws(values[None]), model.errors.stated
+    (table, _, along, across), rows = model.errors.parts(model.table, 0j), np.arange(len(model))
+    factors, chances = law.mixing[track.group, :, :, 0].transpose(2, 0, 1)
+    chances = (chances * table[..., 4] / (along * across)).cumsum(axis=1)
+    sds = np.sqrt(table[..., 2:4] * factors[..., None] + track.fixes[:, None, 8:10])
+    direction = np.array(stated.direction if stated.axes == 2 else np.ones(len(model), complex))
     while True:
-        path = _walk(course, law, rng.random(knots), rng.standard_normal((knots, 4)).view(complex))
-        path, uniforms = path[model.fix_knots], rng.random(len(model))
-        normals = rng.standard_normal((len(path), 2)).view(complex)[:, 0]
-        fixes = _observe(course, law, path, chances, uniforms, normals, direction, along, across)
-        yield (path, fixes) if course.planar else (path.real.astype(complex), fixes.real.astype(complex))
+        walked = lane_array(len(model), 4)
+        _walk(track, law, rng, walked)
+        for path, drifted in walked.transpose(2, 0, 1).copy().view(complex).swapaxes(1, 2):
+            part = (chances < chances[:, -1:] * rng.random((len(model), 1))).sum(axis=1)
+            noise = (sds[rows, part] * rng.standard_normal((len(model), 2))).view(complex)[:, 0]
+            stretch = along[rows, part] + 1j * across[rows, part]
+            fixes = _copied((drifted + noise) * direction, direction, stretch, track.group == COPYING)
+            yield (
+                (path, fixes) if stated.axes == 2 else (path.real.astype(complex), fixes.real.astype(complex))
+            )
 
 
 @compiled
-def _walk(course: Course, law: Law, uniforms: Floats, normals: Points) -> Points:
-    path = np.zeros(len(uniforms), np.complex128)
-    level, heading = pick(law.share, LEVELS, uniforms[0]), normals[0, 1]
-    for i in range(1, len(path)):
-        drift, decay, q_pp, q_pv, q_vv = step_at(law.steps, course.step_at[i - 1], level, 0.0)
-        dp, dv = deviate((diagonal(q_pp), diagonal(q_pv), diagonal(q_vv)), normals[i, 0], normals[i, 1])
-        path[i], heading = path[i - 1] + drift * heading + dp, decay * heading + dv
-        level = pick(law.switches[course.switch_at[i], level], LEVELS, uniforms[i])
-    return path
+def _walk(track: Observations, law: Law, rng: np.random.Generator, found: Floats) -> None:
+    """At each fix the position, and then that with the slow error, along and across the fix's ellipse."""
+    state, normals = np.zeros((STATES, WIDTH)), np.empty((STATES, WIDTH))
+    switches, step = np.empty((LEVELS * LEVELS, WIDTH)), np.empty((STEP_SIZE, WIDTH))
+    levels = np.zeros(WIDTH, np.int8)
+    for knot in range(len(track.fix_at)):
+        switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
+        for lane in range(WIDTH):
+            first = levels[lane] * LEVELS
+            levels[lane] = pick(switches[first : first + LEVELS, lane], rng.random())
+            for entry in range(STATES):
+                normals[entry, lane] = rng.standard_normal()
+        choose(law.steps[track.step_at[knot]], levels, step)
+        _advance(step, normals, state)
+        fix = track.fix_at[knot]
+        if fix >= 0:
+            _observe(track.fixes[fix], law.errors, state, found[fix])
+
+
+@traced
+def _advance(step: Traced, normals: Traced, state: Traced) -> None:
+    transition, root = Step.unpack(step).planar_with_root()
+    state[:] = transition @ state[:STATES] + root @ normals[:STATES]
+
+
+@traced
+def _observe(geometry: Traced, errors: Traced, state: Traced, out: Traced) -> None:
+    out[:] = np.vstack([POSITION_ROWS, Fix.unpack(geometry, errors).rows]) @ state[:STATES]
 
 
 @compiled
-def _observe(
-    course: Course,
-    law: Law,
-    path: Points,
-    chances: Floats,
-    uniforms: Floats,
-    normals: Points,
-    direction: Points,
-    along: Floats,
-    across: Floats,
-) -> Points:
-    fixes, previous, started = np.empty_like(path), path[0], False
-    for i in range(len(path)):
-        part = pick(chances[i], chances.shape[1], uniforms[i])
-        R = part_of(course.parts, i, part, law.mixing[course.group[i], part, 0])[1]
-        jump = (path[i] + apply(root(R), normals[i]) - previous) / direction[i]
-        fixes[i] = previous + direction[i] * complex(jump.real / along[i, part], jump.imag / across[i, part])
+def _copied(fresh: Points, direction: Points, stretch: Points, copying: Flags) -> Points:
+    """Draw each Argos fix back towards the one before, which is the reverse of `argos.uncopy`."""
+    fixes, previous, started = fresh.copy(), fresh[0], False
+    for i in range(len(fresh)):
+        if copying[i]:
+            jump = (fresh[i] - previous) / direction[i]
+            fixes[i] = previous + direction[i] * complex(
+                jump.real / stretch[i].real, jump.imag / stretch[i].imag
+            )
         # The first Argos fix copies nothing, but is itself copied.
-        started |= course.group[i] == COPYING
-        if course.group[i] == COPYING or not started:
+        started |= copying[i]
+        if copying[i] or not started:
             previous = fixes[i]
     return fixes

@@ -29,14 +29,15 @@ class ModelWords(NamedTuple):
 # All that Methods says of each model. A citation in these is looked up in WORKS.
 MODELS = {
     "adaptive": ModelWords(
-        movement="a continuous-time correlated random walk whose speed, persistence and diffusion switch "
-        "between levels of activity according to a hidden Markov chain",
-        errors="Errors followed a heavy-tailed mixture of Gaussians, so that outliers were down-weighted "
-        "within the model and not removed beforehand.",
-        estimation="Parameters were estimated at their posterior mode with a Gaussian-mixture filter. "
-        "Histories of activity and error were then sampled at plausible values of the parameters, and their "
-        "Kalman-smoothed paths combined into 95% regions. Positions are geometric medians, weighted towards "
-        "places that the animal used at other times.",
+        movement="a continuous-time correlated random walk with a home, whose speed, persistence and pull "
+        "homewards switch between levels of behaviour according to a hidden Markov chain, and which may stop "
+        "at places used at other times",
+        errors="Errors followed a heavy-tailed mixture of Gaussians with a slowly changing part, so that "
+        "outliers were weighed within the model. Only detours at impossible speeds were removed beforehand.",
+        estimation="Parameters were estimated at their posterior mode with an interacting multiple model "
+        "filter (Blom and Bar-Shalom 1988). Histories of behaviour and error were then drawn at plausible "
+        "values of the parameters by backward simulation (Lindsten et al. 2016). Positions, 95% regions and "
+        "drawn paths all summarise the Kalman-smoothed paths of those histories.",
     ),
     "brownian": ModelWords("Brownian motion"),
     "crw": ModelWords("a first-difference correlated random walk (Jonsen et al. 2005)"),

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.arrays import Flags, Floats, Points
+from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.errors import InputError
 from truepath.tracks.measurements import Measurements
 from truepath.tracks.quality import CLASS_B, CLASSES, NO_CLASS, Quality
@@ -62,6 +62,9 @@ class Copies(NamedTuple):
     terms: Floats  # a column for each row of the first two sections
     is_b: Floats  # how surely the fix is of class B
     has_ellipse: Flags
+
+    def take(self, rows: Integers) -> "Copies":
+        return Copies(self.previous[rows], self.terms[rows], self.is_b[rows], self.has_ellipse[rows])
 
 
 def copies_of(stated: Measurements, quality: Quality) -> Copies:

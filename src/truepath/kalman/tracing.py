@@ -1,0 +1,164 @@
+"""Small matrix formulas, written in numpy's notation and compiled to straight-line vector code.
+
+A function marked `@traced` runs once, when a kernel that calls it is compiled. Its numbers are then
+`Symbol`s, and each operation on them emits one instruction. Loops unroll and products with a literal zero
+vanish, so `F @ P @ F.T` costs only what the non-zero entries of F need.
+
+Every symbol is `WIDTH` numbers, one for each of as many separate problems. A kernel passes
+
+- a matrix of shape (n, WIDTH), which holds n symbols;
+- a vector, or a plain number, which is the same for every problem.
+
+A traced function returns nothing. It reads and writes its arguments by index or slice.
+"""
+
+import inspect
+import math
+from collections.abc import Callable
+from functools import partialmethod
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from truepath.arrays import Floats
+from truepath.kalman.lanes import VECTOR, WIDTH, broadcast, call_intrinsic
+
+# A symbol, a literal number, or an object array of them.
+Traced = Any
+
+_INTEGERS = ir.VectorType(ir.IntType(64), WIDTH)
+
+
+class Symbol:
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def operand(self, other: Traced) -> Any:
+        return other.value if isinstance(other, Symbol) else VECTOR([float(other)] * WIDTH)
+
+    def _emit(self, name: str, other: Traced, swapped: bool = False) -> Traced:
+        if isinstance(other, np.ndarray):
+            return NotImplemented
+        if not isinstance(other, Symbol):
+            if other == 0 and name == "fmul":
+                return 0.0
+            if other == (name in ("fmul", "fdiv")) and not swapped:
+                return self
+        pair = (self.value, self.operand(other))[:: -1 if swapped else 1]
+        return Symbol(self.builder, getattr(self.builder, name)(*pair, flags=("contract", "nsz")))
+
+    __add__ = __radd__ = partialmethod(_emit, "fadd")
+    __mul__ = __rmul__ = partialmethod(_emit, "fmul")
+    __sub__, __rsub__ = partialmethod(_emit, "fsub"), partialmethod(_emit, "fsub", swapped=True)
+    __truediv__, __rtruediv__ = partialmethod(_emit, "fdiv"), partialmethod(_emit, "fdiv", swapped=True)
+
+    def __neg__(self) -> "Symbol":
+        return Symbol(self.builder, self.builder.fneg(self.value))
+
+    def __lt__(self, other: Traced) -> "Symbol":
+        return Symbol(self.builder, self.builder.fcmp_ordered("<", self.value, self.operand(other)))
+
+    def __gt__(self, other: Traced) -> "Symbol":
+        return Symbol(self.builder, self.builder.fcmp_ordered(">", self.value, self.operand(other)))
+
+
+def where(condition: Symbol, then: Traced, otherwise: Traced) -> Traced:
+    if isinstance(then, np.ndarray):
+        return np.array([where(condition, *pair) for pair in zip(then, otherwise, strict=True)])
+    choices = condition.operand(then), condition.operand(otherwise)
+    return Symbol(condition.builder, condition.builder.select(condition.value, *choices))
+
+
+def maximum(a: Traced, b: Traced) -> Traced:
+    """A NaN in `a` gives `b`."""
+    return where(a > b, a, b)
+
+
+def minimum(a: Traced, b: Traced) -> Traced:
+    return where(a < b, a, b)
+
+
+def sqrt(x: Symbol) -> Traced:
+    return Symbol(x.builder, call_intrinsic("sqrt", x.builder, x.value))
+
+
+def exp(x: Symbol) -> Traced:
+    """To 1 part in 10⁸, for x within ±230: a power of two times a Taylor series for the rest."""
+    x, builder = minimum(maximum(x, -230.0), 230.0), x.builder
+    power = Symbol(builder, call_intrinsic("floor", builder, (x * (1 / math.log(2)) + 0.5).value))
+    rest, series = x - power * math.log(2), 0.0
+    for order in range(7, -1, -1):
+        series = series * rest + 1 / math.factorial(order)
+    # Adding 2⁵² leaves the biased exponent in the lowest bits.
+    bits = builder.bitcast((power + (2.0**52 + 1023)).value, _INTEGERS)
+    return series * Symbol(builder, builder.bitcast(builder.shl(bits, _INTEGERS([52] * WIDTH)), VECTOR))
+
+
+class _Memory:
+    """An array argument, as a row of symbols."""
+
+    def __init__(self, builder: Any, data: Any, shared: bool) -> None:
+        self.builder, self.shared = builder, shared
+        self.data = data if shared else builder.bitcast(data, VECTOR.as_pointer())
+
+    def __getitem__(self, index: int | slice) -> Traced:
+        if isinstance(index, slice):
+            return np.array([self[i] for i in range(index.start or 0, index.stop)])
+        value = self.builder.load(self.builder.gep(self.data, [cgutils.intp_t(index)]), align=8)
+        return Symbol(self.builder, broadcast(self.builder, value) if self.shared else value)
+
+    def __setitem__(self, index: int | slice, values: Traced) -> None:
+        assert not self.shared
+        if isinstance(index, slice):
+            for i, value in enumerate(values, index.start or 0):
+                self[i] = value
+        else:
+            value = Symbol(self.builder, None).operand(values)
+            self.builder.store(value, self.builder.gep(self.data, [cgutils.intp_t(index)]), align=8)
+
+
+def traced(formula: Callable[..., None]) -> Callable[..., None]:
+    """Make a formula callable from a compiled kernel."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        arguments: list[Any] = []
+        for kind, value in zip(signature.args, values, strict=True):
+            if isinstance(kind, types.Array):
+                assert (kind.layout, kind.dtype) == ("C", types.float64)
+                data = context.make_array(kind)(context, builder, value).data
+                arguments.append(_Memory(builder, data, shared=kind.ndim == 1))
+            else:
+                number = context.cast(builder, value, kind, types.float64)
+                arguments.append(Symbol(builder, broadcast(builder, number)))
+        formula(*arguments)
+        return context.get_dummy_value()
+
+    def typer(_: Any, *kinds: Any) -> Any:
+        return types.none(*kinds), lower
+
+    # numba reads the names of the arguments from the signature, where the typing context comes first.
+    context = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    own = inspect.signature(formula).parameters.values()
+    typer.__signature__ = inspect.Signature([context, *own])  # type: ignore[attr-defined]
+    typer.__name__ = formula.__name__
+    found: Callable[..., None] = intrinsic(typer)
+    return found
+
+
+def lane_array(*shape: int) -> Floats:
+    """Zeros of shape (*shape, WIDTH). Aligned to the cache line, or every load would touch two."""
+    size = math.prod(shape) * WIDTH
+    spare = np.zeros(size + WIDTH)
+    first = -spare.ctypes.data % (8 * WIDTH) // 8
+    return spare[first : first + size].reshape(*shape, WIDTH)
+
+
+def in_lanes(rows: Floats) -> Floats:
+    """An array with a row for each of `WIDTH` problems, with that axis moved last."""
+    found = lane_array(*rows.shape[1:])
+    found[...] = np.moveaxis(rows, 0, -1)
+    return found

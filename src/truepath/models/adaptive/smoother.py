@@ -1,0 +1,191 @@
+"""The path given a history, which is Gaussian: its mean and covariance, or draws from it.
+
+A backward square-root information filter turns each step into its law given all the later fixes. Running
+those laws forward then smooths, or draws.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from truepath.arrays import Flags, Floats, Integers
+from truepath.kalman.compiling import compiled, inlined
+from truepath.kalman.general import Conditional, Evidence, Gaussian
+from truepath.kalman.lanes import WIDTH
+from truepath.kalman.tracing import Traced, lane_array, traced
+from truepath.models.adaptive.histories import Histories, choose, include_fix, include_place
+from truepath.models.adaptive.movement import MOTION_SIZE, SPEED, step_over
+from truepath.models.adaptive.state import (
+    POSITION_ROWS,
+    STATES,
+    STEP_SIZE,
+    STORED,
+    Law,
+    Observations,
+    Step,
+    X,
+    Y,
+)
+
+# The kinds of point. The times before the first knot are reached last, by turning back to that knot.
+START, KNOT, BETWEEN, TURN = range(4)
+# Beyond each end, levels switch at these distances, in usual intervals.
+OUTWARD = 2.0 ** np.arange(16)
+
+_POINTS_AT_ONCE = 8192
+
+
+class Timeline(NamedTuple):
+    """The knots and the times asked for. Each entry describes a point and the step to it."""
+
+    kind: Integers
+    span: Floats  # in usual intervals; negative going back
+    knot: Integers  # whose level it takes; past the track's own come those beyond its end, then its start
+    leap: Floats
+    wanted: Flags
+
+    @classmethod
+    def of(cls, knots: Floats, leaps: Floats, time: Floats, interval: float) -> tuple[Self, Integers]:
+        """Also the place of each time among the wanted points."""
+        asked, rows = np.unique(time, return_inverse=True)
+        ends = np.searchsorted(asked, knots[0]), np.searchsorted(asked, knots[-1], side="right")
+        before, inner, after = np.split(asked, ends)
+        places = np.searchsorted(knots, inner)
+        new = knots[places] != inner
+        at = places[new]
+        times, knot = np.insert(knots, at, inner[new]), np.insert(np.arange(len(knots)), at, at)
+        kind, wanted = np.insert(np.full(len(knots), KNOT), at, BETWEEN), np.zeros(len(times), bool)
+        kind[0], wanted[places + np.cumsum(new) - new] = START, True
+        span, whole = np.diff(times, prepend=times[0]), np.diff(knots, prepend=knots[0])[knot]
+        leap = leaps[knot] * np.divide(span, whole, np.ones(len(span)), where=whole > 0)
+        onward = cls._outward((after - knots[-1]) / interval, len(knots))
+        back = cls._outward((knots[0] - before[::-1]) / interval, len(knots) + len(OUTWARD))
+        back.kind[:1], back.span[:] = TURN, -back.span
+        parts = cls(kind, span / interval, knot, leap, wanted), onward, back
+        early = rows < len(before)
+        rows = np.where(early, len(asked) - 1 - rows, rows - len(before))
+        return cls._make(map(np.concatenate, zip(*parts, strict=True))), rows
+
+    @classmethod
+    def _outward(cls, distances: Floats, first_knot: int) -> Self:
+        points = np.append(distances, OUTWARD[distances.max(initial=0) > OUTWARD])
+        order = np.argsort(points, kind="stable")
+        knot = first_knot + np.searchsorted(OUTWARD[:-1], points[order])
+        spans = np.diff(points[order], prepend=0)
+        return cls(np.full(len(points), BETWEEN), spans, knot, 0 * spans, order < len(distances))
+
+
+class Given(NamedTuple):
+    """`WIDTH` histories, each with its own parameters."""
+
+    law: Law
+    histories: Histories
+
+
+def conditioned_steps(
+    track: Observations, places: Floats, givens: Sequence[Given], timeline: Timeline
+) -> Iterator[tuple[Timeline, int, Floats]]:
+    """For each block of the timeline, and in it for each of the `givens` by number, the laws of its steps.
+
+    They are all written to one array. Running again from checkpoints bounds the memory.
+    """
+    firsts = range(0, len(timeline.span), _POINTS_AT_ONCE)
+    blocks = [Timeline._make(each[i : i + _POINTS_AT_ONCE] for each in timeline) for i in firsts]
+    steps, checkpoints = lane_array(len(blocks[0].span), Conditional.size(STATES)), {}
+    for number, given in enumerate(givens):
+        evidence = lane_array(STORED)
+        for i in reversed(range(len(blocks))):
+            checkpoints[i, number] = evidence.copy()
+            if i:
+                _condition_steps(track, places, *given, blocks[i], evidence, steps[:1])
+    for i, block in enumerate(blocks):
+        for number, given in enumerate(givens):
+            evidence[:] = checkpoints.pop((i, number))
+            _condition_steps(track, places, *given, block, evidence, steps)
+            yield block, number, steps
+
+
+@compiled
+def _condition_steps(
+    track: Observations,
+    places: Floats,
+    law: Law,
+    histories: Histories,
+    timeline: Timeline,
+    evidence: Floats,
+    steps: Floats,
+) -> None:
+    motion, step, chosen = np.empty((MOTION_SIZE, WIDTH)), np.empty((STEP_SIZE, WIDTH)), np.empty((4, WIDTH))
+    for point in range(len(timeline.span) - 1, -1, -1):
+        kind, knot, span = timeline.kind[point], timeline.knot[point], timeline.span[point]
+        if kind <= KNOT:
+            include_fix(track, law, knot, histories, chosen, evidence)
+            include_place(places, histories.places[knot], chosen, evidence)
+        choose(law.motions, histories.levels[knot], motion)
+        if span < 0.0:
+            for lane in range(WIDTH):
+                motion[SPEED, lane] *= -1.0
+        step_over(motion, abs(span), step)
+        own = law.steps[-1, 0] if kind == START else step
+        _condition(own, timeline.leap[point], evidence, steps[point % len(steps)])
+
+
+@compiled
+def smooth_forward(timeline: Timeline, steps: Floats, states: Floats, found: Floats) -> None:
+    """`states` holds the current one and the first. `found` gets rows of x, y, xx, xy and yy."""
+    state, row = states[0], 0
+    for point in range(len(timeline.span)):
+        if timeline.kind[point] == TURN:
+            _copy(states[1], state)
+        _carry(steps[point], state)
+        if timeline.kind[point] == START:
+            _copy(state, states[1])
+        if timeline.wanted[point]:
+            _position(state, found[row])
+            row += 1
+
+
+@compiled
+def draw_forward(timeline: Timeline, steps: Floats, normals: Floats, states: Floats, found: Floats) -> None:
+    """Likewise, with `found` of shape (WIDTH, wanted points, 2)."""
+    state, row = states[0], 0
+    for point in range(len(timeline.span)):
+        if timeline.kind[point] == TURN:
+            _copy(states[1], state)
+        _draw(steps[point], normals[point], state)
+        if timeline.kind[point] == START:
+            _copy(state, states[1])
+        if timeline.wanted[point]:
+            for lane in range(WIDTH):
+                found[lane, row, 0], found[lane, row, 1] = state[X, lane], state[Y, lane]
+            row += 1
+
+
+@inlined
+def _copy(state: Floats, out: Floats) -> None:
+    for entry in range(len(state)):
+        for lane in range(WIDTH):
+            out[entry, lane] = state[entry, lane]
+
+
+@traced
+def _condition(step: Traced, leap: Traced, evidence: Traced, out: Traced) -> None:
+    transition, root = Step.unpack(step).with_leap(leap).planar_with_root()
+    earlier, conditional = Evidence.unpack(evidence, STATES).before(transition, root)
+    evidence[:], out[:] = earlier.pack(), conditional.pack()
+
+
+@traced
+def _carry(step: Traced, state: Traced) -> None:
+    state[:] = Conditional.unpack(step, STATES).carry(Gaussian.unpack(state, STATES)).pack()
+
+
+@traced
+def _position(state: Traced, out: Traced) -> None:
+    out[:] = Gaussian.unpack(state, STATES).predict(POSITION_ROWS, 0.0).pack()
+
+
+@traced
+def _draw(step: Traced, normals: Traced, state: Traced) -> None:
+    state[:] = Conditional.unpack(step, STATES).draw(state[:STATES], normals[:STATES])

@@ -1,0 +1,75 @@
+"""Where the search for the parameters starts.
+
+The posterior can have several optima, each a different story about the animal. A story here gives new values
+to some parameters. Eight cost no more to try than one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from truepath.arrays import Floats
+from truepath.models.adaptive import constants
+from truepath.models.adaptive.cues import ASLEEP
+from truepath.models.adaptive.model import AdaptiveModel
+from truepath.models.adaptive.parameters import Column as C
+
+Story = Mapping[C, float]
+
+_STEPS = (C.SLOW, C.MIDDLE, C.FAST)
+# With this share of its knots in long silences, an animal may be one that sleeps through them.
+_MUCH_SILENCE = 0.08
+# An error this many prior SDs above the usual one may be movement about a home.
+_LARGE_ERROR = 1.5
+
+
+def first_guess(model: AdaptiveModel) -> Floats:
+    """The best of a few kinds of animal, each given as its shifts from the prior's mean."""
+    mean = model.prior.mean
+    steady = {
+        step: mean[C.FAST] - mean[step] - less for step, less in zip(_STEPS, (1.2, 1.0, 0.8), strict=True)
+    }
+    smooth = {C.DIRECTED: 3.0, C.FORGETTING: -1.5}
+    two_paces = {C.SKIPPING: 3.0, C.SWITCHING: -1.0, C.BULGE: 2.0, C.TILT: -1.0}
+    kinds: dict[str, Story] = {
+        "usual": {},
+        "traveller": smooth | {C.PULL: -2},
+        "migrant": smooth | two_paces | {C.SWITCHING: -2.5, C.SLOW: 1, C.PULL: -2, C.TILT: 0},
+        "wanderer": steady,
+        "cruiser": steady | smooth | {C.PULL: -2},
+        "resident": steady | {C.PULL: 2.5, C.PULL_SLOPE: 0.5, C.SETTLING: -2, C.HOMING: 2, C.WANDER: -1},
+        "commuter": two_paces | {C.HOMING: 4, C.SETTLING: -2, C.FOLLOW: -4, C.WANDER: -4},
+        "under canopy": smooth | {C.TAU: 1.4, C.SLOW: -1, C.MIDDLE: -1, C.FAST: -0.7},
+    }
+    return _best(model, mean, [{each: mean[each] + kind[each] for each in kind} for kind in kinds.values()])
+
+
+def rivals(model: AdaptiveModel, values: Floats) -> Iterator[tuple[Floats, float]]:
+    """Starts that need a search of their own, each with the log density by which it must then win."""
+    (mean, sd), asleep = model.prior, model.observations.cues[:, ASLEEP]
+    if sd[C.SILENCE] and asleep.mean() > _MUCH_SILENCE:
+        sleeps = values.copy()
+        sleeps[[C.ASLEEP, C.HOMING, C.WANDER]] = constants.SLEEP, -6.0, -6.0
+        still = {C.SLOW: values[C.SLOW] - 3, C.MIDDLE: values[C.MIDDLE] - 0.3, C.TILT: 1.5}
+        silences = asleep[model.fix_knots[1:] - 1].sum()
+        yield _best(model, sleeps, [{}, still]), constants.SLEEP_EVIDENCE * silences
+    if values[C.TAU] > mean[C.TAU] + _LARGE_ERROR * sd[C.TAU]:
+        roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.usual_error))
+        roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
+        yield _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)]), 0.0
+
+
+def second_guess(model: AdaptiveModel, values: Floats) -> Floats:
+    """The best of these values and of some along ridges, which small steps follow slowly."""
+    noisier = [
+        {C.DIRECTED: 5.0, C.TAU: values[C.TAU] + more} | {step: values[step] - more / 2 for step in _STEPS}
+        for more in (0.0, 0.1, 0.2, 0.35, 0.5)
+    ]
+    faithful = {C.WANDER: -8.0, C.FOLLOW: -8.0, C.SETTLING: -5.0}
+    return _best(model, values, [{}, *noisier, faithful, faithful | {C.HOMING: 3.0, C.WILD: -9.0}])
+
+
+def _best(model: AdaptiveModel, values: Floats, stories: Sequence[Story]) -> Floats:
+    rows = np.array([[story.get(column, values[column]) for column in C] for story in stories])
+    rows = np.where(model.prior.sd > 0, rows, values)
+    return np.asarray(rows[model.log_posterior(rows).argmax()])
