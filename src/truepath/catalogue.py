@@ -91,8 +91,15 @@ class Settings:
     )
     window: Any = option(
         AMOUNT,
-        "DURATION",
-        "Give the metrics (in windows.csv) and any ranges for each such period, such as 7d.",
+        "PERIOD",
+        "Give the metrics (in windows.csv) and any ranges for each period: a duration such as 1d, or week, "
+        "month, year, hour-of-day or day-night.",
+    )
+    local_time: str | None = option(
+        TEXT, "ZONE", "The windows' clock: solar, or a zone such as Africa/Nairobi or +03:00.  [default: UTC]"
+    )
+    out_crs: Any = option(
+        AMOUNT, "CRS", "Add x and y in this projection, such as EPSG:32633, to positions.csv and draws.csv."
     )
     ranges: bool = flag("Write home ranges, and where each animal passed, to ranges.csv and overlap.csv.")
     intervals: Intervals = option(
@@ -145,6 +152,13 @@ class Settings:
             raise InputError("Give either a step or a table of times, not both.")
         if self.at is None and (self.at_time or self.at_date or self.at_id):
             raise InputError("--at-time, --at-date and --at-id name columns of a table. Give it with --at.")
+        if self.local_time is not None and self.window is None:
+            raise InputError(
+                "--local-time is the clock of the windows, so add one, such as --window day. "
+                "The zone in which a file's times are written is --time-zone."
+            )
+        if self.ranges and str(self.local_time).strip().lower() == "solar":
+            raise InputError("Ranges need windows that all animals share. Give --local-time a zone instead.")
         if self.intervals not in (kinds := get_args(Intervals)):
             raise InputError(f"There are no {self.intervals!r} intervals. Choose from {', '.join(kinds)}.")
         if self.bayes and self.intervals != "auto":

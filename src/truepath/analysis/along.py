@@ -28,12 +28,14 @@ COLUMNS = [f"{name}{end}" for name in ("speed", "persistence") for end in ("", "
 class Along(NamedTuple):
     time: Floats
     values: Floats  # `COLUMNS` × times
+    resolution: float
 
     @classmethod
-    def of(cls, grid: Grid, summary: Interval) -> Self:
+    def of(cls, grid: Grid, summary: Interval, resolution: float) -> Self:
         """From the summary of `speed_and_turning` over the draws."""
         speed, (turning, least, most) = np.swapaxes(summary, 0, 1)
-        return cls(grid.time, np.vstack([speed, np.clip(1 - np.array([turning, most, least]), 0, 1)]))
+        persistence = np.clip(1 - np.array([turning, most, least]), 0, 1)
+        return cls(grid.time, np.vstack([speed, persistence]), resolution)
 
     def at(self, track: Track, stamps: Stamps) -> dict[str, Floats]:
         """Columns for any times, blank in a gap and outside the track."""

@@ -67,26 +67,41 @@ def path_metrics(paths: Polylines, time: Floats | None = None) -> dict[str, Floa
     return {name: values[:, row, 0].reshape(paths.shape[:-1]) for row, name in enumerate(METRICS)}
 
 
-def window_metrics(paths: Polylines, windows: Windows, covered: Floats) -> Floats:
-    """An array of paths × `METRICS` × windows. Turning is NaN where no step follows another."""
-    sums = _sums(np.ascontiguousarray(paths, complex), windows)
-    distance, squares, steps, jumps, net, greatest, resultant, turns = sums
+def window_metrics(
+    paths: Polylines, windows: Windows, covered: Floats, pools: Integers | None = None
+) -> Floats:
+    """An array of paths × `METRICS` × windows. Turning is NaN where no step follows another.
+
+    Windows that share a number in `pools` are measured as one, which has no displacement.
+    """
+    sums = pooled(_sums(np.ascontiguousarray(paths, complex), windows), pools)
+    distance, squares, steps, jumps, net, greatest, along, across, turns = sums
+    if pools is not None:
+        net = greatest = np.full_like(net, np.nan)
     with np.errstate(invalid="ignore", divide="ignore"):
         step = distance / steps
         spread = np.sqrt(np.maximum(squares / steps - step**2, 0.0))
         # The displacement spans the gaps, so here alone a gap counts, as one straight step.
-        straightness = np.where(net > 0, np.minimum(net / (distance + jumps), 1.0), 0.0)
+        straightness = np.where(net == 0, 0.0, np.minimum(net / (distance + jumps), 1.0))
         corners = np.append(0, np.cumsum(windows.counted[1:] & windows.counted[:-1]))
-        can_turn = corners[windows.last - 1] > corners[windows.first]
-        concentration = np.where(can_turn, resultant / np.maximum(turns, 1), np.nan)
-        values = distance, distance / covered, net, greatest, step, spread, straightness, concentration
+        can_turn = pooled(corners[windows.last - 1] - corners[windows.first], pools) > 0
+        concentration = np.where(can_turn, np.hypot(along, across) / np.maximum(turns, 1), np.nan)
+        speed = distance / pooled(covered, pools)
+        values = distance, speed, net, greatest, step, spread, straightness, concentration
     return np.stack(values, axis=1)
+
+
+def pooled(values: Floats, pools: Integers | None) -> Floats:
+    """Sums along the last axis, over the windows of each pool."""
+    if pools is None or not len(pools):
+        return values
+    return np.stack([values[..., pools == pool].sum(axis=-1) for pool in range(pools.max() + 1)], axis=-1)
 
 
 @compiled
 def _sums(paths: Points, windows: Windows) -> Floats:
     first, last, counted, shift, turn = windows
-    sums = np.empty((8, len(paths), len(first)))
+    sums = np.empty((9, len(paths), len(first)))
     for d in range(len(paths)):
         path = paths[d]
         for w in range(len(first)):
@@ -105,7 +120,7 @@ def _sums(paths: Points, windows: Windows) -> Floats:
                 reach = away.real * away.real + away.imag * away.imag
                 greatest = max(greatest, reach)
             net, greatest = math.sqrt(reach), math.sqrt(greatest)
-            found = distance, squares, steps, jumps, net, greatest, abs(resultant), turns
+            found = distance, squares, steps, jumps, net, greatest, resultant.real, resultant.imag, turns
             for row, value in enumerate(found):
                 sums[row, d, w] = value
     return sums

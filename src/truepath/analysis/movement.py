@@ -6,18 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from truepath.analysis.along import Along, speed_and_turning
+from truepath.analysis.curves import curved_distance
 from truepath.analysis.measures import Interval, Measure, Moments, check_measure_draws, draw_batches, estimate
-from truepath.analysis.metrics import DISPLACEMENTS, FRACTIONS, METRICS, Windows, window_metrics
+from truepath.analysis.metrics import DISPLACEMENTS, FRACTIONS, METRICS, Windows, pooled, window_metrics
 from truepath.analysis.resolution import Scales, mostly_unseen, speed_is_resolved, unresolved, usual_interval
+from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Integers
 from truepath.inference.fits.base import TrackFit
 from truepath.tracks import Track
-from truepath.tracks.clock import Stamps
 from truepath.tracks.paths import Grid, Paths
 
 # By default a track gets as many draws as make up this many points, within these bounds.
 _POINTS_IN_ALL, _USUAL_DRAWS = 100_000, (30, 200)
 _POINTS_AT_ONCE = 6_000_000
+_CURVE_DRAWS = 10
 
 
 class Movement(NamedTuple):
@@ -44,7 +46,8 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     else:
         resolved, note = speed_is_resolved(track, first.points[:8], resolution, usual)
 
-    metrics = [_WindowMetrics(first, length) for length in ([None, window] if window else [None])]
+    curved = _curved(fit, first, usual, seed)
+    metrics = [_WindowMetrics(first, each) for each in ([None, window] if window else [None])]
     batches = chain(iter([first]), batches)
     del first
     local, *found = estimate(
@@ -55,28 +58,42 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     whole, *windows = (
         each.columns(own, resolution, resolved) for each, own in zip(metrics, found, strict=True)
     )
-    along = Along.of(grid, local)
+    with np.errstate(invalid="ignore"):
+        speed = Interval(*np.array(curved) / whole["hours_covered"])
+    whole |= curved.columns("curved_distance") | speed.columns("curved_speed")
+    along = Along.of(grid, local, resolution)
     if not resolved:
         along.values[:] = np.nan
     return Movement(whole, windows[0] if windows else {}, along, note)
 
 
-class _WindowMetrics:
-    """The measure of `METRICS` over each window of one length, or with no length over the whole track."""
+def _curved(fit: TrackFit, first: Paths, usual: float, seed: int) -> Interval:
+    """It is measured where the fixes pin the path, whatever the resolution."""
+    time = Grid.even(fit.track, usual).time
+    if not np.array_equal(time, first.elapsed) or len(first) < 2:
+        first = fit.paths(time, _CURVE_DRAWS, fit.track.generator(seed))
+    return curved_distance(first[: max(_CURVE_DRAWS, _POINTS_IN_ALL // len(time))])
 
-    def __init__(self, reference: Paths, length: float | None) -> None:
+
+class _WindowMetrics:
+    """The measure of `METRICS` over each window, or with no window over the whole track."""
+
+    def __init__(self, reference: Paths, window: Window | None) -> None:
         track, grid = reference.track, reference.grid
         self.labels: Columns = {}
+        self.pools: Integers | None = None
         first, last = np.array([[0], [len(grid.time) - 1]])
-        if length is not None:
-            start, first, last = _split(track, grid, length)
-            self.labels = {"start": window_stamps(track, start), "end": window_stamps(track, start + length)}
+        if window is not None:
+            keys, first, last = _spells(track, grid, window)
+            if window.pooled:
+                keys, self.pools = np.unique(keys, return_inverse=True)
+            self.labels = window.labels(track, keys) | {"fixes": window.fixes_in(track, keys)}
         self.windows = Windows.on_earth(track, grid, reference.points[0], first, last)
         self.covered = self.windows.covered(grid.time)
-        self.raw = _of_raw_fixes(track, grid.time[first], grid.time[last])
+        self.raw = _of_raw_fixes(track, grid.time[first], grid.time[last], self.pools)
 
     def __call__(self, paths: Paths) -> Floats:
-        return window_metrics(paths.points, self.windows, self.covered)
+        return window_metrics(paths.points, self.windows, self.covered, self.pools)
 
     def columns(self, found: Interval, resolution: float, resolved: bool) -> Columns:
         columns = dict(self.labels)
@@ -85,27 +102,20 @@ class _WindowMetrics:
             if not resolved and name not in DISPLACEMENTS:
                 values[:] = np.nan
             columns |= Interval(*values).columns(name) | {f"{name}_raw": raw}
-        return columns | {"resolution": np.full(len(self.covered), resolution), "hours_covered": self.covered}
+        covered = pooled(self.covered, self.pools)
+        return columns | {"resolution": np.full(len(covered), resolution), "hours_covered": covered}
 
 
-def window_offset(track: Track, length: float) -> float:
-    """How far into a window the track's clock starts. Windows start at round times: a day at midnight UTC."""
-    origin, epoch = track.clock.origin, np.datetime64(0, "us")
-    return 0.0 if origin is None else float((origin - epoch) / np.timedelta64(1, "h") % length)
-
-
-def _split(track: Track, grid: Grid, length: float) -> tuple[Floats, Integers, Integers]:
-    """The start, first point and last point of each window. A step goes to the one that holds its middle."""
-    offset = window_offset(track, length)
+def _spells(track: Track, grid: Grid, window: Window) -> tuple[Integers, Integers, Integers]:
+    """The key, first point and last point of each unbroken spell. A step goes where its middle lies."""
     steps = np.flatnonzero(grid.counted)
-    middle = (grid.time[steps] + grid.time[steps + 1]) / 2
-    numbers, firsts, counts = np.unique(
-        np.floor((middle + offset) / length + 1e-9), return_index=True, return_counts=True
-    )
-    return numbers * length - offset, steps[firsts], steps[firsts + counts - 1] + 1
+    keys = window.keys(track, (grid.time[steps] + grid.time[steps + 1]) / 2)
+    firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+    lasts = np.flatnonzero(np.diff(keys, append=keys[-1:] + 1))
+    return keys[firsts], steps[firsts], steps[lasts] + 1
 
 
-def _of_raw_fixes(track: Track, starts: Floats, ends: Floats) -> Floats:
+def _of_raw_fixes(track: Track, starts: Floats, ends: Floats, pools: Integers | None) -> Floats:
     """The metrics of the straight lines from fix to fix, cut at the windows' ends."""
     cuts = np.setdiff1d(np.append(starts, ends), track.time)
     places = np.searchsorted(track.time, cuts)
@@ -116,13 +126,5 @@ def _of_raw_fixes(track: Track, starts: Floats, ends: Floats) -> Floats:
     # Of several fixes at the instant where two windows meet, the first is the meeting point.
     last[:-1] = np.minimum(last[:-1], first[1:])
     windows = Windows.on_earth(track, grid, path, first, last)
-    values: Floats = window_metrics(path[None], windows, windows.covered(grid.time))[0]
+    values: Floats = window_metrics(path[None], windows, windows.covered(grid.time), pools)[0]
     return values
-
-
-def window_stamps(track: Track, time: Floats) -> Stamps:
-    stamps = track.clock.stamps(time)
-    if not track.clock.calendar:
-        return stamps
-    # Hours in floating point can miss midnight by a microsecond.
-    return np.asarray((stamps + np.timedelta64(500, "us")).astype("M8[ms]").astype(stamps.dtype))

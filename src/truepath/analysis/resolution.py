@@ -17,6 +17,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from truepath.analysis.windows import Window
 from truepath.arrays import Floats, Points
 from truepath.errors import InputError
 from truepath.limits import MAX_METRIC_STEPS
@@ -45,7 +46,12 @@ class Scales(NamedTuple):
     """The lengths of time that a run measures by, on the tracks' clock."""
 
     resolution: float
-    window: float | None = None
+    window: Window | None = None
+
+    @property
+    def periods(self) -> Window | None:
+        """The window, for the questions that need one unbroken spell."""
+        return None if self.window and self.window.pooled else self.window
 
     @classmethod
     def of(
@@ -54,16 +60,21 @@ class Scales(NamedTuple):
         resolution: Duration | None = None,
         window: Duration | None = None,
         gap: Duration | None = None,
+        local_time: str | None = None,
     ) -> Self:
         clock = Clock.of(animals[0].stamps)
         step = _default(animals, gap) if resolution is None else clock.span(resolution)
-        length = None if window is None else clock.span(window)
-        if length is not None and length < step * (1 - 1e-9):
+        on_earth = "lon" in animals[0].coordinates
+        periods = None if window is None else Window.of(window, local_time, clock, on_earth)
+        if periods is not None and periods.hours < step * (1 - 1e-9):
             raise InputError(
                 f"The window, {window}, is shorter than the resolution, {spelled(step, clock)}. "
                 "Lengthen the window, or set a finer resolution."
+                if not periods.pooled
+                else f"The window {window} needs steps of {spelled(periods.hours, clock)} or less, and the "
+                f"resolution is {spelled(step, clock)}. Set a finer resolution."
             )
-        return cls(step, length)
+        return cls(step, periods)
 
 
 def usual_interval(time: Floats, segments: Segments, clock: Clock) -> float:

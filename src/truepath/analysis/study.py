@@ -130,6 +130,7 @@ class Study(ABC):
     """Every animal of a run. Posteriors and long tables may wait on disk, so take the animals in turn."""
 
     settings: Settings
+    scales: Scales
     fixes: pd.DataFrame
     reading: Reading
     asked: Asked | None
@@ -156,6 +157,10 @@ class Study(ABC):
             if others:
                 animal = self.animal(name)
                 yield from ((animal, self.animal(other)) for other in others)
+
+    @abstractmethod
+    def remark(self, sentence: str) -> None:
+        """Tell the user something that belongs to no one animal."""
 
     @abstractmethod
     def animal(self, name: str) -> FittedAnimal: ...

@@ -1,9 +1,13 @@
 """One flat map for a whole study, for programs that can work with nothing else."""
 
-import numpy as np
-from pyproj import Proj, Transformer
+from functools import lru_cache
 
-from truepath.arrays import Floats
+import numpy as np
+from pyproj import CRS, Proj, Transformer
+from pyproj.exceptions import ProjError
+
+from truepath.arrays import Columns, Floats
+from truepath.errors import InputError
 
 LON_LAT = "EPSG:4326"
 
@@ -29,4 +33,33 @@ def one_map(lon: Floats, lat: Floats) -> str:
 
 
 def project(crs: str, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:
-    return Transformer.from_crs(LON_LAT, crs, always_xy=True).transform(lon, lat)
+    return _transformer(crs).transform(lon, lat)
+
+
+def projected(crs: str | None, coordinates: Columns) -> Columns:
+    """`x` and `y` of `lon` and `lat`, blank where the map does not reach. With no `crs`, no columns."""
+    if crs is None:
+        return {}
+    both = np.array(project(crs, coordinates["lon"], coordinates["lat"]))
+    return dict(zip("xy", np.where(np.isfinite(both), both, np.nan), strict=True))
+
+
+def check_projection(crs: str, on_earth: bool) -> None:
+    if not on_earth:
+        raise InputError("--out-crs needs to know where the fixes are. Give the --crs of their x and y too.")
+    try:
+        _transformer(crs)
+    except ProjError:
+        raise InputError(
+            f"{crs!r} is not a map of the Earth. Give --out-crs a code such as EPSG:32633."
+        ) from None
+    if not CRS(crs).is_projected:
+        raise InputError(
+            f"{crs} is not a projection, and lon and lat are always given. "
+            "Give --out-crs one such as EPSG:32633, or leave it out."
+        )
+
+
+@lru_cache(8)
+def _transformer(crs: str) -> Transformer:
+    return Transformer.from_crs(LON_LAT, crs, always_xy=True)

@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from truepath.earth.maps import one_map, project
+from truepath.analysis.resolution import spelled
+from truepath.earth.maps import LON_LAT, one_map, project
 from truepath.errors import InputError
 from truepath.outputs.tables import trajectory_ids
 from truepath.tracks.clock import Clock, Duration, stamps_of
@@ -24,6 +25,7 @@ _STEPS_TO_FIX = 2
 class Layout:
     crs: str | None  # None on a plane
     blank_beyond: float  # in the unit of `hours_to_fix`
+    spelled: str  # the same in words
 
     @classmethod
     def of(cls, fixes: pd.DataFrame, step: Duration, blank_beyond: Duration | None = None) -> Self:
@@ -32,7 +34,14 @@ class Layout:
         clock = Clock.of(stamps_of(fixes["time"]))
         reach = _STEPS_TO_FIX * clock.span(step) if blank_beyond is None else clock.span(blank_beyond)
         crs = one_map(fixes["lon"].to_numpy(), fixes["lat"].to_numpy()) if "lon" in fixes else None
-        return cls(crs, reach)
+        return cls(crs, reach, spelled(reach, clock))
+
+    def account(self, blank: int, rows: int) -> str:
+        kind = "LL" if self.crs == LON_LAT else "UTM"
+        return (
+            f"The moveHMM export leaves {blank:,} of its {rows:,} rows blank, as they are over "
+            f'{self.spelled} from a fix (--blank-beyond). Give prepData type = "{kind}".'
+        )
 
     def table(self, draws: pd.DataFrame) -> pd.DataFrame:
         """From whole paths on a regular grid."""

@@ -35,6 +35,7 @@ class PlotData:
     error_sources: list[str]
     length_unit: str
     time_unit: str
+    resolution: float = 1.0  # of the path's speed
 
     @classmethod
     def of(cls, fit: TrackFit, along: Along | None = None, seed: int | None = None) -> Self:
@@ -61,6 +62,7 @@ class PlotData:
             error_sources=error_sources(track),
             length_unit=track.length_unit,
             time_unit=track.clock.unit,
+            resolution=along.resolution if along else np.nan,
         )
 
     @property

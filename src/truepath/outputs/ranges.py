@@ -14,12 +14,12 @@ from truepath.tracks.clock import column_of
 
 
 def home_ranges(animal: FittedAnimal) -> Iterator[Range]:
-    return home.home_ranges(animal.fit, animal.settings.levels, animal.scales.window, animal.settings.seed)
+    return home.home_ranges(animal.fit, animal.settings.levels, animal.scales.periods, animal.settings.seed)
 
 
 def occurrences(animal: FittedAnimal) -> Iterator[Range]:
     return occurrence.occurrence(
-        animal.fit, animal.settings.levels, animal.scales.window, animal.settings.seed
+        animal.fit, animal.settings.levels, animal.scales.periods, animal.settings.seed
     )
 
 
@@ -34,7 +34,7 @@ def all_ranges(study: Study) -> pd.DataFrame:
 
 
 def all_overlaps(study: Study) -> pd.DataFrame:
-    return overlap_table(ranges_of(study, ["home_ranges"]), study.settings.window is not None)
+    return overlap_table(ranges_of(study, ["home_ranges"]), study.scales.periods is not None)
 
 
 def range_table(ranges: Sequence[Range]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from truepath.analysis.measures import draw_batches
 from truepath.analysis.notes import notes_on
 from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Floats, Points
+from truepath.earth.maps import projected
 from truepath.inference.fits.base import Estimate, TrackFit
 from truepath.outputs.formats import Parts
 from truepath.tracks import Track
@@ -37,7 +38,7 @@ def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.Data
     return pd.DataFrame({"id": owner, **joined}, copy=False)
 
 
-def position_columns(fit: TrackFit, stamps: Stamps) -> Columns:
+def position_columns(fit: TrackFit, stamps: Stamps, crs: str | None = None) -> Columns:
     track = fit.track
     time = track.clock.elapsed(stamps)
     located = fit.locate(time)
@@ -50,6 +51,7 @@ def position_columns(fit: TrackFit, stamps: Stamps) -> Columns:
     return {
         "time": stamps,
         **dict(zip(track.frame.names, (east, north), strict=False)),
+        **projected(crs, {"lon": east, "lat": north}),
         "sd_east": _root(size + stretch.real),
         "sd_north": _root(size - stretch.real) * planar,
         "major_95": _root(reach + np.abs(skew)),
@@ -66,7 +68,7 @@ def positions(animal: FittedAnimal) -> Iterator[Columns]:
     # Each part costs a pass over the whole track, so none is shorter than the track.
     size = max(PART_ROWS, len(track.time))
     for first in range(0, max(len(stamps), 1), size):
-        part = position_columns(animal.fit, stamps[first : first + size])
+        part = position_columns(animal.fit, stamps[first : first + size], animal.settings.out_crs)
         if not all(np.isfinite(part[name]).all() for name in (*track.frame.names, "major_95")):
             raise FloatingPointError("a position is not finite")
         yield part
@@ -78,7 +80,8 @@ def all_positions(study: Study) -> Iterable[pd.DataFrame]:
 
 
 def speed_and_persistence(animal: FittedAnimal) -> Columns:
-    return animal.movement.along.at(animal.track, animal.times)
+    resolution = np.full(len(animal.times), animal.scales.resolution)
+    return animal.movement.along.at(animal.track, animal.times) | {"resolution": resolution}
 
 
 def draws(animal: FittedAnimal) -> Iterator[Columns]:
@@ -86,11 +89,13 @@ def draws(animal: FittedAnimal) -> Iterator[Columns]:
     stamps, settings, done = animal.times, animal.settings, 0
     time = animal.track.clock.elapsed(stamps)
     for paths in draw_batches(animal.fit, time, settings.draws, settings.seed, PART_ROWS):
+        places = {name: values.ravel() for name, values in paths.coordinates.items()}
         yield {
             "draw": np.repeat(done + 1 + np.arange(len(paths)), len(time)),
             "segment": np.tile(paths.segment, len(paths)),
             "time": np.tile(stamps, len(paths)),
-            **{name: values.ravel() for name, values in paths.coordinates.items()},
+            **places,
+            **projected(settings.out_crs, places),
             "hours_to_fix": np.tile(time_to_fix(animal.track, time), len(paths)),
         }
         done += len(paths)

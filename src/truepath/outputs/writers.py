@@ -1,9 +1,11 @@
 """The outputs that are not tables. Each takes the study and a path. Figures are imported on use."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from truepath.analysis.study import Study
 from truepath.outputs.formats import Parts, write_csv_parts
@@ -65,4 +67,12 @@ def range_map(study: Study, path: Path) -> None:
 
 def movehmm(study: Study, path: Path) -> None:
     layout = Layout.of(study.fixes, study.settings.step, study.settings.blank_beyond)
-    write_csv_parts(Parts(lambda: map(layout.table, study.stacked("draws"))), path)
+    counts: dict[int, tuple[int, int]] = {}  # by part, since the parts are walked more than once
+
+    def parts() -> Iterator[pd.DataFrame]:
+        for number, part in enumerate(map(layout.table, study.stacked("draws"))):
+            counts[number] = int(part["x"].isna().sum()), len(part)
+            yield part
+
+    write_csv_parts(Parts(parts), path)
+    study.remark(layout.account(*map(sum, zip(*counts.values(), strict=True))))

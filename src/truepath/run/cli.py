@@ -7,6 +7,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ class _Commands(click.Group):
         # On Windows, output sent to a file has an encoding that lacks most letters.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -81,8 +83,12 @@ _READING = {
     "sd_north": ("COLUMN", "Column of the error's SD to the north."),
     "sd_unit": ("m|km|degrees", "Unit of those SDs, where their names do not show it."),
     "date_order": ("dmy|mdy|ymd", "Order of day, month and year, where the dates do not show it."),
-    "time_zone": ("ZONE", "Zone of times that state none, such as Europe/Oslo or +02:00.  [default: UTC]"),
-    "crs": ("CRS", "Coordinate system of x and y, such as EPSG:32633."),
+    "time_zone": (
+        "ZONE",
+        "For reading only: the zone of times that state none, such as Europe/Oslo or +02:00. Windows follow "
+        "--local-time.  [default: UTC]",
+    ),
+    "crs": ("CRS", "For reading only: the system of x and y, such as EPSG:32633. See --out-crs."),
     "deployments": ("FILE", "Table of tag, animal, start and end. Other fixes are left out."),
 }
 

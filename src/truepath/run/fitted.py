@@ -100,6 +100,7 @@ class Fit:
         speed: bool = False,
         resolution: Duration | None = None,
         seed: int | None = None,
+        out_crs: Any = None,
     ) -> pd.DataFrame:
         """The best positions, with their 95% regions. By default they are at the times of the fixes.
 
@@ -109,6 +110,7 @@ class Fit:
             speed: Add `speed` and `persistence`, with their intervals.
             resolution: The length of the steps in which those are measured, as in `metrics`.
             seed: For the draws behind them.
+            out_crs: Add `x` and `y` in this projection, such as "EPSG:32633".
 
         Returns:
             The columns of positions.csv. A table `at` comes back in its own order, with its other columns.
@@ -117,11 +119,19 @@ class Fit:
             >>> fit.predict("6h")[["id", "time", "lon", "lat", "major_95"]]
         """
         speed = speed or resolution is not None
-        results = self._asking(step=step, at=at, speed=speed, resolution=resolution, seed=seed)
+        results = self._asking(
+            step=step, at=at, speed=speed, resolution=resolution, seed=seed, out_crs=out_crs
+        )
         return self._table("positions", results, explain_speed=speed)
 
     def draw(
-        self, count: int, step: Duration | None = None, at: Any = None, seed: int | None = None
+        self,
+        count: int,
+        step: Duration | None = None,
+        at: Any = None,
+        seed: int | None = None,
+        *,
+        out_crs: Any = None,
     ) -> pd.DataFrame:
         """Whole paths that each animal may have taken.
 
@@ -129,6 +139,7 @@ class Fit:
             count: How many for each animal.
             step, at: The times, as in `predict`.
             seed: The same seed gives the same paths.
+            out_crs: As in `predict`.
 
         Returns:
             The columns of draws.csv: a row for each animal, `draw` and time.
@@ -138,12 +149,13 @@ class Fit:
         """
         if count < 1:
             raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {count:,}.")
-        return self.table("draws", draws=count, step=step, at=at, seed=seed)
+        return self.table("draws", draws=count, step=step, at=at, seed=seed, out_crs=out_crs)
 
     def metrics(
         self,
         window: Duration | None = None,
         *,
+        local_time: str | None = None,
         resolution: Duration | None = None,
         draws: int | None = None,
         seed: int | None = None,
@@ -151,7 +163,9 @@ class Fit:
         """Distance, speed, displacement, steps and turning, measured on posterior draws.
 
         Args:
-            window: Give a row for each such period, such as "1d", and not one for each animal.
+            window: Give a row for each period, and not one for each animal. It is a duration such as "1d", or
+                "week", "month", "year", "hour-of-day" or "day-night".
+            local_time: The windows' clock: "solar", or a zone such as "Africa/Nairobi". By default it is UTC.
             resolution: The length of a step. By default it is the usual interval between fixes.
             draws: How many to measure. By default from 30 to 200, and fewer on a longer track.
             seed: For the draws.
@@ -162,7 +176,9 @@ class Fit:
         Example:
             >>> fit.metrics("1d")[["id", "start", "distance", "distance_low", "distance_high"]]
         """
-        results = self._asking(window=window, resolution=resolution, metric_draws=draws, seed=seed)
+        results = self._asking(
+            window=window, local_time=local_time, resolution=resolution, metric_draws=draws, seed=seed
+        )
         return self._table("windows", results, explain_speed=True)
 
     def measure(
@@ -371,7 +387,11 @@ class Fit:
         Example:
             >>> fit.to_movehmm(20, "6h").to_csv("steps.csv")
         """
-        return Layout.of(self.fixes, step, blank_beyond).table(self.draw(count, step, seed=seed))
+        layout = Layout.of(self.fixes, step, blank_beyond)
+        table = layout.table(self.draw(count, step, seed=seed))
+        if blank := int(table["x"].isna().sum()):
+            warnings.warn(layout.account(blank, len(table)), stacklevel=2)
+        return table
 
     def export(
         self, path: str | Path, step: Duration | None = None, at: Any = None, layer: str | None = None
@@ -408,6 +428,8 @@ class Fit:
         results = self._asking(
             only=only, ranges=True, levels=checked_levels(levels), window=window, seed=seed
         )
+        if window is not None and results.scales.periods is None:
+            raise InputError(f"A range needs one unbroken period, such as a month, and not {window}.")
         found = ranges_of(results, [kind])
         for each in (each for each in results.outcomes if each.id in self.tracks):
             for message in each.messages:

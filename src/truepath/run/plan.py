@@ -17,6 +17,7 @@ import pyarrow as pa
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
 from truepath.catalogue import Settings
+from truepath.earth.maps import check_projection
 from truepath.errors import InputError
 from truepath.limits import MAX_DRAWS
 from truepath.outputs.gis import check_gis
@@ -75,7 +76,8 @@ class Plan:
 
     @cached_property
     def scales(self) -> Scales:
-        return Scales.of(self.animals, self.settings.resolution, self.settings.window, self.settings.gap)
+        given = self.settings
+        return Scales.of(self.animals, given.resolution, given.window, given.gap, given.local_time)
 
     @cached_property
     def asked(self) -> Asked | None:
@@ -110,6 +112,8 @@ class Plan:
             check_rasters(2 * len(jobs))
         if settings.ranges and "lon" not in self.fixes and "y" not in self.fixes:
             raise InputError("A range needs two coordinates, and these fixes have only x.")
+        if settings.out_crs is not None:
+            check_projection(settings.out_crs, "lon" in self.fixes)
         if "movehmm" in settings.export:
             Layout.of(self.fixes, settings.step, settings.blank_beyond)
         return jobs

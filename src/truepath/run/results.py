@@ -25,7 +25,7 @@ class Results(Study):
 
     def __init__(self, plan: Plan, results: Sequence[Result]) -> None:
         self.plan, self.settings, self.asked = plan, plan.settings, plan.asked
-        self.fixes, self.reading = plan.fixes, plan.reading
+        self.fixes, self.reading, self.scales = plan.fixes, plan.reading, plan.scales
         reasons = plan.reading.lost_animals().items()
         lost = (Result(name, "skipped", 0, [f"It has no usable fix: {why}."]) for name, why in reasons)
         self.results = {result.id: result for result in results}
@@ -43,6 +43,10 @@ class Results(Study):
     @cached_property
     def _jobs(self) -> dict[str, Job]:
         return {job.animal.id: job for job in self.plan.jobs()}
+
+    def remark(self, sentence: str) -> None:
+        if sentence not in self.whole.messages:
+            self.whole.messages.append(sentence)
 
     def animal(self, name: str) -> FittedAnimal:
         result = self.results.get(name)

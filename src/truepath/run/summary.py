@@ -21,6 +21,7 @@ def account(results: Results) -> str:
     if len(shown := _measured(animals)):
         more = len(results.ids) - len(shown)
         lines += aligned(_movement(results, shown))
+        lines.append(f"  {_steps(results, shown)}")
         lines.append(f"  Ranges are 95% intervals.{f' animals.csv has {more:,} more animals.' * bool(more)}")
     messages = list(_messages(animals))
     lines += [f"  {message}" for message in messages[:_MOST_LISTED]]
@@ -46,9 +47,8 @@ class Summary:
         animals = first.table("animals")
         self.title, self.tables = _headline(results), []
         if len(shown := _measured(animals)):
-            step = duration(shown["resolution"].iloc[0], first.results[first.ids[0]].time_unit)
             self.title += f" The first {len(shown)} are shown." * (len(results.ids) > len(shown))
-            self.title += f" Distance is in steps of {step}."
+            self.title += f" {_steps(first, shown)}"
             self.tables.append(_movement(first, shown))
         if len(results.ids) == 1:
             estimates = pd.DataFrame(parameters_of(first.table("parameters"))).drop(columns="raw")
@@ -69,6 +69,12 @@ class Summary:
 def _headline(results: Results) -> str:
     everyone = counted(len(results.outcomes), "animal")
     return f"Fitted {len(results.ids):,} of {everyone} with the {results.settings.model} model."
+
+
+def _steps(results: Results, shown: pd.DataFrame) -> str:
+    step = duration(shown["resolution"].iloc[0], results.results[results.ids[0]].time_unit)
+    curves = " Curved speed allows for the turns within them." * bool(shown["curved_speed"].notna().any())
+    return f"Distance and speed are in straight steps of {step}.{curves}"
 
 
 def _measured(animals: pd.DataFrame) -> pd.DataFrame:

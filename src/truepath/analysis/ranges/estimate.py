@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 from shapely.geometry.polygon import orient
 
-from truepath.analysis.movement import window_offset, window_stamps
 from truepath.analysis.ranges.density import Chart, Density, Moments, Shape, on_ground
+from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Points
 from truepath.errors import InputError
 from truepath.limits import MAX_RANGE_WINDOWS
@@ -99,22 +99,16 @@ def ground_of(track: Track, time: Floats, points: Points) -> Floats:
     return on_ground(east.ravel(), north.ravel(), "lon" in track.frame.names)
 
 
-def periods(track: Track, time: Floats, window: float | None) -> Iterator[Period]:
+def periods(track: Track, time: Floats, window: Window | None) -> Iterator[Period]:
     """Each window that holds any of these times, or with no window the whole track."""
     if window is None:
         yield Period(slice(None), track.stamps[[0, -1]])
         return
-    offset = window_offset(track, window)
-    numbers, firsts, counts = np.unique(
-        np.floor((time + offset) / window + 1e-9), return_index=True, return_counts=True
-    )
+    numbers, firsts, counts = np.unique(window.keys(track, time), return_index=True, return_counts=True)
     if len(numbers) > MAX_RANGE_WINDOWS:
         raise InputError(
             f"That would make {len(numbers):,} ranges for {track.id}, and the limit is "
             f"{MAX_RANGE_WINDOWS:,}. Use a longer window."
         )
-    for number, first, count in zip(numbers, firsts, counts, strict=True):
-        yield Period(
-            slice(first, first + count),
-            window_stamps(track, np.array([number, number + 1]) * window - offset),
-        )
+    for ends, first, count in zip(window.ends(track, numbers).T, firsts, counts, strict=True):
+        yield Period(slice(first, first + count), ends)

@@ -13,6 +13,7 @@ from truepath.analysis.ranges.density import Chart
 from truepath.analysis.ranges.estimate import Period, Range, contours_of, ground_of, periods
 from truepath.analysis.ranges.kernels import NEW_SITES, KernelMixture
 from truepath.analysis.ranges.residence import Residence, Series, doubt_about_residence, evenly, time_weights
+from truepath.analysis.windows import Window
 from truepath.arrays import Floats
 from truepath.inference.fits.base import TrackFit
 from truepath.tracks import Track
@@ -30,7 +31,7 @@ _LEAST_METRES, _LEAST_SHARE = 0.01, 1e-9
 def home_ranges(
     fit: TrackFit,
     levels: Sequence[float],
-    window: float | None = None,
+    window: Window | None = None,
     seed: int = 0,
     new_sites: float = NEW_SITES,
 ) -> Iterator[Range]:

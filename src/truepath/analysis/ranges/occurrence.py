@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter
 from truepath.analysis.measures import draw_batches
 from truepath.analysis.ranges.density import Chart, Density
 from truepath.analysis.ranges.estimate import Range, contours_of, ground_of, periods
+from truepath.analysis.windows import Window
 from truepath.arrays import Floats, Points
 from truepath.errors import InputError
 from truepath.inference.fits.base import TrackFit
@@ -81,7 +82,7 @@ class Histogram:
 
 
 def occurrence(
-    fit: TrackFit, levels: Sequence[float], window: float | None = None, seed: int = 0
+    fit: TrackFit, levels: Sequence[float], window: Window | None = None, seed: int = 0
 ) -> Iterator[Range]:
     """One for each window, or one for the whole track. Gaps count for nothing."""
     track = fit.track

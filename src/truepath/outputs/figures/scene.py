@@ -6,11 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from truepath.analysis.resolution import spelled
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.earth.sheets import RADIUS, Sheet
 from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
 from truepath.quantiles import CHI_SQUARED_95
-from truepath.tracks.clock import Stamps
+from truepath.tracks.clock import Clock, Stamps
 
 
 class Box(NamedTuple):
@@ -128,7 +129,8 @@ class Scene:
             return
         in_km = (self.data.length_unit, self.data.time_unit) == ("m", "h")
         label, size = ("Speed (km/h)", 1000.0) if in_km else ("Speed", 1.0)
-        yield Chart.of(label, path, "speed")._replace(size=size, least=0)
+        steps = spelled(self.data.resolution, Clock.of(path["time"]))
+        yield Chart.of(f"{label}\nin steps of {steps}", path, "speed")._replace(size=size, least=0)
         yield Chart.of("Persistence", path, "persistence")._replace(least=0, most=1.03)
 
 

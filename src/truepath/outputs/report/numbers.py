@@ -10,6 +10,8 @@ import pandas as pd
 _METRICS = {
     "distance": ("Distance travelled", "{length}"),
     "speed": ("Mean speed", "{length}/{time}"),
+    "curved_distance": ("Distance along the curved path", "{length}"),
+    "curved_speed": ("Speed along the curved path", "{length}/{time}"),
     "greatest_displacement": ("Farthest from the start", "{length}"),
     "net_displacement": ("From start to end", "{length}"),
     "step_mean": ("Mean step", "{length}"),
@@ -52,9 +54,11 @@ def metrics_of(animals: pd.DataFrame, length: str, time: str) -> list[dict[str, 
     """For each fitted row of the table of animals. All share one unit, so that they are easy to compare."""
     found: list[dict[str, Quantity]] = [{} for _ in range(len(animals))]
     for name, (label, unit) in _METRICS.items():
-        values = animals[[name + end for end in ("", "_low", "_high", "_raw")]].to_numpy(float)
+        values = animals.reindex(columns=[name + end for end in ("", "_low", "_high", "_raw")]).to_numpy(
+            float
+        )
         # Speed stands beside distance, so it takes the same unit of length.
-        in_km = unit and _in_km(animals, "distance" if name == "speed" else name, length)
+        in_km = unit and _in_km(animals, "distance" if name.endswith(("speed", "distance")) else name, length)
         unit = unit.format(length="km" if in_km else length, time=time) if length != "length" else ""
         for own, (value, low, high, raw) in zip(found, values / (1000 if in_km else 1), strict=True):
             own[name] = quantity(label, value, low, high, unit, raw)

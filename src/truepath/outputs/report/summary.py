@@ -14,8 +14,9 @@ MOST_SHOWN = 10
 def movement_table(animals: Iterable[Mapping[Any, Any]], length: str, time: str) -> pd.DataFrame:
     """From fitted animals' rows of the table of animals."""
     table, rows = pd.DataFrame(list(animals)), []
+    names = ["distance", "speed", *["curved_speed"] * bool(table["curved_speed"].notna().any())]
     for animal, metrics in zip(table.to_dict("records"), metrics_of(table, length, time), strict=True):
-        shown = {name: str(metrics[name]) for name in ("distance", "speed")}
+        shown = {name.replace("_", " "): str(metrics[name]) for name in names}
         rows.append({"animal": printable(animal["id"]), "fixes": f"{animal['fixes']:,}", **shown})
     return pd.DataFrame(rows)
 

@@ -1,6 +1,7 @@
 """Each row's position: WGS84 longitude and latitude, or x and y on a plane."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -29,6 +30,10 @@ _SIDES = {name: word[0] for word in ("north", "south", "east", "west") for name 
 _NOT_DEGREES = (
     "is not on Earth in degrees. If the columns are swapped, name them with --lon and --lat. "
     "If they are in metres, give their --crs, such as EPSG:32633."
+)
+_CRS_UNUSED = (
+    "Longitudes and latitudes were read as they are, since --crs only says what x and y are in. "
+    "To get projected coordinates out, use --out-crs (in Python, out_crs)."
 )
 
 
@@ -99,7 +104,7 @@ def row_positions(table: Table, timed: Flags, calendar: bool, argos: bool) -> Po
         given = axes
         axes, name = _to_wgs84(table, axes, crs, geographic and _within_degrees(*axes[:, located]))
         projected = not np.allclose(given[:, located], axes[:, located], atol=1)
-        note += f" (from {name})"
+        note += f" (from {name})" if name else " (in degrees, so --crs was not used)"
     table.note("position", headers, note)
     lon, lat = axes
     impossible = known & ~((np.abs(lon) <= 360) & (np.abs(lat) <= 90))
@@ -226,7 +231,7 @@ def _unpacked(axes: Floats) -> Floats:
 
 
 def _to_wgs84(table: Table, axes: Floats, crs: Any, already_degrees: bool) -> tuple[Floats, str]:
-    """Longitude and latitude, and the name of the system from which they came."""
+    """Longitude and latitude, and the name of the system from which they came, if it was used."""
     import pyproj
 
     try:
@@ -239,6 +244,7 @@ def _to_wgs84(table: Table, axes: Floats, crs: Any, already_degrees: bool) -> tu
     if len(axes) < 2:
         raise InputError(f"{table.name} has no column of northings, which --crs needs. Name it with --y.")
     if already_degrees and not source.is_geographic:
-        return axes, "WGS 84"
+        warnings.warn(_CRS_UNUSED, stacklevel=1)
+        return axes, ""
     converted = np.array(transformer.transform(axes[0].tolist(), axes[1].tolist()))
     return np.where(np.isnan(axes).any(axis=0), np.nan, converted), source.name
