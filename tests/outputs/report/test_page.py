@@ -76,7 +76,8 @@ def test_many_long_tracks_fit_in_a_mail():
     sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}
     path = place | sizes | {"orientation": rng.uniform(0, 180, size), "segment": np.ones(size, int)}
     draws = {name: rng.normal(place[name], 0.1, (DRAWS, size)) for name in ("lon", "lat")}
-    data = replace(data, path=path, draws=draws, fixes=place | {"weight": rng.uniform(size=size)})
+    fixes = place | {"weight": rng.uniform(size=size)}
+    data = replace(data, path=path, draws=draws, fixes=fixes, resolution=1.0)
     drawing = drawings.animal(
         data.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
     )
