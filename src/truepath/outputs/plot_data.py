@@ -35,7 +35,7 @@ class PlotData:
     error_sources: list[str]
     length_unit: str
     time_unit: str
-    resolution: float  # of the path's speed
+    resolution: float = np.nan  # of the path's speed
 
     @classmethod
     def of(cls, fit: TrackFit, along: Along | None = None, seed: int | None = None) -> Self:
