@@ -27,3 +27,5 @@ MAX_CHAIN_DRAWS = 20_000_000
 MAX_RANGE_WINDOWS = 5_000
 # Ranges in one GeoTIFF, which may not pass 4 GB. Each takes up to half a megabyte.
 MAX_RASTERS = 5_000
+# Corners of the polygons in one file of barriers or areas.
+MAX_CORNERS = 20_000_000

@@ -1,12 +1,15 @@
-"""The points in KML, GeoJSON, shapefiles and GeoPackages, which GDAL reads. They need the `geo` extra."""
+"""The layers in KML, GeoJSON, shapefiles and GeoPackages, which GDAL reads. They need the `geo` extra."""
 
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from truepath import limits
 from truepath.reading.formats.frames import frame_table
@@ -23,29 +26,40 @@ SIGNATURE = re.compile(
 _KML_STYLE = ["id", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon"]
 
 
-def read_layers(name: str, data: memoryview, search: Search) -> Iterator[Table]:
+class Layer(NamedTuple):
+    title: str
+    crs: str | None
+    shapes: NDArray[np.object_]  # as WKB
+    fields: pd.DataFrame
+
+
+def layers_in(name: str, data: memoryview) -> list[Layer]:
     if not find_spec("pyogrio"):
         raise NoFixesError(f'{name} needs the geo extra. In truepath\'s folder, run: pip install ".[geo]"')
     import pyogrio
 
     check_size(len(data), name, limits.MAX_MARKUP_BYTES)
-    content = bytes(data)
+    content, layers = bytes(data), []
     try:
         with warnings.catch_warnings(action="ignore"):  # GDAL misses the file's extension.
-            titles = [title for title, shape in pyogrio.list_layers(content) if shape]
-            layers = [
-                pyogrio.raw.read(content, layer=title, force_2d=True, datetime_as_string=True)
-                for title in titles
-            ]
+            for title in (title for title, shape in pyogrio.list_layers(content) if shape):
+                about, _, shapes, fields = pyogrio.raw.read(
+                    content, layer=title, force_2d=True, datetime_as_string=True
+                )
+                columns = dict(zip(about["fields"], fields, strict=True))
+                layers.append(Layer(title, about["crs"], shapes, pd.DataFrame(columns, range(len(shapes)))))
     except (RuntimeError, ValueError) as error:
         raise NoFixesError(f"{name} is a damaged or empty GIS file. Export it again.") from error
-    if not layers:
+    return layers
+
+
+def read_layers(name: str, data: memoryview, search: Search) -> Iterator[Table]:
+    if not (layers := layers_in(name, data)):
         raise NoFixesError(f"{name} holds no points. Export the fixes as points, each with its time.")
-    for title, (about, _, shapes, fields) in zip(titles, layers, strict=True):
-        frame = pd.DataFrame(dict(zip(about["fields"], fields, strict=True)), index=range(len(shapes)))
+    for title, crs, shapes, frame in layers:
         if {"timestamp", "begin", "tessellate"} <= set(frame):
             frame = frame.assign(timestamp=frame["timestamp"].fillna(frame["begin"]))
             frame = frame.drop(columns=_KML_STYLE, errors="ignore")
         label = name if len(layers) == 1 else f"{name} [{title}]"
         table = frame_table(label, frame.assign(geometry=shapes), search)
-        yield replace(table, crs=about["crs"], sheet=title)
+        yield replace(table, crs=crs, sheet=title)
