@@ -23,7 +23,7 @@ from truepath.simulation import simulate
 
 LEVELS = (0.5, 0.95)
 # The candidates for `kernels.NEW_SITES`. The best forecaster is chosen among those whose areas stay modest.
-NEW_SITES, MODEST_AREA = (0.3, 0.45, 0.6, 0.75, 0.9, 1.05), 1.15
+NEW_SITES, MODEST_AREA = (0.6, 0.75, 0.9, 1.05, 1.2, 1.35), 1.2
 CENTRES_APART, STAY = 6.0, 5.0  # in SDs about a centre, and in timescales
 GRID = np.add.outer(np.linspace(-12, 12, 801), np.linspace(-12j, 12j, 801))
 FOLDER = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))

@@ -46,6 +46,7 @@ class Range:
     effective_fixes: float = np.nan
     factors: Floats = field(default_factory=lambda: np.full(2, np.nan))  # an area's interval, over the area
     moments: Moments | None = None  # of a home range
+    seen_areas: Floats | None = None  # without its allowance for new sites, which may prove to be none
 
     def polygons(self) -> list[Shape]:
         """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise."""
@@ -70,7 +71,8 @@ class Range:
             "end": np.repeat(self.ends[1:], count),
             "level": np.array(self.levels),
             "area": area,
-            "area_low": area * self.factors[0],
+            "area_low": (area if self.seen_areas is None else np.minimum(area, self.seen_areas))
+            * self.factors[0],
             "area_high": area * self.factors[1],
             "effective_fixes": np.full(count, self.effective_fixes),
             "message": np.full(count, self.message),

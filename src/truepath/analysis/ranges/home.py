@@ -6,6 +6,7 @@ where the fixes have more and the best positions less. Between fixes they would 
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,8 @@ _FEWEST_FIXES = 5
 _FEW_EFFECTIVE_FIXES = 5
 # The SD of the log area that a shape other than the Gaussian adds, by simulation with several centres.
 _SHAPE_ERROR = 0.08
+# A share for new sites that is below this changes no area by more than 1%.
+_SLIGHT = 0.002
 # No range is narrower than a centimetre, or on a plain plane than this share of its coordinates.
 _LEAST_METRES, _LEAST_SHARE = 0.01, 1e-9
 
@@ -83,16 +86,17 @@ def _range(
     if effective < _FEW_EFFECTIVE_FIXES:
         amount = "one effective fix" if effective < 2 else f"{effective:.0f} effective fixes"
         rough = f"It holds only about {amount}, as the range was crossed so few times. The area is rough."
-    message, contours = f"{doubt} {rough}".strip(), contours_of(mixture, levels)
+    seen = contours_of(replace(mixture, new_share=0.0), levels) if mixture.new_share > _SLIGHT else None
     return Range(
         track.id,
         "home range",
         period.ends,
         levels,
-        message,
-        mixture,
-        contours,
-        effective,
-        factors,
-        mixture.moments,
+        message=f"{doubt} {rough}".strip(),
+        source=mixture,
+        contours=contours_of(mixture, levels),
+        effective_fixes=effective,
+        factors=factors,
+        moments=mixture.moments,
+        seen_areas=None if seen is None else np.array([contour.area for contour in seen]),
     )

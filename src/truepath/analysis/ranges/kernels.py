@@ -27,7 +27,7 @@ _BLOCKS, _EM_STEPS = 4, 150
 _PRIOR_WEIGHT = 0.2
 # The share of the sites' time that goes to new ones, over the root of the unseen share of the variance. It is
 # learnt from real animals, by benchmarks/ranges.py.
-NEW_SITES = 0.75
+NEW_SITES = 1.05
 # New sites follow Student's law, on the positions' covariance plus this many times that of the centre.
 _NEW_FREEDOM, _NEW_REACH = 4.0, 3.0
 # A held-out block is judged by a law with slightly heavy tails, so that one far block does not decide.

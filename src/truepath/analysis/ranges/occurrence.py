@@ -23,10 +23,10 @@ _STEPS_A_FIX, _MOST_STEPS = 3, 30_000
 _POINTS_IN_ALL, _DRAWS = 150_000, (5, 400)
 # Cells along the longer side. They are widened until at most this share of the points lie alone in theirs,
 # which is Good and Turing's estimate of the probability in the cells that no point reached.
-_MOST_CELLS, _ALONE, _WIDER = 500, 0.04, 1.3
+_MOST_CELLS, _ALONE, _WIDER = 500, 0.02, 1.25
 # The share of points on each side that may lie off the grid, and the empty cells around it.
-_STRAYS, _MARGIN = 2e-4, 4
-_SMOOTHING = 0.7  # cells
+_STRAYS, _MARGIN = 2e-4, 6
+_SMOOTHING = 1.2  # cells
 
 
 @dataclass(frozen=True, eq=False)

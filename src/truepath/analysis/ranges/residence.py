@@ -32,8 +32,8 @@ _FAST_SHARES = np.array([1e-4, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8])
 _FAST_PRIOR = np.array([7, 1, 1, 1, 1, 1, 1, 1]) / 14
 # The variance grows without bound as the crossings N fall, so its posterior mean is far too large. Weighting
 # by (1 + 3/N)⁻⁷ makes it unbiased for an OU process with N of 5 or more. A lower power
-# gives the interval its coverage there.
-_PENALTY_CROSSINGS, _AREA_PENALTY, _INTERVAL_PENALTY = 3.0, 7.0, 4.5
+# gives the interval its coverage there, and a still lower one suits a forecast.
+_PENALTY_CROSSINGS, _AREA_PENALTY, _INTERVAL_PENALTY, _FORECAST_PENALTY = 3.0, 7.0, 4.5, 2.0
 # The prior chance that a window's timescale is that of the whole track.
 _AS_THE_WHOLE = 0.8
 # A resident crosses its range this often or more. The fixes must favour a wanderer by these odds.
@@ -116,8 +116,8 @@ class Residence:
 
     @property
     def expected_unseen_share(self) -> float:
-        """The same as a posterior mean, which is what a forecast needs."""
-        return float(np.vdot(self._posterior(), self._correlation(1)))
+        """The same for a forecast, which must allow for its being much larger."""
+        return float(np.vdot(self._posterior(_FORECAST_PENALTY), self._correlation(1)))
 
     @cached_property
     def effective_fixes(self) -> float:

@@ -57,7 +57,7 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     axes.set(facecolor="white", **({} if sheet else {"xlabel": "x", "ylabel": "y"}))
     ground = draw_layers(axes, sheet, focus, view.shaped(shape), layers)
     key = _key(drawn) | ground
-    axes.legend(key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
+    axes.legend(key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
     if named:
         swatches = [Patch(facecolor=(colour, 2 * _OPACITY), edgecolor=colour) for colour in colours.values()]
         columns = int(np.clip(75 // (max(map(len, colours)) + 6), 1, 5))
