@@ -18,6 +18,8 @@ _STRETCHES, _STRETCH = 10, 200
 _MOST_FIXES_SEARCHED = 30_000
 # Log-likelihoods this close are taken as equal when an edge of the box is weighed against an optimum.
 _TIE = 1e-4
+# A coordinate of less curvature than this is loosely held. Two points this close in the others agree.
+_LOOSE, _FORESEEN = 0.5, 0.3
 _MOST_STARTS, _MOST_RIVALS = 6, 24
 # A coarse grid misjudges a peak's height by up to this much, plus a little for each fix.
 _MARGIN, _MARGIN_PER_FIX = 3.0, 0.2
@@ -26,8 +28,13 @@ _MARGIN, _MARGIN_PER_FIX = 3.0, 0.2
 def global_optimum(surface: Surface) -> Optimum:
     starts, size = np.array(promising_points(surface)), len(surface.space.measurements)
     optimum = local_maxima(surface, starts, surface.low, surface.high)[0]
-    foreseen = not _is_long(surface) or np.abs(starts - optimum.point).max(axis=1, initial=0).min() < 0.3
-    if surface.free and size <= _MOST_FIXES_SEARCHED and not (foreseen and _is_sharp(surface, optimum)):
+    if _is_long(surface):
+        # The stretches were searched for rivals already. That serves if they foresaw this optimum.
+        misses = np.abs(starts - optimum.point)[:, np.diag(optimum.curvature) > _LOOSE]
+        settled = misses.max(axis=1, initial=0).min() < _FORESEEN and not _is_mixed(surface)
+    else:
+        settled = _is_sharp(surface, optimum)
+    if surface.free and size <= _MOST_FIXES_SEARCHED and not settled:
         others = [starting_points(surface)] if _is_long(surface) else []
         starts = np.concatenate([*others, rival_points(surface, optimum.point)])
         optimum = local_maxima(surface, starts, surface.low, surface.high)[0]
@@ -45,6 +52,9 @@ def promising_points(surface: Surface) -> list[Floats]:
     rows = np.union1d(rows, np.flatnonzero(space.measurements.scaled)[:_STRETCH])
     part = Surface(space.part(rows), surface.fixed)
     optima = local_maxima(part, starting_points(part), part.low, part.high, margin=10)
+    if not _is_sharp(part, optima[0]):
+        starts = np.vstack([rival_points(part, optima[0].point), *(each.point for each in optima)])
+        optima = local_maxima(part, starts, part.low, part.high, margin=10)
     heights = np.maximum([optimum.height for optimum in optima], -1e300)
     rivals = np.append(True, np.diff(heights) < -0.01) & (heights >= heights[0] - 10)
     return [surface.point(row) for row in part.values(np.array([each.point for each in optima])[rivals])]
@@ -70,8 +80,12 @@ def _is_long(surface: Surface) -> bool:
 def _is_sharp(surface: Surface, optimum: Optimum) -> bool:
     """Whether the optimum leaves no reason to look for a rival."""
     interior = bool(((surface.low < optimum.point) & (optimum.point < surface.high)).all())
-    mixed = surface.space.has_tau and not surface.space.measurements.scaled.all()
-    return interior and not mixed and bool(np.linalg.eigvalsh(optimum.curvature)[0] > 1)
+    return interior and not _is_mixed(surface) and bool(np.linalg.eigvalsh(optimum.curvature)[0] > 1)
+
+
+def _is_mixed(surface: Surface) -> bool:
+    """Whether only some errors depend on tau. Either kind of fix may then be the one that is believed."""
+    return surface.space.has_tau and not surface.space.measurements.scaled.all()
 
 
 def _scan_plateaus(surface: Surface, optimum: Optimum) -> Optimum:
@@ -82,7 +96,7 @@ def _scan_plateaus(surface: Surface, optimum: Optimum) -> Optimum:
     """
     size = len(optimum.point)
     for _ in range(2 * size):
-        loose = np.flatnonzero(np.diag(optimum.curvature) < 0.5)
+        loose = np.flatnonzero(np.diag(optimum.curvature) < _LOOSE)
         if not len(loose) or not np.isfinite(optimum.height):
             break
         scans = np.tile(optimum.point, (len(loose), 32, 1))
