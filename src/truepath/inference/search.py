@@ -28,13 +28,15 @@ _MARGIN, _MARGIN_PER_FIX = 3.0, 0.2
 def global_optimum(surface: Surface) -> Optimum:
     starts, size = np.array(promising_points(surface)), len(surface.space.measurements)
     optimum = local_maxima(surface, starts, surface.low, surface.high)[0]
+    if not surface.free:
+        return optimum
     if _is_long(surface):
         # The stretches were searched for rivals already. That serves if they foresaw this optimum.
         misses = np.abs(starts - optimum.point)[:, np.diag(optimum.curvature) > _LOOSE]
         settled = misses.max(axis=1, initial=0).min() < _FORESEEN and not _is_mixed(surface)
     else:
         settled = _is_sharp(surface, optimum)
-    if surface.free and size <= _MOST_FIXES_SEARCHED and not settled:
+    if size <= _MOST_FIXES_SEARCHED and not settled:
         others = [starting_points(surface)] if _is_long(surface) else []
         starts = np.concatenate([*others, rival_points(surface, optimum.point)])
         optimum = local_maxima(surface, starts, surface.low, surface.high)[0]
