@@ -30,10 +30,12 @@ _FEWEST_CROSSINGS, _MOST_CROSSINGS_EACH, _TIMESCALES = 0.3, 4.0, 30
 # Shares of the variance that are faster movement, and their prior chances.
 _FAST_SHARES = np.array([1e-4, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8])
 _FAST_PRIOR = np.array([7, 1, 1, 1, 1, 1, 1, 1]) / 14
-# The variance grows without bound as the crossings N fall, so its posterior mean is far too large. Weighting
-# by (1 + 3/N)⁻⁷ makes it unbiased for an OU process with N of 5 or more. A lower power
-# gives the interval its coverage there, and a still lower one suits a forecast.
-_PENALTY_CROSSINGS, _AREA_PENALTY, _INTERVAL_PENALTY, _FORECAST_PENALTY = 3.0, 7.0, 4.5, 2.0
+# The variance grows without bound as the crossings N fall, so its posterior mean is far too large. It is
+# weighted by a power of 1 / (1 + 3/N). A slight one serves a forecast, and the upper end of an interval.
+_PENALTY_CROSSINGS, _SLIGHT_PENALTY = 3.0, 2.0
+# The power that leaves it unbiased for an OU process with N of 5 or more, by simulation. It is halved with
+# this few positions, since fewer show less of a long timescale.
+_FULL_PENALTY, _HALF_PENALTY_POSITIONS = 10.0, 30
 # The prior chance that a window's timescale is that of the whole track.
 _AS_THE_WHOLE = 0.8
 # A resident crosses its range this often or more. The fixes must favour a wanderer by these odds.
@@ -112,19 +114,19 @@ class Residence:
     @cached_property
     def unseen_share(self) -> float:
         """The share of the range's variance that the fixes miss, since their own mean takes it up."""
-        return float(np.vdot(self._posterior(_AREA_PENALTY), self._correlation(1)))
+        return float(np.vdot(self._unbiased, self._correlation(1)))
 
     @property
     def expected_unseen_share(self) -> float:
         """The same for a forecast, which must allow for its being much larger."""
-        return float(np.vdot(self._posterior(_FORECAST_PENALTY), self._correlation(1)))
+        return float(np.vdot(self._posterior(_SLIGHT_PENALTY), self._correlation(1)))
 
     @cached_property
     def effective_fixes(self) -> float:
         """How many independent fixes would tell as much: about the duration over the timescale."""
         counts = 1 / self._correlation(2).ravel() - 0.5
         order = np.argsort(counts)
-        chances = self._posterior(_INTERVAL_PENALTY).ravel()[order]
+        chances = self._unbiased.ravel()[order]
         return max(float(np.interp(0.5, chances.cumsum() - chances / 2, counts[order])), 1.0)
 
     def area_factors(self, shape_variance: float) -> Floats:
@@ -134,8 +136,9 @@ class Residence:
         centres = np.log(self.variances / estimate).ravel()
         sd = math.sqrt(1 / (len(points) - 1) + shape_variance)
         logs = np.linspace(centres.min() - 3 * sd, centres.max() + 3 * sd, 150)
-        below = ndtr((logs[:, None] - centres) / sd) @ self._posterior(_INTERVAL_PENALTY).ravel()
-        low, high = np.interp([0.025, 0.975], below, logs)
+        below = ndtr((logs[:, None] - centres) / sd)
+        low = np.interp(0.025, below @ self._posterior().ravel(), logs)
+        high = np.interp(0.975, below @ self._posterior(_SLIGHT_PENALTY).ravel(), logs)
         return np.exp([min(low, -sd), max(high, sd)])
 
     @cached_property
@@ -149,6 +152,11 @@ class Residence:
         )
         resident = evidence[np.ptp(time) / self.timescales >= _RESIDENT_CROSSINGS]
         return bool(evidence[0] - resident.max() > math.log(_WANDERER_ODDS))
+
+    @cached_property
+    def _unbiased(self) -> Floats:
+        count = min(len(self.series.time), _POSITIONS[0])
+        return self._posterior(_FULL_PENALTY * count / (count + _HALF_PENALTY_POSITIONS))
 
     def _posterior(self, penalty: float = 0.0) -> Floats:
         prior = (1 + _PENALTY_CROSSINGS * self.timescales / np.ptp(self.series.time)) ** -penalty / len(
