@@ -27,7 +27,8 @@ _BLOCKS, _EM_STEPS = 4, 150
 _PRIOR_WEIGHT = 0.2
 # The share of the sites' time that goes to new ones, over the root of the unseen share of the variance. It is
 # learnt from real animals, by benchmarks/ranges.py.
-NEW_SITES = 1.05
+NEW_SITES = 1.2
+_MOST_NEW = 0.8
 # New sites follow Student's law, on the positions' covariance plus this many times that of the centre.
 _NEW_FREEDOM, _NEW_REACH = 4.0, 3.0
 # A held-out block is judged by a law with slightly heavy tails, so that one far block does not decide.
@@ -65,7 +66,7 @@ class KernelMixture:
         squares = (np.abs(points[:, None] - points) ** 2).astype(np.float32)
         claims = _stacked(points, weights, squares, widths, variances + centre, _PRIOR_WEIGHT * unseen)
         own, rest, sites = claims[:-1], claims[-1], _WIDTHS < _SITE
-        moved = own * sites[:, None] * min(new_sites * math.sqrt(expected), 1.0)
+        moved = own * sites[:, None] * min(new_sites * math.sqrt(expected), _MOST_NEW)
         kept = np.flatnonzero(own.sum(axis=1) > _NEGLIGIBLE)
         centres = [points if sites[k] else _sharpened(points, weights, squares, widths[k]) for k in kept]
         return cls(
