@@ -9,7 +9,7 @@ from truepath import kalman
 FIXES = np.array([[0.0, 0, 6], [0, 0, 3], [1, 1, 1], [0, 0, 0], [1, 1, 1], [1, 1, 1]])
 KIND = np.array([kalman.FIXED, kalman.UNSEEN, kalman.FIXED], np.int8)
 STEPS = np.array([[0.0], [1], [1], [0], [0]])
-SETTINGS = np.array([1.0, 1, np.inf, 0, 1])
+SETTINGS = kalman.Settings(noise=1.0, error=1.0, position_variance=np.inf, velocity_variance=0.0).table()[0]
 
 
 @pytest.mark.parametrize("is_round", [True, False])
@@ -17,6 +17,8 @@ def test_round_and_general_passes_give_the_textbook_answer(is_round):
     timeline = kalman.Timeline(FIXES, KIND, np.zeros(2, np.int64), is_round)
     sums = kalman.score(timeline, STEPS[None], np.zeros(1, np.int64), SETTINGS[None])
     np.testing.assert_allclose(sums, [[np.log(4 * 4), (36 + 9) / 4, 1]])
-    smoothed = kalman.smooth(timeline, STEPS, SETTINGS, kalman.filter_states(timeline, STEPS, SETTINGS))
-    np.testing.assert_allclose(smoothed[:, :2], [[1.5, 0.75], [3, 1.5], [4.5, 2.25]])
-    np.testing.assert_allclose(smoothed[:, 4:7], [[0.75, 0, 0.75], [1, 0, 1], [0.75, 0, 0.75]])
+    states = kalman.filter_states(timeline, STEPS, SETTINGS)
+    kalman.smooth_into(timeline, STEPS, SETTINGS, states, states)
+    smoothed = kalman.named(states)
+    np.testing.assert_allclose(smoothed["position"], [1.5 + 0.75j, 3 + 1.5j, 4.5 + 2.25j])
+    np.testing.assert_allclose(smoothed["position_covariance"], [[0.75, 0, 0.75], [1, 0, 1], [0.75, 0, 0.75]])

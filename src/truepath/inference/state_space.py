@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from truepath import kalman
 from truepath.arrays import Floats, Integers, Points
 from truepath.inference.schedule import EvenSteps, Schedule, distinct
-from truepath.kalman import backward, forward
+from truepath.kalman import forward
 from truepath.models import Model, Parameter
 from truepath.tracks.measurements import Measurements
 
@@ -155,7 +155,7 @@ class StateSpace:
         arguments = self._arguments(schedule, values)
         states = np.empty((len(schedule.clock), forward.FILTERED_SIZE))
         forward.filter_into(*arguments, states)
-        backward.smooth_into(*arguments, states, states)
+        kalman.smooth_into(*arguments, states, states)
         return kalman.named(states)
 
     def _draw(

@@ -13,7 +13,7 @@ Its inputs are:
 - `settings`: the multipliers of the noise and of the errors, and the start (see `Settings`).
 """
 
-from truepath.kalman.backward import draw_paths, smooth
+from truepath.kalman.backward import draw_paths, smooth_into
 from truepath.kalman.centring import score_about_centre
 from truepath.kalman.forward import FIXED, SCALED, UNSEEN, Settings, Timeline, filter_states, named
 from truepath.kalman.scoring import score
@@ -29,5 +29,5 @@ __all__ = [
     "named",
     "score",
     "score_about_centre",
-    "smooth",
+    "smooth_into",
 ]

@@ -144,9 +144,9 @@ def run_forward(
             A, B = diagonal(settings[START_POSITION]), diagonal(settings[START_COVARIANCE])
             state, lever = (0j, 0j, A, B, diagonal(settings[START_VELOCITY])), math.inf
         elif lever >= 0.0:
-            state, lever = _drift_blind(state, lever, step_of(steps, step_at[i - 1], noise))
+            state, lever = _predict_diffuse(state, lever, step_of(steps, step_at[i - 1], noise))
             if counts and lever > 0.0:
-                state, lever, counts = _learn_velocity(state, lever, fix), math.inf, False
+                state, lever, counts = _update_diffuse(state, lever, fix), math.inf, False
         elif counts:
             counts = settings[START_POSITION] < math.inf
             known = settings[START_VELOCITY] < math.inf
@@ -162,7 +162,7 @@ def run_forward(
             state, size, square = update(state, fix)
             if cancellation(before, state) > 0.0:
                 step = step_of(steps, step_at[i - 1], noise)
-                state = _mend_velocity(earlier, step, before, state, fix, size)
+                state = _joseph_form(earlier, step, before, state, fix, size)
             squares += square
             count += 1.0
             # One logarithm serves many fixes.
@@ -200,7 +200,7 @@ def fix_at(fixes: Floats, i: int, error: float, round: bool) -> Fix:
 
 
 @inlined
-def _drift_blind(state: State, lever: float, step: Step) -> tuple[State, float]:
+def _predict_diffuse(state: State, lever: float, step: Step) -> tuple[State, float]:
     drift, decay, q_pp, q_pv, q_vv = step
     lever = (lever + drift) / decay
     spread = diagonal(q_pp - 2.0 * lever * q_pv + lever * lever * q_vv)
@@ -208,15 +208,15 @@ def _drift_blind(state: State, lever: float, step: Step) -> tuple[State, float]:
 
 
 @inlined
-def _learn_velocity(state: State, lever: float, fix: Fix) -> State:
+def _update_diffuse(state: State, lever: float, fix: Fix) -> State:
     z, R, _ = fix
     k = 1.0 / lever
     return z, k * (z - state[0]), R, scale(k, R), scale(k * k, add(state[2], 1.0, R))
 
 
 @inlined
-def _mend_velocity(earlier: State, step: Step, before: State, after: State, fix: Fix, size: float) -> State:
-    """The velocity's covariance without subtraction, for when one fix tells nearly all that is known of it.
+def _joseph_form(earlier: State, step: Step, before: State, after: State, fix: Fix, size: float) -> State:
+    """The velocity's covariance in Joseph's form, for when one fix tells nearly all that is known of it.
 
     That happens when a silence follows a first burst. With gain K, the error left in the velocity is a
     linear function of the earlier state, the step's noise and the fix's error, so their variances add.

@@ -1,7 +1,7 @@
 """The likelihood at many rows of parameters, which is what every search and sampler asks for.
 
 One filter spends most of its time waiting for its own last result. So the rows go through in groups, side
-by side in a vector register. The start, and any row that needs `forward`'s mending, go through alone.
+by side in a vector register. The start, and any row that needs Joseph's form, go through alone.
 """
 
 import math
@@ -52,9 +52,9 @@ def _score_group(
         tables[k] = which[j]
         noise, error = with_lane(noise, k, settings[j, NOISE]), with_lane(error, k, settings[j, ERROR])
     if timeline.round:
-        found = _go_on(_loaded(reached), timeline, steps, tables, noise, error, True)
+        found = _filter_in_lanes(_loaded(reached), timeline, steps, tables, noise, error, True)
     else:
-        found = _go_on(_loaded(reached), timeline, steps, tables, noise, error, False)
+        found = _filter_in_lanes(_loaded(reached), timeline, steps, tables, noise, error, False)
     for j in range(len(which)):
         sums[j, 0] += found[0][j]
         sums[j, 1] += found[1][j]
@@ -63,7 +63,7 @@ def _score_group(
 
 
 @inlined
-def _go_on(
+def _filter_in_lanes(
     state: State, timeline: Timeline, steps: Floats, tables: Integers, noise: Lanes, error: Lanes, round: bool
 ) -> tuple[Lanes, Lanes, Lanes]:
     """The log-determinants and squares after the start, and the worst cancellation."""

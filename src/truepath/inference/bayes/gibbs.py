@@ -17,10 +17,10 @@ from truepath.errors import InputError, TrackError
 from truepath.inference.bayes.distributions import HalfCauchy, InverseGamma, LogNormal, Normal, Prior, Uniform
 from truepath.inference.bayes.priors import Priors
 from truepath.inference.state_space import StateSpace
+from truepath.kalman.backward import deviate, look_back, mean_given
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.forward import ERROR, LEVER, NOISE, SCALED, START_VELOCITY, Timeline, fix_at, run_forward
 from truepath.kalman.matrices import adjugate, apply, diagonal, dot, root
-from truepath.kalman.reverse import deviate, look_back, mean_given
 from truepath.kalman.state import as_round, load
 
 GAMMA, SIGMA, TAU = range(3)
