@@ -155,3 +155,15 @@ def test_a_plane_has_ranges_in_its_own_units_and_a_line_has_none():
     assert ranges.at(pd.DataFrame({"x": [5000, 0], "y": 5000}))["level"].round().tolist() == [0, 1]
     with pytest.raises(tp.InputError, match="two coordinates"):
         tp.fit(fixes.drop(columns="y"), "ou").home_ranges()
+
+
+def test_when_error_rivals_the_range_the_interval_allows_for_it_and_the_seed_matters_little():
+    hours, rng = 2.0 * np.arange(150), np.random.default_rng(2)
+    path = resident(hours, 102, tau=2)
+    fixes = fixes_of(hours, path + 1200 * rng.standard_normal(300).view(complex)).drop(columns="sensor")
+    fit = tp.fit(fixes.assign(sd_east=1200, sd_north=1200), "ou")
+    table = pd.concat(fit.home_ranges(0.95, seed=seed).table for seed in range(4))
+    precise = row(hours, path)
+    assert (table["area_high"] / table["area_low"] > 1.3 * precise["area_high"] / precise["area_low"]).all()
+    assert table["area"].max() < 1.3 * table["area"].min()
+    assert ((table["area_low"] < precise["area"]) & (precise["area"] < table["area_high"])).all()

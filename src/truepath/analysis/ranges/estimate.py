@@ -1,7 +1,7 @@
 """One animal's range over one period, of either kind, and its rows of the table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -44,9 +44,13 @@ class Range:
     source: Source | None = None  # None if there is no estimate, and the message says why
     contours: Sequence[Shape] = ()  # on the source's chart, one for each level
     effective_fixes: float = np.nan
-    factors: Floats = field(default_factory=lambda: np.full(2, np.nan))  # an area's interval, over the area
+    bounds: Floats | None = None  # (2, levels): the ends of each area's 95% interval
     moments: Moments | None = None  # of a home range
-    seen_areas: Floats | None = None  # without its allowance for new sites, which may prove to be none
+
+    @property
+    def doubted(self) -> bool:
+        """Whether the animal shows no one settled range, so that the area has no upper limit."""
+        return self.bounds is not None and bool(np.isinf(self.bounds[1]).any())
 
     def polygons(self) -> list[Shape]:
         """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise."""
@@ -65,15 +69,15 @@ class Range:
     def columns(self) -> Columns:
         count = len(self.levels)
         area = np.array([contour.area for contour in self.contours] or np.full(count, np.nan))
+        low, high = np.full((2, count), np.nan) if self.bounds is None else self.bounds
         return {
             "kind": np.full(count, self.kind),
             "start": np.repeat(self.ends[:1], count),
             "end": np.repeat(self.ends[1:], count),
             "level": np.array(self.levels),
             "area": area,
-            "area_low": (area if self.seen_areas is None else np.minimum(area, self.seen_areas))
-            * self.factors[0],
-            "area_high": area * self.factors[1],
+            "area_low": low,
+            "area_high": high,
             "effective_fixes": np.full(count, self.effective_fixes),
             "message": np.full(count, self.message),
         }

@@ -45,8 +45,7 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     for each, name, own in zip(drawn, names, outlines, strict=True):
         for lines in own:
             layers.append(Layer("", "area", colours[name], lines, opacity=_OPACITY, depth=Depth.SHADING))
-            doubted = math.isinf(each.factors[1])
-            layers.append(Layer("", "dashes" if doubted else "line", colours[name], lines, size=1.0))
+            layers.append(Layer("", "dashes" if each.doubted else "line", colours[name], lines, size=1.0))
 
     view = Box.around(focus)
     shape = float(np.clip(view.height / view.width, 0.5, 1.1))
@@ -99,7 +98,7 @@ def _key(ranges: Sequence[Range]) -> dict[str, Patch]:
         )
         for depth, level in enumerate(reversed(levels), start=1)
     }
-    if any(math.isinf(each.factors[1]) for each in ranges):
+    if any(each.doubted for each in ranges):
         key["Not one settled range"] = Patch(
             facecolor="none", edgecolor=INK, linewidth=0.6, linestyle=(0, (5, 3))
         )
