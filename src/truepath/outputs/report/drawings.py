@@ -134,6 +134,12 @@ def _chart(chart: Chart, path: Data) -> Data:
 def _checks(checks: Columns) -> Data:
     """The columns of each check that could be made."""
     kinds = checks.get("check", np.zeros(0))
+    if (lags := kinds == "variogram").any() and (top := checks["observed"][lags].max()) > 0:
+        # Square metres would not fit on the axis, and a wanderer's band would flatten the curve.
+        shown = ("observed", "expected", "low", "high")
+        checks = checks | {
+            name: np.where(lags, np.minimum(checks[name] / top, 2.5), checks[name]) for name in shown
+        }
     return {
         kind: {name: rounded(column[kinds == kind]) for name, column in checks.items() if name != "check"}
         for kind in dict.fromkeys(kinds.tolist())
