@@ -11,6 +11,7 @@ from truepath.analysis.ranges.overlap import Overlap, overlaps
 from truepath.analysis.study import FittedAnimal, Study
 from truepath.outputs.tables import assemble
 from truepath.tracks.clock import column_of
+from truepath.wording import some_of
 
 
 def home_ranges(animal: FittedAnimal) -> Iterator[Range]:
@@ -30,7 +31,10 @@ def ranges_of(study: Study, kinds: Sequence[str] = ("home_ranges", "occurrences"
 
 
 def all_ranges(study: Study) -> pd.DataFrame:
-    return range_table(ranges_of(study))
+    ranges = ranges_of(study)
+    if unsettled := list(dict.fromkeys(each.id for each in ranges if each.doubted)):
+        study.remark(f"These show no one settled home range, as ranges.csv explains: {some_of(unsettled)}.")
+    return range_table(ranges)
 
 
 def all_overlaps(study: Study) -> pd.DataFrame:

@@ -105,6 +105,9 @@ def _with_real_share(points: Points, chart: Chart, own: Range, other: _Sample) -
     noise = 2 / own.effective_fixes + 2 / other.range.effective_fixes
     of_place = _real_shares(float(apart @ np.linalg.solve(errors, apart)), 2)
     of_shape = _real_shares(float(logs @ logs / noise), 3)
+    if own.doubted or other.range.doubted:
+        # With no settled range, the noise is not known well enough to be taken out of the estimate.
+        of_place[0] = of_shape[0] = 1.0
     versions = []
     for place, shape in zip(of_place, of_shape, strict=True):
         stretches = np.exp((shape - 1) * logs / 2)

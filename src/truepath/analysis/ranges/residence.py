@@ -205,7 +205,7 @@ def doubt_about_residence(series: Series, residence: Residence, clock: Clock) ->
         first, last = (clock.describe(time) for time in series.time[[0, -1]])
         return (
             f"The animal is not resident: between its fixes {first} and {last} it keeps moving on, with no "
-            "sign of a limit. The area is only a least size for any range."
+            "sign of a limit. The area says only where it may go next, and is not that of a range."
         )
     return ""
 
