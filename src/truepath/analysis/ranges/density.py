@@ -9,10 +9,13 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from truepath.arrays import Floats, Integers, Points
+from truepath.arrays import Flags, Floats, Integers, Points
+from truepath.earth.barriers import Barrier
 from truepath.earth.equal_area import HALF_SIDE, EqualArea, degrees, unit_vectors
 
 Shape = Any  # a shapely geometry
+
+_BISECTIONS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +92,15 @@ class Density:
     chart: Chart
     x: Floats  # the grid's lines, which need not be evenly spaced
     y: Floats
-    values: Floats  # (len(x), len(y)), per unit area
+    values: Floats  # (len(x), len(y)), per unit area. They run on smoothly under a barrier.
+    ground: "OpenGround | None" = None  # where a barrier cuts the grid
 
     @classmethod
-    def normalised(cls, chart: Chart, x: Floats, y: Floats, values: Floats) -> Self:
-        return cls(chart, x, y, values / (widths_of(x) @ values @ widths_of(y)))
+    def normalised(
+        cls, chart: Chart, x: Floats, y: Floats, values: Floats, ground: "OpenGround | None" = None
+    ) -> Self:
+        density = cls(chart, x, y, values, ground)
+        return replace(density, values=values / density.masses.sum())
 
     @property
     def nodes(self) -> Points:
@@ -101,14 +108,17 @@ class Density:
 
     @property
     def masses(self) -> Floats:
-        return self.values * np.outer(widths_of(self.x), widths_of(self.y))
+        masses = self.values * np.outer(widths_of(self.x), widths_of(self.y))
+        return masses * self.ground.nodes if self.ground else masses
 
     def at(self, points: Points) -> Floats:
-        """By bilinear interpolation, and zero off the grid."""
+        """By bilinear interpolation, and zero off the grid and where it is barred."""
         (i, across), (j, up) = _cell(self.x, points.real), _cell(self.y, points.imag)
         v = self.values
         found = (1 - across) * (v[i, j] + up * (v[i, j + 1] - v[i, j]))
         found += across * (v[i + 1, j] + up * (v[i + 1, j + 1] - v[i + 1, j]))
+        if self.ground:
+            found *= self.ground.allows(points)
         return np.where((np.abs(across - 0.5) > 0.5) | (np.abs(up - 0.5) > 0.5), 0.0, found)
 
     def level_of(self, values: Floats) -> Floats:
@@ -123,14 +133,11 @@ class Density:
 
     def contour(self, level: float) -> Shape:
         """A MultiPolygon on the chart."""
-        lines = contourpy.contour_generator(
-            self.x, self.y, self.values.T, fill_type="ChunkCombinedOffsetOffset"
-        )
-        (corners,), (rings,), (polygons,) = lines.filled(self.threshold(level), np.inf)  # type: ignore[misc]
-        if polygons is None:
-            return shapely.MultiPolygon()
-        offsets = [np.asarray(each, np.int64) for each in (rings, polygons, [0, len(polygons) - 1])]
-        return shapely.from_ragged_array(shapely.GeometryType.MULTIPOLYGON, corners, offsets)[0]
+        shape = _filled(self.x, self.y, self.values, self.threshold(level))
+        if not self.ground:
+            return shape
+        parts = shapely.get_parts(shapely.make_valid(shape).intersection(self.ground.shape))
+        return shapely.MultiPolygon([part for part in parts if part.geom_type == "Polygon"])
 
     def sample(self, count: int, level: float = 1.0) -> Points:
         """A systematic sample of the grid's nodes, from within a contour."""
@@ -144,6 +151,57 @@ class Density:
         order = np.argsort(-self.values, axis=None)
         masses = self.masses.ravel()[order]
         return self.values.ravel()[order], masses.cumsum() - masses / 2
+
+
+@dataclass(frozen=True, eq=False)
+class OpenGround:
+    """What a barrier leaves of a grid."""
+
+    barrier: Barrier
+    chart: Chart
+    x: Floats
+    y: Floats
+
+    @classmethod
+    def of(cls, barrier: Barrier | None, chart: Chart, x: Floats, y: Floats) -> Self | None:
+        """None if it bars no node. Also if it bars them all, since the fixes then contradict it."""
+        ground = barrier and cls(barrier, chart, x, y)
+        return ground if ground and ground.nodes.any() and not ground.nodes.all() else None
+
+    def allows(self, points: Points) -> Flags:
+        return self.barrier.allows(*self.chart.coordinates(points.ravel())).reshape(points.shape)
+
+    @cached_property
+    def nodes(self) -> Flags:
+        return self.allows(self.x[:, None] + 1j * self.y)
+
+    @cached_property
+    def shape(self) -> Shape:
+        """Its outline passes between open and barred nodes, and each corner is bisected on to the barrier."""
+
+        def on_barrier(corners: Floats) -> Floats:
+            i, j = (np.array([np.floor(each), np.ceil(each)], int) for each in corners.T.round(6))
+            ends = self.x[i] + 1j * self.y[j]
+            inside, outside = np.where(self.nodes[i[0], j[0]], ends, ends[::-1])
+            for _ in range(_BISECTIONS):
+                middle = (inside + outside) / 2
+                allowed = self.allows(middle)
+                inside, outside = np.where(allowed, middle, inside), np.where(allowed, outside, middle)
+            return np.column_stack([inside.real, inside.imag])
+
+        columns, rows = (np.arange(len(lines), dtype=float) for lines in (self.x, self.y))
+        outline = _filled(columns, rows, self.nodes.astype(float), 0.5)
+        return shapely.make_valid(shapely.transform(outline, on_barrier))
+
+
+def _filled(x: Floats, y: Floats, values: Floats, least: float) -> Shape:
+    """The MultiPolygon within which the values are at least this, by marching squares."""
+    lines = contourpy.contour_generator(x, y, values.T, fill_type="ChunkCombinedOffsetOffset")
+    (corners,), (rings,), (polygons,) = lines.filled(least, np.inf)  # type: ignore[misc]
+    if polygons is None:
+        return shapely.MultiPolygon()
+    offsets = [np.asarray(each, np.int64) for each in (rings, polygons, [0, len(polygons) - 1])]
+    return shapely.from_ragged_array(shapely.GeometryType.MULTIPOLYGON, corners, offsets)[0]
 
 
 def _cell(lines: Floats, places: Floats) -> tuple[Integers, Floats]:

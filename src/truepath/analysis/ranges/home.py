@@ -65,7 +65,7 @@ def home_ranges(
         else:
             chart, series, spread = drawn.middling(times, weights, levels)
             residence = Residence.of(series, whole)
-            mixture = KernelMixture.fitted(chart, series, residence, new_sites)
+            mixture = replace(KernelMixture.fitted(chart, series, residence, new_sites), barrier=fit.barrier)
             yield _filled(blank, track, series, residence, mixture, spread)
 
 

@@ -15,9 +15,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from truepath.analysis.ranges.density import Chart, Density, Moments, covariance_of, transformed, widths_of
+from truepath.analysis.ranges.density import (
+    Chart,
+    Density,
+    Moments,
+    OpenGround,
+    covariance_of,
+    transformed,
+    widths_of,
+)
 from truepath.analysis.ranges.residence import Residence, Series, evenly
 from truepath.arrays import Floats, Points
+from truepath.earth.barriers import Barrier
 
 # The kernels' SDs, as multiples of the range's own. Those below `_SITE` stand for particular sites.
 _WIDTHS = np.array([0.002, 0.005, 0.012, 0.03, 0.07, 0.14, 0.28, 0.56])
@@ -36,6 +45,10 @@ _JUDGING_FREEDOM = 30.0
 _NEGLIGIBLE = 1e-3
 # The grid's lines along each axis: some spread over the whole range, and some that crowd with the positions.
 _SPREAD_LINES, _CROWDED_LINES, _GRID_REACH = 200, 56, 40.0
+# Where a barrier takes this much of the probability, the grid is finer, so as to follow a narrow water.
+_MUCH_BARRED, _LINES_AT_A_BARRIER = 0.01, 500
+# A part with less than this share of itself on open ground is raised no further.
+_LEAST_OPEN = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +64,7 @@ class KernelMixture:
     new_share: float
     new_variances: Floats
     moments: Moments
+    barrier: Barrier | None = None
 
     @classmethod
     def fitted(cls, chart: Chart, series: Series, residence: Residence, new_sites: float = NEW_SITES) -> Self:
@@ -82,19 +96,37 @@ class KernelMixture:
         )
 
     def density(self) -> Density:
-        x, y = self._lines(0), self._lines(1)
-        nodes = x[:, None] + 1j * y
-        values = self.gaussian_share * _student(nodes, self.gaussian_variances, math.inf)
-        values += self.new_share * _student(nodes, self.new_variances, _NEW_FREEDOM)
+        density = self._on_grid(_SPREAD_LINES)
+        if density.ground and widths_of(density.x) @ density.values @ widths_of(density.y) > 1 + _MUCH_BARRED:
+            return self._on_grid(_LINES_AT_A_BARRIER)
+        return density
+
+    def _on_grid(self, count: int) -> Density:
+        """Each part keeps its share, on whatever ground is open to it."""
+        x, y = self._lines(0, count), self._lines(1, count)
+        nodes, cells = x[:, None] + 1j * y, np.outer(widths_of(x), widths_of(y))
+        ground, values = OpenGround.of(self.barrier, self.chart, x, y), np.zeros(cells.shape)
+        for share, variances, freedom in (
+            (self.gaussian_share, self.gaussian_variances, math.inf),
+            (self.new_share, self.new_variances, _NEW_FREEDOM),
+        ):
+            law = _student(nodes, variances, freedom)
+            values += (
+                share * law / (max(float(np.vdot(law * cells, ground.nodes)), _LEAST_OPEN) if ground else 1.0)
+            )
         for centres, width, weights in zip(self.centres, self.widths, self.weights, strict=True):
             across, up = _profiles(x, centres.real, width), _profiles(y, centres.imag, width)
-            values += (across * weights) @ up.T / np.outer(widths_of(x), widths_of(y))
-        return Density.normalised(self.chart, x, y, values)
+            if ground:
+                weights = weights / np.maximum(
+                    (across * (ground.nodes.astype(np.float32) @ up)).sum(axis=0), _LEAST_OPEN
+                )
+            values += (across * weights) @ up.T / cells
+        return Density.normalised(self.chart, x, y, values, ground)
 
-    def _lines(self, axis: int) -> Floats:
+    def _lines(self, axis: int, count: int) -> Floats:
         scale = math.sqrt(self.gaussian_variances[axis])
         reach = min(_GRID_REACH * math.sqrt(self.new_variances[axis]), self.chart.room[axis])
-        lines = scale * np.sinh(np.linspace(-1, 1, _SPREAD_LINES) * math.asinh(reach / scale))
+        lines = scale * np.sinh(np.linspace(-1, 1, count) * math.asinh(reach / scale))
         if not len(self.widths):
             return np.asarray(lines)
         rows = evenly(np.divide(self.weights[0], self.weights[0].sum(), dtype=float), 4 * _CROWDED_LINES)[0]

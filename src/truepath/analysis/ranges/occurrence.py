@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from truepath.analysis.measures import draw_batches
-from truepath.analysis.ranges.density import Chart, Density
+from truepath.analysis.ranges.density import Chart, Density, OpenGround
 from truepath.analysis.ranges.estimate import Range, contours_of, ground_of, periods
 from truepath.analysis.windows import Window
 from truepath.arrays import Floats, Points
+from truepath.earth.barriers import Barrier
 from truepath.errors import InputError
 from truepath.inference.fits.base import TrackFit
 from truepath.tracks.measurements import typical
@@ -39,9 +40,10 @@ class Histogram:
     shape: tuple[int, int]
     cells: NDArray[np.int32]
     shares: NDArray[np.float32]
+    barrier: Barrier | None
 
     @classmethod
-    def of(cls, ground: Floats, weights: Floats, finest: float = 0.0) -> Self:
+    def of(cls, ground: Floats, weights: Floats, barrier: Barrier | None, finest: float = 0.0) -> Self:
         chart = Chart.around(ground)
         points = chart.place(ground)
         places = np.array([points.real, points.imag])
@@ -66,6 +68,7 @@ class Histogram:
             (across, up),
             cells.astype(np.int32),
             shares[cells].astype(np.float32),
+            barrier,
         )
 
     @property
@@ -76,9 +79,12 @@ class Histogram:
     def density(self) -> Density:
         values = np.zeros(self.shape)
         values.flat[self.cells] = self.shares
-        x, y = (self.cell * np.arange(size) for size in self.shape)
+        x, y = (
+            first + self.cell * np.arange(size)
+            for first, size in zip((self.corner.real, self.corner.imag), self.shape, strict=True)
+        )
         smoothed = gaussian_filter(values, _SMOOTHING, mode="constant")
-        return Density.normalised(self.chart, self.corner.real + x, self.corner.imag + y, smoothed)
+        return Density.normalised(self.chart, x, y, smoothed, OpenGround.of(self.barrier, self.chart, x, y))
 
 
 def occurrence(
@@ -101,7 +107,7 @@ def occurrence(
     middles = grid.time[steps] + lengths / 2
     for rows, ends in periods(track, middles, window):
         histogram = Histogram.of(
-            ground_of(track, middles[rows], points[:, rows]), np.tile(lengths[rows], count)
+            ground_of(track, middles[rows], points[:, rows]), np.tile(lengths[rows], count), fit.barrier
         )
         yield Range(track.id, "occurrence", ends, levels, "", histogram, contours_of(histogram, levels))
 
@@ -117,7 +123,9 @@ def pooled(ranges: Sequence[Range], name: str) -> Range:
         [part.chart.ground(np.add.outer(part.points, part.cell * quarters).ravel()) for part in parts]
     )
     weights = np.repeat(np.concatenate([part.shares for part in parts]), 4).astype(float)
-    histogram = Histogram.of(ground, weights, finest=float(np.median([part.cell for part in parts])))
+    histogram = Histogram.of(
+        ground, weights, parts[0].barrier, finest=float(np.median([part.cell for part in parts]))
+    )
     every, levels = np.array([each.ends for each in ranges]), ranges[0].levels
     ends = np.array([every[:, 0].min(), every[:, 1].max()])
     return Range(name, "occurrence", ends, levels, "", histogram, contours_of(histogram, levels))

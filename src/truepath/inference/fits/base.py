@@ -8,6 +8,7 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.defaults import Intervals
+from truepath.earth.barriers import Barrier
 from truepath.errors import NO_PROFILE, InputError
 from truepath.inference.state_space import Forecasts
 from truepath.models import Parameter
@@ -45,6 +46,7 @@ class TrackFit(ABC):
     track: Track
     model_name: str
     log_likelihood: float
+    barrier: Barrier | None = None  # that its paths keep to, and that its ranges leave out
 
     @property
     @abstractmethod
