@@ -36,6 +36,16 @@ def double_tagged(name="seal", count=40):
     return argos.assign(sensor="argos", lc=rng.choice(list("321AB"), count)), truth[::2]
 
 
+def write_slope(path):
+    """A raster of the Earth in Web Mercator, whose value is each cell's northing in kilometres."""
+    import rasterio
+
+    northings = np.repeat(np.arange(9995, -10_000, -10, dtype="float32")[:, None], 4, axis=1)
+    grid = {"crs": 3857, "transform": rasterio.Affine(1e7, 0, -2e7, 0, -1e4, 1e7), "width": 4, "height": 2000}
+    with rasterio.open(path, "w", driver="GTiff", count=1, dtype="float32", **grid) as raster:
+        raster.write(northings, 1)
+
+
 def read_table(path):
     table = pd.read_csv(path, dtype={"id": str})
     return table.assign(time=pd.to_datetime(table["time"])) if "time" in table else table

@@ -10,10 +10,11 @@ import textwrap
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from click.testing import CliRunner
-from made_up import double_tagged
+from made_up import double_tagged, write_slope
 from snakemake.utils import update_config
 
 from truepath.outputs.formats import write_csv
@@ -74,9 +75,11 @@ def readers_files(tmp_path_factory):
     folder, seals = tmp_path_factory.mktemp("reader"), example_fixes().groupby("id").head(60)
     for name in ("example.csv", "seals.csv", "others.csv"):
         write_csv(seals, folder / name)
+    write_csv(seals.assign(sex=np.where(seals["id"] == "seal_1", "F", "M")), folder / "herd.csv")
     write_csv(seals[seals["id"] == "seal_1"], folder / "seal.csv")
     for name, fixes in zip(("argos.csv", "gps.csv"), double_tagged(), strict=True):
         write_csv(fixes, folder / name)
+    write_slope(folder / "depth.tif")
     study = config_with({})["studies"]["metrics"]
     stored = folder / "results/studies/metrics/cells.json"
     stored.parent.mkdir(parents=True)

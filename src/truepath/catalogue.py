@@ -14,6 +14,7 @@ from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, LEVELS, Intervals
 from truepath.errors import NO_PROFILE, InputError
 
 EXPORTS = ("gpkg", "geojson", "geotiff", "parquet", "movehmm")
+WHOLE_STUDY = "all"
 
 # The kinds of value, as JSON Schema.
 FLAG = {"type": "boolean"}
@@ -102,6 +103,19 @@ class Settings:
         AMOUNT, "CRS", "Add x and y in this projection, such as EPSG:32633, to positions.csv and draws.csv."
     )
     ranges: bool = flag("Write home ranges, and where each animal passed, to ranges.csv and overlap.csv.")
+    encounters: Any = option(
+        AMOUNT,
+        "LENGTH",
+        "Write each pair's time within this distance, such as 200m, to encounters.csv and bouts.csv.",
+        stage="study",
+    )
+    by: Any = option(
+        NAMES | {"default": WHOLE_STUDY},
+        "COLUMN",
+        "Write the means of the groups in this column of yours, such as sex, to groups.csv, and their "
+        "differences to contrasts.csv. With no column, or `all`, the study is one group.",
+        stage="study",
+    )
     intervals: Intervals = option(
         {"enum": list(get_args(Intervals))},
         None,
@@ -159,6 +173,8 @@ class Settings:
             )
         if self.ranges and str(self.local_time).strip().lower() == "solar":
             raise InputError("Ranges need windows that all animals share. Give --local-time a zone instead.")
+        if not isinstance(self.by, str | None):
+            object.__setattr__(self, "by", ",".join(map(str, self.by)) or None)
         if self.intervals not in (kinds := get_args(Intervals)):
             raise InputError(f"There are no {self.intervals!r} intervals. Choose from {', '.join(kinds)}.")
         if self.bayes and self.intervals != "auto":
@@ -255,6 +271,11 @@ OUTPUTS: list[Table | ExtraColumns | File] = [
     Table("ranges", lambda s: s.ranges, per_study="truepath.outputs.ranges:all_ranges",
           needs=("home_ranges", "occurrences")),
     Table("overlap", lambda s: s.ranges, per_study="truepath.outputs.ranges:all_overlaps"),
+    Table("whereabouts", if_needed, "truepath.analysis.proximity:whereabouts"),
+    *(Table(name, lambda s: s.encounters is not None, per_study=f"truepath.analysis.encounters:all_{name}",
+            needs=("whereabouts",)) for name in ("encounters", "bouts")),
+    *(Table(name, lambda s: s.by is not None, per_study=f"truepath.analysis.groups:all_{name}")
+      for name in ("groups", "contrasts")),
     Table("plot_data", if_needed, "truepath.outputs.plot_data:plot_data"),
     File("checks.pdf", lambda s: s.checks, "truepath.outputs.writers:checks"),
     File("report.html", lambda s: s.report, "truepath.outputs.writers:report", needs=("plot_data", "checks")),
@@ -264,6 +285,8 @@ OUTPUTS: list[Table | ExtraColumns | File] = [
     File("ranges.geojson", lambda s: s.ranges and "geojson" in s.export, "truepath.outputs.writers:contours"),
     File("ranges.tif", lambda s: "geotiff" in s.export, "truepath.outputs.writers:geotiff"),
     File("ranges.pdf", lambda s: s.ranges, "truepath.outputs.writers:range_map"),
+    File("encounters.pdf", lambda s: s.encounters is not None, "truepath.outputs.writers:encounters"),
+    File("groups.pdf", lambda s: s.by is not None, "truepath.outputs.writers:groups"),
     File("movehmm.csv", lambda s: "movehmm" in s.export, "truepath.outputs.writers:movehmm"),
 ]
 # fmt: on

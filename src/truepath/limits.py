@@ -29,3 +29,5 @@ MAX_RANGE_WINDOWS = 5_000
 MAX_RASTERS = 5_000
 # Corners of the polygons in one file of barriers or areas.
 MAX_CORNERS = 20_000_000
+# Groups of animals, each two of which are contrasted.
+MAX_GROUPS = 100

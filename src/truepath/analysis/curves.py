@@ -26,17 +26,18 @@ def chord_share(x: Floats) -> Floats:
     return np.asarray(np.sqrt(2 * (x + np.expm1(-x))) / x)
 
 
-def curved_distance(paths: Paths) -> Interval:
-    """From draws at the usual interval between fixes. It is NaN where they do not resolve velocity."""
+def curved_distance(paths: Paths, straight: Interval) -> Interval:
+    """From draws at the usual interval between fixes, and their distance. NaN without velocity."""
     steps, counted = np.diff(paths.points), paths.grid.counted
     pairs = counted[1:] & counted[:-1]
-    straight = np.abs(steps[:, 1:] + steps[:, :-1]) @ pairs
+    direct = np.abs(steps[:, 1:] + steps[:, :-1]) @ pairs
     bent = (paths.steps[:, 1:] + paths.steps[:, :-1]) @ pairs
     x = np.geomspace(_SPARSEST, 1e-4, 200)
     kept = chord_share(2 * x) / chord_share(x)
-    if pairs.sum() < _FEWEST_STEPS or not straight.sum() > kept[0] * bent.sum():
+    if pairs.sum() < _FEWEST_STEPS or not direct.sum() > kept[0] * bent.sum():
         return Interval(*np.full((3, 1), np.nan))
-    gain = 1 / np.interp(straight / bent, kept, chord_share(x))
-    lengths = paths.steps.sum(axis=1) * gain ** np.array([[1.0], [_SMOOTH], [_ROUGH]])
-    found = interval(lengths.T)
-    return Interval(found.estimate[:1], found.low[1:2], found.high[2:])
+    gain = interval(1 / np.interp(direct / bent, kept, chord_share(x)))
+    least = max(float(gain.low), 1.0)
+    return Interval(
+        straight.estimate * gain.estimate, straight.low * least**_SMOOTH, straight.high * gain.high**_ROUGH
+    )

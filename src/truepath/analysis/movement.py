@@ -1,5 +1,6 @@
 """An animal's metrics, whole and by window, and its speed along the track, from one stream of draws."""
 
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -7,7 +8,15 @@ import numpy as np
 
 from truepath.analysis.along import Along, speed_and_turning
 from truepath.analysis.curves import curved_distance
-from truepath.analysis.measures import Interval, Measure, Moments, check_measure_draws, draw_batches, estimate
+from truepath.analysis.measures import (
+    Interval,
+    Measure,
+    Moments,
+    check_measure_draws,
+    draw_batches,
+    estimate,
+    interval,
+)
 from truepath.analysis.metrics import DISPLACEMENTS, FRACTIONS, METRICS, Windows, pooled, window_metrics
 from truepath.analysis.resolution import Scales, mostly_unseen, speed_is_resolved, unresolved, usual_interval
 from truepath.analysis.windows import Window
@@ -46,7 +55,8 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     else:
         resolved, note = speed_is_resolved(track, first.points[:8], resolution, usual)
 
-    curved = _curved(fit, first, usual, seed)
+    few = first[: max(_CURVE_DRAWS, _POINTS_IN_ALL // len(grid.time))]
+    few = replace(few, points=few.points.copy(), speed=None)
     metrics = [_WindowMetrics(first, each) for each in ([None, window] if window else [None])]
     batches = chain(iter([first]), batches)
     del first
@@ -58,6 +68,7 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     whole, *windows = (
         each.columns(own, resolution, resolved) for each, own in zip(metrics, found, strict=True)
     )
+    curved = _curved(fit, few, Interval(*(each[0] for each in found[0])), usual, seed)
     with np.errstate(invalid="ignore"):
         speed = Interval(*np.array(curved) / whole["hours_covered"])
     whole |= curved.columns("curved_distance") | speed.columns("curved_speed")
@@ -67,12 +78,13 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     return Movement(whole, windows[0] if windows else {}, along, note)
 
 
-def _curved(fit: TrackFit, first: Paths, usual: float, seed: int) -> Interval:
-    """It is measured where the fixes pin the path, whatever the resolution."""
+def _curved(fit: TrackFit, few: Paths, distance: Interval, usual: float, seed: int) -> Interval:
+    """It is measured where the fixes pin the path. At another resolution, that takes draws of its own."""
     time = Grid.even(fit.track, usual).time
-    if not np.array_equal(time, first.elapsed) or len(first) < 2:
-        first = fit.paths(time, _CURVE_DRAWS, fit.track.generator(seed))
-    return curved_distance(first[: max(_CURVE_DRAWS, _POINTS_IN_ALL // len(time))])
+    if not np.array_equal(time, few.elapsed) or len(few) < 2:
+        few = fit.paths(time, _CURVE_DRAWS, fit.track.generator(seed))
+        distance = interval(few.steps.sum(axis=1, keepdims=True))
+    return curved_distance(few, distance)
 
 
 class _WindowMetrics:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ from truepath.tracks.paths import Grid, Paths
 
 MEASURE_DRAWS = 200
 
+Answer = TypeVar("Answer")
 PathFunction = Callable[[Paths], ArrayLike | Mapping[str, ArrayLike]]
 
 
@@ -146,6 +147,11 @@ class Study(ABC):
         """The user's columns that are constant for an animal, indexed by id, for all the `outcomes`."""
         return self.reading.traits_of([each.id for each in self.outcomes])
 
+    @property
+    def units(self) -> tuple[str, str]:
+        """Of length and of time."""
+        return next((each.length_unit, each.time_unit) for each in self.outcomes if each.status == "ok")
+
     def __iter__(self) -> Iterator[FittedAnimal]:
         return map(self.animal, self.ids)
 
@@ -157,6 +163,13 @@ class Study(ABC):
             if others:
                 animal = self.animal(name)
                 yield from ((animal, self.animal(other)) for other in others)
+
+    def once(self, question: "Callable[[Study], Answer]") -> Answer:
+        """The answer to a question that several outputs show."""
+        answers = vars(self).setdefault("_answers", {})
+        if question not in answers:
+            answers[question] = question(self)
+        return cast(Answer, answers[question])
 
     @abstractmethod
     def remark(self, sentence: str) -> None:

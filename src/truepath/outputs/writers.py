@@ -17,6 +17,7 @@ from truepath.outputs.tables import left_out
 
 
 def report(study: Study, path: Path) -> None:
+    from truepath.outputs.report.comparisons import comparisons
     from truepath.outputs.report.page import Contents, write_report
 
     checked = dict(study.parts("checks"))
@@ -33,14 +34,30 @@ def report(study: Study, path: Path) -> None:
         (each, checked.get(name, unchecked)) for name, each in study.parts("plot_data") if name in has_page
     )
     parameters = study.table("parameters")
-    write_report(Contents(animals, parameters, pages, study.settings, study.facts(), account, reasons), path)
+    contents = Contents(animals, parameters, pages, study.settings, study.facts(), account, reasons)
+    write_report(contents._replace(comparisons=comparisons(study)), path)
 
 
 def checks(study: Study, path: Path) -> None:
     from truepath.outputs.figures.checks import save_checks
 
-    first = next(each for each in study.outcomes if each.status == "ok")
-    save_checks(study.table("checks"), path, (first.length_unit, first.time_unit))
+    save_checks(study.table("checks"), path, study.units)
+
+
+def encounters(study: Study, path: Path) -> None:
+    from truepath.analysis.encounters import encounters_of
+    from truepath.outputs.figures.encounters import encounters
+    from truepath.outputs.figures.style import save_figure
+
+    save_figure(encounters(study.once(encounters_of)), path)
+
+
+def groups(study: Study, path: Path) -> None:
+    from truepath.analysis.groups import groups_of
+    from truepath.outputs.figures.groups import groups
+    from truepath.outputs.figures.style import save_figure
+
+    save_figure(groups(study.once(groups_of)), path)
 
 
 def geopackage(study: Study, path: Path) -> None:

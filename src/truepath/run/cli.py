@@ -139,6 +139,8 @@ def _parsing(option: Option) -> dict[str, Any]:
         case {"type": "integer" | "number" as kind}:
             within = click.IntRange if kind == "integer" else click.FloatRange
             return {"type": within(option.schema.get("minimum"), option.schema.get("maximum"))}
+        case {"items": _, "default": bare}:
+            return {"multiple": True, "is_flag": False, "flag_value": bare}
         case {"items": _}:
             return {"multiple": True}
     return {}

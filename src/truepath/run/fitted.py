@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.analysis.groups import groups_of
 from truepath.analysis.ranges.estimate import checked_levels
 from truepath.analysis.ranges.occurrence import pooled
 from truepath.analysis.study import MEASURE_DRAWS, PathFunction
@@ -29,6 +30,7 @@ from truepath.outputs.tables import assemble, profile_table
 from truepath.run.ranges import Ranges
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
+from truepath.tracks.lengths import Length
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -87,10 +89,7 @@ class Fit:
         Example:
             >>> fit.table("windows", window="1d")
         """
-        allowed = [key for key, option in OPTIONS.items() if option.stage != "fit" or key == "seed"]
-        for key in (key for key in options if key not in allowed):
-            raise InputError(f"{key!r} is not an option of a table. They are: {', '.join(allowed)}.")
-        return self._table(name, self._asking(**options))
+        return self._table(name, self._with_options(**options))
 
     def predict(
         self,
@@ -254,6 +253,93 @@ class Fit:
         """
         return self._ranges("occurrences", levels, window, seed, group)
 
+    def encounters(
+        self, within: Length, *, resolution: Duration | None = None, seed: int | None = None
+    ) -> pd.DataFrame:
+        """The time that each two animals spent near each other. It allows for their travelling together.
+
+        Args:
+            within: The distance, such as "200m", or a number of metres.
+            resolution: As in `metrics`. Bouts are counted in such steps, and time in thirds of them.
+            seed: For the draws.
+
+        Returns:
+            A row for each pair that was tracked at the same time: `id`, `other`, and `share`, `hours` and
+            `bouts` with their intervals.
+
+        Example:
+            >>> fit.encounters("5km")[["id", "other", "share", "share_low", "share_high"]]
+        """
+        return self.table("encounters", encounters=within, resolution=resolution, seed=seed)
+
+    def bouts(
+        self, within: Length, *, resolution: Duration | None = None, seed: int | None = None
+    ) -> pd.DataFrame:
+        """When and where each pair was together. The arguments are those of `encounters`.
+
+        Returns:
+            For each spell, `id`, `other`, `start`, `end`, `hours`, `chance`, `separation` and its place.
+
+        Example:
+            >>> fit.bouts("5km")
+        """
+        return self.table("bouts", encounters=within, resolution=resolution, seed=seed)
+
+    def plot_encounters(self, within: Length, **options: Any) -> "Figure":
+        """A matplotlib figure of the pairs that met most. The arguments are those of `encounters`.
+
+        Example:
+            >>> fit.plot_encounters("5km").savefig("encounters.pdf")
+        """
+        from truepath.analysis.encounters import encounters_of
+        from truepath.outputs.figures.encounters import encounters
+
+        return encounters(encounters_of(self._with_options(encounters=within, **options)))
+
+    def groups(self, by: str | Sequence[str] | None = None, **options: Any) -> pd.DataFrame:
+        """Each group's mean of every figure that an animal has, allowing for how unsure each animal's is.
+
+        Args:
+            by: One or more columns of `traits`, such as "sex". By default the whole study is one group.
+            **options: Those of `table`, which add their own figures: `ranges=True` adds the ranges' areas.
+
+        Returns:
+            `group`, `quantity`, the mean's `estimate`, `low` and `high`, the `between_sd` of the animals with
+            its interval, and the number of `animals`.
+
+        Example:
+            >>> fit.groups().query("quantity == 'speed'")
+        """
+        return self.table("groups", by=by, **options)
+
+    def contrasts(self, by: str | Sequence[str], **options: Any) -> pd.DataFrame:
+        """How each two groups differ. The arguments are those of `groups`.
+
+        Returns:
+            `group`, `other`, `quantity`, and the `difference` and `ratio` of their means, with intervals.
+
+        Example:
+            >>> fit.contrasts("sex")
+        """
+        return self.table("contrasts", by=by, **options)
+
+    def plot_groups(
+        self, by: str | Sequence[str] | None = None, quantities: Sequence[str] | None = None, **options: Any
+    ) -> "Figure":
+        """A matplotlib figure of the `groups`, beside their animals.
+
+        Args:
+            by, **options: As in `groups`.
+            quantities: Those to draw, a panel for each. By default, the chief ones.
+
+        Example:
+            >>> fit.plot_groups(quantities=["speed", "straightness"]).savefig("groups.pdf")
+        """
+        from truepath.outputs.figures.groups import groups
+
+        chosen = [quantities] if isinstance(quantities, str) else quantities
+        return groups(groups_of(self._with_options(by=by, **options)), chosen)
+
     def intervals(self, method: Intervals = "auto") -> pd.DataFrame:
         """`parameters`, with a chosen kind of interval.
 
@@ -344,12 +430,13 @@ class Fit:
         chosen = self._results.animal(str(animal))
         return one_animal(*plot_data(chosen))
 
-    def report(self, path: str | Path, tiles: str | None = None) -> None:
+    def report(self, path: str | Path, tiles: str | None = None, **options: Any) -> None:
         """Write one web page on every animal.
 
         Args:
             path: A name that ends in .html.
             tiles: The address of a server's map tiles. Without it, the page uses no network.
+            **options: Those of `table`. Some add a section, as `encounters="200m"` and `by="sex"` do.
 
         Example:
             >>> fit.report("report.html")
@@ -358,7 +445,7 @@ class Fit:
             raise InputError(
                 f"A report is a web page, so give it a name that ends in .html, not {path.name!r}."
             )
-        writers.report(self._asking(tiles=tiles), path)
+        writers.report(self._with_options(tiles=tiles, **options), path)
 
     def to_geodataframe(self, step: Duration | None = None, at: Any = None, layer: str = "points") -> Any:
         """`predict` as a GeoDataFrame. It needs the `geo` extra.
@@ -437,6 +524,12 @@ class Fit:
         if only or group is True:
             found = [pooled(part, "group") for part in (windows_of(found) if window else [found])]
         return Ranges(found, next(iter(self.tracks.values())).track.frame.names, window is not None)
+
+    def _with_options(self, **options: Any) -> Results:
+        allowed = [key for key, option in OPTIONS.items() if option.stage != "fit" or key == "seed"]
+        for key in (key for key in options if key not in allowed):
+            raise InputError(f"{key!r} is not an option of a table. They are: {', '.join(allowed)}.")
+        return self._asking(**options)
 
     def _asking(self, **changes: Any) -> Results:
         return self._results.asking(**{name: value for name, value in changes.items() if value is not None})

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 import pyarrow as pa
 
+from truepath.analysis.groups import membership
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
 from truepath.catalogue import Settings
@@ -28,6 +29,7 @@ from truepath.run.jobs import Job, method_for
 from truepath.sources import checksum
 from truepath.tracks import Animal, animals_of
 from truepath.tracks.clock import stamps_of
+from truepath.tracks.lengths import length_of
 
 if TYPE_CHECKING:
     from truepath.run.folder import Draft
@@ -112,6 +114,10 @@ class Plan:
             check_rasters(2 * len(jobs))
         if settings.ranges and "lon" not in self.fixes and "y" not in self.fixes:
             raise InputError("A range needs two coordinates, and these fixes have only x.")
+        if settings.encounters is not None:
+            length_of(settings.encounters)
+        if settings.by is not None:
+            membership(self.reading.traits_of([each.id for each in self.animals]), settings.by)
         if settings.out_crs is not None:
             check_projection(settings.out_crs, "lon" in self.fixes)
         if "movehmm" in settings.export:

@@ -12,6 +12,7 @@ from truepath.run.results import Results
 from truepath.wording import some_of
 
 _MOST_LISTED, _MOST_NAMED = 10, 3
+_CURVED = " Curved speed adds the bends that the fixes imply, but no quicker zigzags."
 _MORE = "Ranges are 95% intervals. See .animals, .parameters, .predict(), .plot() and .report(path)."
 
 
@@ -73,7 +74,7 @@ def _headline(results: Results) -> str:
 
 def _steps(results: Results, shown: pd.DataFrame) -> str:
     step = duration(shown["resolution"].iloc[0], results.results[results.ids[0]].time_unit)
-    curves = " Curved speed allows for the turns within them." * bool(shown["curved_speed"].notna().any())
+    curves = _CURVED * bool(shown["curved_speed"].notna().any())
     return f"Distance and speed are in straight steps of {step}.{curves}"
 
 

@@ -112,6 +112,7 @@ class Methods(NamedTuple):
             [self._data()],
             [self._model(), self._errors(), self._estimation()],
             [self._gaps(), self._metrics()],
+            [self._encounters(), self._groups()],
         ]
         joined = (" ".join(sentence for matter in each for sentence in matter) for each in matters)
         return [paragraph for paragraph in joined if paragraph]
@@ -198,8 +199,28 @@ class Methods(NamedTuple):
             f"Distance, speed and turning were measured in steps of {steps} on paths drawn from the "
             "posterior (as in Noonan et al. 2019), and are given as means with 95% intervals."
         )
+        if fitted["curved_speed"].notna().any():
+            yield (
+                "Where the fixes resolved velocity, distance along the curved path was extrapolated from the "
+                "distances at the interval between fixes and at twice that interval."
+            )
         if blank:
-            yield f"They are not given for {counted(blank, 'animal')} whose fixes were too sparse."
+            yield f"No distance is given for {counted(blank, 'animal')} whose fixes were too sparse."
+
+    def _encounters(self) -> Iterator[str]:
+        if self.settings.encounters is not None:
+            yield (
+                "The time that two animals spent near each other was measured on posterior draws of their "
+                "separation, modelled as switching between independent movement and Ornstein-Uhlenbeck "
+                "processes about a shared path."
+            )
+
+    def _groups(self) -> Iterator[str]:
+        if self.settings.by is not None:
+            yield (
+                "Means over animals came from a Bayesian random-effects model, which allowed for the "
+                "uncertainty of each animal's estimate."
+            )
 
     def _rows_of(self, parameter: str) -> pd.DataFrame:
         return self.parameters[self.parameters["parameter"] == parameter]

@@ -1,0 +1,241 @@
+"""The time that each two animals spent within a distance of each other, and its bouts.
+
+proximity.py finds when a pair may have been near. At those times the pair's separation is drawn from the
+model in models/separation.py, and each draw is measured. Other pairs, and other times, cost nothing.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
+
+from truepath.analysis.measures import Interval, Ranks, draw_batches
+from truepath.analysis.proximity import (
+    TICKS_A_STEP,
+    Near,
+    clock_offset,
+    near_pairs,
+    shared_clock,
+    time_in_common,
+)
+from truepath.analysis.study import FittedAnimal, Study
+from truepath.arrays import Columns, Flags, Floats, Integers, Points
+from truepath.errors import InputError
+from truepath.models.separation import Sightings, separations
+from truepath.tracks import Track
+from truepath.tracks.clock import Clock, Stamps, column_of
+from truepath.tracks.lengths import length_of
+from truepath.tracks.measurements import nearest
+
+DRAWS = 100
+
+# The animals' draws are kept for their next pairs, up to this many points in all.
+_POINTS_KEPT = 50_000_000
+# The pair's model also sees this many fixes of each animal on either side of the times when they may be near.
+_CONTEXT = 4
+# With fewer fixes of either animal, nothing can be learnt of a bond.
+_FEWEST_FIXES = 3
+# Errors that are more alike than this from fix to fix count as this much alike.
+_MOST_ALIKE = 0.9
+_MEASURES = ("share", "hours", "bouts")
+
+
+class Encounters(NamedTuple):
+    pairs: pd.DataFrame
+    bouts: pd.DataFrame
+    within: str  # the distance, in words
+    tracked: dict[str, Stamps]  # (2, segments) for each animal
+
+    def closest(self, most: int) -> pd.DataFrame:
+        """Of the pairs that met, those with the largest shares."""
+        return self.pairs[self.pairs["share"] > 0].nlargest(most, "share")
+
+
+def all_encounters(study: Study) -> pd.DataFrame:
+    return study.once(encounters_of).pairs
+
+
+def all_bouts(study: Study) -> pd.DataFrame:
+    return study.once(encounters_of).bouts
+
+
+def encounters_of(study: Study) -> Encounters:
+    if study.settings.encounters is None:
+        raise InputError('Encounters need a distance, such as encounters="200m".')
+    distance, tick = length_of(study.settings.encounters), study.scales.resolution / TICKS_A_STEP
+    found = dict(study.parts("whereabouts"))
+    ids, animals = list(found), list(found.values())
+    tracked = time_in_common(animals) if animals else np.zeros((0, 0))
+    ones, others = np.nonzero(np.triu(tracked, 1))
+    if not len(ones):
+        study.remark("No two animals were tracked at the same time, so there are no encounters.")
+
+    @lru_cache(max(_POINTS_KEPT // (DRAWS * max((len(each.ticks) for each in animals), default=1)), 2))
+    def drawn(number: int) -> _Drawn:
+        return _Drawn.of(study.animal(ids[number]), animals[number].ticks)
+
+    measured, bouts = np.zeros((len(ones), 3, len(_MEASURES))), []
+    places = ones * len(ids) + others
+    for near in near_pairs(animals, distance) if len(ones) else ():
+        if hours := tracked[near.first, near.second]:
+            pair = _Pair.of(drawn(near.first), drawn(near.second), near, study.settings.seed)
+            within = pair.apart <= distance
+            share = within.sum(axis=1) / near.common
+            (ranks := Ranks()).add(np.column_stack([share, share * hours, _count_bouts(pair.ticks, within)]))
+            measured[np.searchsorted(places, near.first * len(ids) + near.second)] = ranks.interval()
+            bouts.append(pd.DataFrame(pair.bouts(within, tick)))
+
+    names = pd.array(ids, dtype="str")
+    columns: dict[str, Any] = {"id": names.take(ones), "other": names.take(others)}
+    for name, values in zip(_MEASURES, measured.T, strict=True):
+        columns |= Interval(*values).columns(name)
+    stated = {
+        "hours_tracked": tracked[ones, others],
+        "within": distance,
+        "resolution": study.scales.resolution,
+    }
+    axes = [name for name in ("lon", "lat", "x", "y") if name in study.fixes]
+    none = pd.DataFrame(columns=["id", "other", "start", "end", "hours", "chance", "separation", *axes])
+    listed = pd.concat([each for each in bouts if len(each)] or [none], ignore_index=True)
+    clock = shared_clock(study.animal(ids[0]).track) if ids else Clock()
+    spans = {name: clock.stamps(each.segments) for name, each in found.items()}
+    words = f"{distance:,g}{' m' * (study.units[0] == 'm')}"
+    return Encounters(pd.DataFrame(columns | stated), listed, words, spans)
+
+
+class _Drawn(NamedTuple):
+    """What a pair needs of one animal's own posterior. Times are in steps, on the shared clock."""
+
+    track: Track
+    resolution: float
+    ticks: Integers
+    centre: Floats  # (2, ticks): the mean of the draws, east and north
+    strays: NDArray[np.complex64]  # (draws, ticks): each draw less that mean, to the local east and north
+    pace: Floats  # at each tick, the variance of a step on each axis
+    fix_time: Floats
+    fix_centre: Floats
+    fix_variance: Floats
+
+    @classmethod
+    def of(cls, animal: FittedAnimal, ticks: Integers) -> Self:
+        track, resolution, offset = animal.track, animal.scales.resolution, clock_offset(animal.track)
+        fixes, size = np.unique(track.time), len(ticks)
+        time, rows = np.unique(
+            np.append(ticks * resolution / TICKS_A_STEP - offset, fixes), return_inverse=True
+        )
+        batches = draw_batches(animal.fit, time, DRAWS, animal.settings.seed)
+        points = np.concatenate([paths.points for paths in batches])
+        mean = points.mean(axis=0)
+        east, north, turn = track.frame.from_plane(time, mean)
+        centre = np.array([east, north])
+        pace = _pace(points[: DRAWS // 4, rows[:size]], ticks)
+        points -= mean
+        strays = (points[:, rows[:size]] / turn[rows[:size]]).astype(np.complex64)
+        at_fixes = (
+            (fixes + offset) / resolution,
+            centre[:, rows[size:]],
+            _as_independent(points[:, rows[size:]]),
+        )
+        return cls(track, resolution, ticks, centre[:, rows[:size]], strays, pace, *at_fixes)
+
+    def on_plane(self, steps: Floats, centre: Floats) -> tuple[Points, Points]:
+        """Any animal's places on this one's plane, which is true near it."""
+        return self.track.frame.to_plane(steps * self.resolution - clock_offset(self.track), *centre)
+
+    def fixes_near(self, steps: Floats) -> Integers:
+        beside = np.unique(np.searchsorted(self.fix_time, steps))[:, None] + np.arange(-_CONTEXT, _CONTEXT)
+        return np.unique(beside.clip(0, len(self.fix_time) - 1))
+
+
+def _pace(points: Points, ticks: Integers) -> Floats:
+    whole = np.flatnonzero(ticks[TICKS_A_STEP:] - ticks[:-TICKS_A_STEP] == TICKS_A_STEP)
+    if not len(whole):
+        return np.zeros(len(ticks))
+    squares = np.mean(np.abs(points[:, whole + TICKS_A_STEP] - points[:, whole]) ** 2, axis=0) / 2
+    smooth = uniform_filter1d(squares, TICKS_A_STEP).clip(min=1e-6 * squares.mean())
+    return np.asarray(np.interp(ticks, ticks[whole] + TICKS_A_STEP / 2, smooth))
+
+
+def _as_independent(errors: Points) -> Floats:
+    """For each time, the variance of independent errors that would say as much as these correlated ones."""
+    variance = np.mean(errors.real**2 + errors.imag**2, axis=0) / 2
+    shared = np.mean((errors[:, 1:] * errors[:, :-1].conj()).real, axis=0) / 2
+    alike = np.pad(shared / np.sqrt(variance[1:] * variance[:-1]).clip(min=1e-300), 1, "edge")
+    alike = ((alike[1:] + alike[:-1]) / 2).clip(0, _MOST_ALIKE)
+    return np.asarray(variance * (1 + alike) / (1 - alike))
+
+
+class _Pair(NamedTuple):
+    one: _Drawn
+    other: _Drawn
+    ticks: Integers  # at which they may be near
+    middle: Points  # on the first one's plane
+    apart: Floats  # (draws, ticks)
+
+    @classmethod
+    def of(cls, one: _Drawn, other: _Drawn, near: Near, seed: int) -> Self:
+        ticks = one.ticks[near.rows[0]]
+        steps, own = ticks / TICKS_A_STEP, []
+        for each, rows in zip((one, other), near.rows, strict=True):
+            centre, turn = one.on_plane(steps, each.centre[:, rows])
+            own.append(centre + turn * each.strays[:, rows])
+        drawn = own[0] - own[1]
+        if seen := _sightings(one, other, steps):
+            seeds = [each.track.generator(seed).integers(2**32) for each in (one, other)]
+            drawn = np.array(list(separations(seen, steps, drawn, np.random.default_rng(seeds))))
+        return cls(one, other, ticks, (own[0].mean(axis=0) + own[1].mean(axis=0)) / 2, np.abs(drawn))
+
+    def bouts(self, within: Flags, tick: float) -> Columns:
+        """Spells in which they were more likely near than not. A break of under one step does not end one."""
+        track, chance = self.one.track, within.mean(axis=0)
+        likely = np.flatnonzero(chance >= 0.5)
+        firsts = np.flatnonzero(np.diff(self.ticks[likely], prepend=-np.inf) > TICKS_A_STEP)
+        counts = np.diff(firsts, append=len(likely))
+        first, last, middle = likely[firsts], likely[firsts + counts - 1], likely[firsts + counts // 2]
+        ends = shared_clock(track).stamps((self.ticks[[first, last]] + np.array([[-0.5], [0.5]])) * tick)
+        if track.clock.calendar:
+            ends = (ends + np.timedelta64(500, "us")).astype("M8[ms]").astype(ends.dtype)
+        place = track.frame.from_plane(self.ticks[middle] * tick - clock_offset(track), self.middle[middle])
+        return {
+            "id": np.full(len(first), track.id),
+            "other": np.full(len(first), self.other.track.id),
+            "start": column_of(ends[0]),
+            "end": column_of(ends[1]),
+            "hours": (self.ticks[last] + 1 - self.ticks[first]) * tick,
+            "chance": np.add.reduceat(chance[likely], firsts) / counts,
+            "separation": np.add.reduceat(np.median(self.apart[:, likely], axis=0), firsts) / counts,
+            **dict(zip(track.frame.names, place, strict=False)),
+        }
+
+
+def _sightings(one: _Drawn, other: _Drawn, steps: Floats) -> Sightings | None:
+    """Both animals' fixes around these times, as their own posteriors have corrected them."""
+    parts = []
+    for each, side in ((one, 0.5), (other, -0.5)):
+        rows = each.fixes_near(steps)
+        if len(rows) < _FEWEST_FIXES or not each.pace.all():
+            return None
+        time = each.fix_time[rows]
+        position, _ = one.on_plane(time, each.fix_centre[:, rows])
+        parts.append((time, position, each.fix_variance[rows], np.full(len(rows), side)))
+    # In a long silence of both, they may part and meet again.
+    fixes, whole = np.union1d(parts[0][0], parts[1][0]), steps[steps % 1 == 0]
+    silent = whole[np.abs(fixes[nearest(fixes, whole)] - whole) > 1.5]
+    parts.append((silent, np.zeros(len(silent), complex), np.zeros(len(silent)), np.zeros(len(silent))))
+    time, position, variance, sides = map(np.concatenate, zip(*parts, strict=True))
+    order = np.argsort(time, kind="stable")
+    time = time[order]
+    # The pace over the interval that leads to each sighting.
+    middles = TICKS_A_STEP * (time - np.diff(time, prepend=time[0]) / 2)
+    pace = (np.interp(middles, one.ticks, one.pace) + np.interp(middles, other.ticks, other.pace)) / 2
+    return Sightings(time, position[order], np.maximum(variance[order], 1e-8 * pace), sides[order], pace)
+
+
+def _count_bouts(ticks: Integers, within: Flags) -> Integers:
+    """For each draw, the unbroken spells that show at whole steps."""
+    whole = ticks % TICKS_A_STEP == 0
+    near, follows = within[:, whole], np.diff(ticks[whole]) == TICKS_A_STEP
+    return np.asarray(near.sum(axis=1) - (near[:, 1:] & near[:, :-1] & follows).sum(axis=1))
