@@ -1,9 +1,11 @@
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from made_up import gps_track
 
 import truepath as tp
 from benchmarks.metrics import switching_animal
+from truepath.run import comparing
 from truepath.run.cli import main
 
 
@@ -38,3 +40,11 @@ def test_profile_intervals_are_refused_for_a_model_that_has_none(tmp_path):
     assert (result.exit_code, "Profiles need" in result.output) == (2, True)
     with pytest.raises(tp.InputError, match="Profiles need"):
         tp.fit(file).intervals("profile")
+
+
+def test_a_comparison_does_not_fit_the_runs_own_model_again(monkeypatch):
+    fit, fitted, real = tp.fit(gps_track(), "ctcrw"), [], comparing.fit_animal
+    monkeypatch.setattr(comparing, "MODEL_NAMES", ("ctcrw", "irw"))
+    monkeypatch.setattr(comparing, "fit_animal", lambda *given: fitted.append(given[1].model) or real(*given))
+    assert sorted(fit.table("comparison")["model"]) == ["ctcrw", "irw"]
+    assert fitted == ["irw"]
