@@ -149,6 +149,7 @@ class Settings:
     priors: Any = None
     sampling: Any = None
     speed: bool = True
+    states: bool = True
     metric_draws: int | None = None
     levels: tuple[float, ...] = LEVELS
 
@@ -257,6 +258,7 @@ class File(NamedTuple):
 OUTPUTS: list[Table | ExtraColumns | File] = [
     Table("positions", always, "truepath.outputs.tables:positions", "truepath.outputs.tables:all_positions"),
     ExtraColumns("positions", lambda s: s.speed, "truepath.outputs.tables:speed_and_persistence"),
+    ExtraColumns("positions", lambda s: s.states, "truepath.outputs.tables:behaviour"),
     Table("parameters", always, "truepath.outputs.tables:parameters"),
     Table("animals", always, "truepath.outputs.tables:messages", "truepath.outputs.tables:all_animals"),
     ExtraColumns("animals", always, "truepath.outputs.tables:metrics"),

@@ -20,7 +20,7 @@ def test_the_command_line_gives_the_librarys_metrics_checks_and_profile_interval
     expected = {
         "animals": fit.metrics(resolution="2h"),
         "windows": fit.metrics("1d", resolution="2h"),
-        "positions": fit.predict("3h", speed=True, resolution="2h"),
+        "positions": fit.predict("3h", speed=True, states=True, resolution="2h"),
         "parameters": fit.intervals("profile"),
         "residuals": fit.residuals(),
         "checks": fit.checks(),

@@ -20,7 +20,7 @@ def test_the_tables_are_those_of_the_library(run_fit):
     printed = run_fit(fixes, "--step", "3h", "--draws", "4", "--seed", "7")
     fit = tp.fit("in.csv", seed=7)
     for name, expected in {
-        "positions": fit.predict("3h", speed=True, seed=7),
+        "positions": fit.predict("3h", speed=True, states=True, seed=7),
         "draws": fit.draw(4, "3h", seed=7),
         "parameters": fit.parameters,
         "animals": fit.animals.replace({"message": {"": np.nan}}),

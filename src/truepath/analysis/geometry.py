@@ -21,6 +21,18 @@ def path_length(paths: Polylines) -> Floats:
     return np.asarray(step_lengths(paths).sum(axis=-1))
 
 
+def stride(steps: Floats) -> float:
+    """A usual step on the move: half of the distance is covered in longer ones. The longest 1% are capped."""
+    ordered = np.sort(steps, axis=None)
+    covered = np.minimum(ordered, ordered[int(0.99 * (len(ordered) - 1))]).cumsum()
+    return float(ordered[np.searchsorted(covered, covered[-1] / 2)])
+
+
+def position_doubt(draws: Polylines) -> Floats:
+    """At each time, the root-mean-square distance of the draws from their mean."""
+    return np.asarray(draws.std(axis=0, ddof=int(len(draws) > 1)))
+
+
 def turning_angles(paths: Polylines) -> Floats:
     """The n − 2 turns in radians, anticlockwise, from −π to π. A turn beside a step of no length is NaN."""
     turns = _turns(paths)

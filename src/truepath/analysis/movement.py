@@ -1,4 +1,4 @@
-"""An animal's metrics, whole and by window, and its speed along the track, from one stream of draws."""
+"""An animal's metrics, whole and by window, and its speed and behaviour, all from one stream of draws."""
 
 from dataclasses import replace
 from itertools import chain
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truepath.analysis.along import Along, speed_and_turning
+from truepath.analysis.behaviour import SHARES, Behaviour, Decoder, time_in_states
 from truepath.analysis.curves import curved_distance
 from truepath.analysis.measures import (
     Interval,
@@ -35,6 +36,7 @@ class Movement(NamedTuple):
     whole: Columns  # one row
     windows: Columns  # empty unless asked for
     along: Along
+    behaviour: Behaviour
     note: str  # on how well the fixes resolve speed, if anything needs saying
 
 
@@ -57,7 +59,8 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
 
     few = first[: max(_CURVE_DRAWS, _POINTS_IN_ALL // len(grid.time))]
     few = replace(few, points=few.points.copy(), speed=None)
-    metrics = [_WindowMetrics(first, each) for each in ([None, window] if window else [None])]
+    decoder = Decoder(first, seed)
+    metrics = [_WindowMetrics(first, each, decoder) for each in ([None, window] if window else [None])]
     batches = chain(iter([first]), batches)
     del first
     local, *found = estimate(
@@ -75,7 +78,7 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     along = Along.of(grid, local, resolution)
     if not resolved:
         along.values[:] = np.nan
-    return Movement(whole, windows[0] if windows else {}, along, note)
+    return Movement(whole, windows[0] if windows else {}, along, decoder.behaviour(), note)
 
 
 def _curved(fit: TrackFit, few: Paths, distance: Interval, usual: float, seed: int) -> Interval:
@@ -88,10 +91,10 @@ def _curved(fit: TrackFit, few: Paths, distance: Interval, usual: float, seed: i
 
 
 class _WindowMetrics:
-    """The measure of `METRICS` over each window, or with no window over the whole track."""
+    """The measure of `METRICS` and `SHARES` over each window, or with no window over the whole track."""
 
-    def __init__(self, reference: Paths, window: Window | None) -> None:
-        track, grid = reference.track, reference.grid
+    def __init__(self, reference: Paths, window: Window | None, decoder: Decoder) -> None:
+        track, grid, self.decoder = reference.track, reference.grid, decoder
         self.labels: Columns = {}
         self.pools: Integers | None = None
         first, last = np.array([[0], [len(grid.time) - 1]])
@@ -105,15 +108,20 @@ class _WindowMetrics:
         self.raw = _of_raw_fixes(track, grid.time[first], grid.time[last], self.pools)
 
     def __call__(self, paths: Paths) -> Floats:
-        return window_metrics(paths.points, self.windows, self.covered, self.pools)
+        hours = time_in_states(self.decoder.states(paths), paths.grid, self.windows.first)
+        with np.errstate(invalid="ignore"):
+            shares = pooled(hours, self.pools) / pooled(self.covered, self.pools)
+        return np.hstack([window_metrics(paths.points, self.windows, self.covered, self.pools), shares])
 
     def columns(self, found: Interval, resolution: float, resolved: bool) -> Columns:
         columns = dict(self.labels)
-        for name, *summary, raw in zip(METRICS, *found, self.raw, strict=True):
+        for name, *summary, raw in zip(METRICS, *found, self.raw, strict=False):
             values = np.minimum(summary, 1.0 if name in FRACTIONS else np.inf)
             if not resolved and name not in DISPLACEMENTS:
                 values[:] = np.nan
             columns |= Interval(*values).columns(name) | {f"{name}_raw": raw}
+        for row, name in enumerate(SHARES, len(METRICS)):
+            columns |= Interval(*np.minimum([each[row] for each in found], 1.0)).columns(name)
         covered = pooled(self.covered, self.pools)
         return columns | {"resolution": np.full(len(covered), resolution), "hours_covered": covered}
 

@@ -84,6 +84,10 @@ def speed_and_persistence(animal: FittedAnimal) -> Columns:
     return animal.movement.along.at(animal.track, animal.times) | {"resolution": resolution}
 
 
+def behaviour(animal: FittedAnimal) -> Columns:
+    return animal.movement.behaviour.at(animal.track, animal.times)
+
+
 def draws(animal: FittedAnimal) -> Iterator[Columns]:
     """In long form, in parts that hold whole paths."""
     stamps, settings, done = animal.times, animal.settings, 0

@@ -97,6 +97,7 @@ class Fit:
         at: Any = None,
         *,
         speed: bool = False,
+        states: bool = False,
         resolution: Duration | None = None,
         seed: int | None = None,
         out_crs: Any = None,
@@ -107,6 +108,7 @@ class Fit:
             step: Give them on a grid of round times, this far apart.
             at: Or at the times of this table, file or list. With no `id` column, it asks for every animal.
             speed: Add `speed` and `persistence`, with their intervals.
+            states: Add the likeliest `state`, and its chances `p_rest`, `p_search` and `p_travel`.
             resolution: The length of the steps in which those are measured, as in `metrics`.
             seed: For the draws behind them.
             out_crs: Add `x` and `y` in this projection, such as "EPSG:32633".
@@ -119,7 +121,7 @@ class Fit:
         """
         speed = speed or resolution is not None
         results = self._asking(
-            step=step, at=at, speed=speed, resolution=resolution, seed=seed, out_crs=out_crs
+            step=step, at=at, speed=speed, states=states, resolution=resolution, seed=seed, out_crs=out_crs
         )
         return self._table("positions", results, explain_speed=speed)
 
@@ -171,6 +173,7 @@ class Fit:
 
         Returns:
             For each metric X, its mean, X_low and X_high, and X_raw for straight lines from fix to fix.
+            `share_rest`, `share_search` and `share_travel` are the time budget, with their intervals.
 
         Example:
             >>> fit.metrics("1d")[["id", "start", "distance", "distance_low", "distance_high"]]
