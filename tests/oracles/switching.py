@@ -30,7 +30,7 @@ def state_covariance(track, law, spans, levels):
     """Of the states at the first knot and at the end of each span, stacked, on both axes."""
     home = law.steps[-1, 0, -3, 0]
     first = np.diag([1.0, 0.0, home, 1.0]) + track.leaps[0] * np.outer([0, 1, 1, 0], [0, 1, 1, 0])
-    steps = [step(law.motions[level, :, 0], span) for level, span in zip(levels, spans, strict=True)]
+    steps = [step(law.motions[0, level, :, 0], span) for level, span in zip(levels, spans, strict=True)]
     links = np.zeros((4 * len(spans) + 4,) * 2)
     links[4:, :-4] = block_diag(*(F for F, _ in steps))
     spread = np.linalg.inv(np.eye(len(links)) - links)
@@ -56,7 +56,7 @@ def log_normal(values, covariance):
 
 def log_levels(track, law, levels):
     """The prior chance of the level at the first knot and on each span."""
-    count = len(law.motions)
+    count = law.motions.shape[1]
     odds = np.exp(track.cues @ law.responses[:, 0].reshape(count, -1).T)
     tilted = law.switches[track.switch_at, :, 0].reshape(-1, count, count) * odds[:, None]
     chances = tilted / tilted.sum(axis=2, keepdims=True)
@@ -73,7 +73,7 @@ def log_parts(track, law, parts):
 
 def every_history(track, law, spans):
     """Each history's levels and parts, and its joint log density with the fixes."""
-    points, count = np.flatnonzero(track.fix_at >= 0), len(law.motions)
+    points, count = np.flatnonzero(track.fix_at >= 0), law.motions.shape[1]
     parts = np.array(list(product(range(track.parts.shape[1] + 1), repeat=len(points))))
     priors = np.array([log_parts(track, law, each) for each in parts])
     parts, priors = parts[np.isfinite(priors)], priors[np.isfinite(priors)]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.kalman.tracing import Symbol, Traced, exp, maximum, sqrt, where
+from truepath.kalman.tracing import Symbol, Traced, maximum, sqrt, where
 
 _TINY = 1e-200
 # No error is smaller than this share of the variance before it, or an update would lose every digit.
@@ -20,7 +20,8 @@ def stored_size(states: int) -> int:
 
 
 class Innovation(NamedTuple):
-    density: Traced  # without its 2π
+    square: Traced  # the squared Mahalanobis distance
+    peak: Traced  # the density at a distance of zero, without its 2π
     precision: Traced
     gradient: Traced  # of the log density, with respect to the mean
 
@@ -56,7 +57,7 @@ class Gaussian(NamedTuple):
         per = 1 / maximum(first * second - both * both, variances[0] * variances[1])
         precision, surprise = np.array([[second, -both], [-both, first]]) * per, value - self.mean
         gradient = precision @ surprise
-        return Innovation(sqrt(per) * exp(-0.5 * maximum(gradient @ surprise, 0.0)), precision, gradient)
+        return Innovation(maximum(gradient @ surprise, 0.0), sqrt(per), precision, gradient)
 
     def update(self, rows: Traced, gradient: Traced, curvature: Traced) -> Self:
         """Given a measurement of rows · state, from the derivatives of its log density (Masreliez 1975)."""
@@ -179,7 +180,8 @@ def _triangularised(table: Traced) -> Traced:
         length = sqrt(normal @ normal + _TINY)
         length = where(pivot < 0.0, -length, length) if isinstance(pivot, Symbol) else length
         normal[0] = pivot + length
-        rest = table[rows, j + 1 :]
-        table[rows, j + 1 :] = rest - np.outer(normal, (normal @ rest) * (1 / (length * normal[0])))
+        # Half the normal's squared length, exactly, so that even a column of zeros loses nothing.
+        rest, half = table[rows, j + 1 :], length * normal[0] - _TINY / 2
+        table[rows, j + 1 :] = rest - np.outer(normal, (normal @ rest) * (1 / half))
         table[j, j], table[below, j] = -length, 0.0
     return table

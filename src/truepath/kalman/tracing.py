@@ -87,8 +87,8 @@ def sqrt(x: Symbol) -> Traced:
 
 
 def exp(x: Symbol) -> Traced:
-    """To 1 part in 10⁸, for x within ±230: a power of two times a Taylor series for the rest."""
-    x, builder = minimum(maximum(x, -230.0), 230.0), x.builder
+    """To 1 part in 10⁸, for x within ±260: a power of two times a Taylor series for the rest."""
+    x, builder = minimum(maximum(x, -260.0), 260.0), x.builder
     power = Symbol(builder, call_intrinsic("floor", builder, (x * (1 / math.log(2)) + 0.5).value))
     rest, series = x - power * math.log(2), 0.0
     for order in range(7, -1, -1):

@@ -10,20 +10,19 @@ from scipy.special import logsumexp, softmax
 from truepath.kalman.tracing import lane_array
 from truepath.models.adaptive.histories import draw_histories
 from truepath.models.adaptive.mixture_filter import Beliefs, Scratch, filter_mixture
-from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.places import known_places
 from truepath.models.adaptive.state import LEVELS
 
 
 @cache
 def three_fixes(kind):
-    model = tiny.model_of(kind, [0, 1, 1.7], [0, 400 + 160j, 1500 - 900j])
+    model = tiny.model_of(kind, [0, 1, 1.7], [0, 900 + 400j, 1500 - 300j])
     return model, *switching.every_history(*tiny.tables(model))
 
 
 @pytest.mark.parametrize("kind", tiny.KINDS)
 def test_with_one_kind_of_level_and_of_error_the_filter_is_exact(kind):
-    model = AdaptiveModel.of(tiny.wandering(kind, 25))
+    model = tiny.model_for(tiny.wandering(kind, 25))
     track, law, spans = tiny.tables(model)
     last, track = (
         track.parts.shape[1] - 1,
@@ -33,11 +32,11 @@ def test_with_one_kind_of_level_and_of_error_the_filter_is_exact(kind):
     law.mixing[:, :, 1], law.mixing[:, last] = 0.0, [[4.0], [1.0]]
     covariance = switching.state_covariance(track, law, spans, np.full(len(spans), LEVELS - 1))
     rows, values, noise = switching.measurements(
-        track, law, model.fix_knots, np.full(25, last), len(covariance)
+        track, law, model.knots.of_fix, np.full(25, last), len(covariance)
     )
     found = lane_array(25, 1)
     filter_mixture(
-        track, law, 0, len(model.knots), Beliefs.new(LEVELS), Beliefs.new(1, LEVELS), found, Scratch.new()
+        track, law, 0, len(track.fix_at), Beliefs.new(LEVELS), Beliefs.new(1, LEVELS), found, Scratch.new()
     )
     expected = switching.log_normal(values, rows @ covariance @ rows.T + np.diag(noise))
     assert np.log(found[:, 0, 0]).sum() == pytest.approx(expected, abs=0.005)
@@ -53,7 +52,7 @@ def test_the_likelihood_is_near_the_sum_over_every_history(kind):
 def test_histories_are_drawn_with_their_posterior_chances(kind):
     model, levels, parts, logs = three_fixes(kind)
     (track, law, _), rng = tiny.tables(model), np.random.default_rng(0)
-    nowhere = known_places(model.sightings, model.knots, model.interval, 1.0).none()
+    nowhere = known_places(model.sightings, model.knots.time, model.interval, 1.0).none()
     drawn = [draw_histories(track, law, lane_array(LEVELS), nowhere, rng) for _ in range(250)]
     chances = softmax(logs)
     for found, every, weights in (

@@ -19,17 +19,17 @@ def levels():
 @pytest.mark.parametrize("span", [1e-5, 0.03, 1.0, 7.0, 5000.0])
 def test_steps_match_the_matrix_exponential(levels, span):
     steps = lane_array(2, LEVELS, STEP_SIZE)
-    tabulate_steps(in_lanes(levels.motions), np.array([span]), lane_array(1), steps)
+    tabulate_steps(in_lanes(levels.motions), np.array([span]), np.array([0]), lane_array(1), steps)
     for lane, level in np.ndindex(8, LEVELS):
         transition, noise = (each.astype(float) for each in Step.unpack(steps[0, level, :, lane]))
-        F, Q = switching.step(levels.motions[lane, level], span)
+        F, Q = switching.step(levels.motions[lane, 0, level], span)
         np.testing.assert_allclose(transition, F, rtol=1e-4, atol=1e-6 * np.abs(F).max())
         scale = np.sqrt(np.outer(np.diag(Q), np.diag(Q)))
         np.testing.assert_allclose(noise / scale, Q / scale, atol=1e-3)
 
 
 def test_with_no_pull_a_levels_step_is_the_sd_of_one_intervals_move(levels):
-    for size, motion in zip(levels.step[0], levels.motions[0].copy(), strict=True):
+    for size, motion in zip(levels.step[0], levels.motions[0, 0].copy(), strict=True):
         pull, motion[[PULL, FOLLOW]] = motion[PULL], 0.0
         F, Q = switching.step(motion, 1.0)
         assert (Q[1, 1] + F[1, 3] ** 2) / (1 + pull) == pytest.approx(size**2)

@@ -13,8 +13,11 @@ from truepath.models.adaptive.posterior import Posterior
 
 
 def one_history(kind):
-    """A posterior whose lanes all hold the same history, with no known places."""
-    model = AdaptiveModel.of(tiny.wandering(kind, 12))
+    """A posterior whose lanes all hold the same history, with no known places.
+
+    The GPS fixes are days apart, so that their slow error is forgotten to the last digit.
+    """
+    model = AdaptiveModel.of(tiny.wandering(kind, 12, hours=48 if kind == "gps" else 1))
     posterior = Posterior.given(model, np.tile(model.prior.mean, (8, 1)), np.random.default_rng(0))
     for choices in posterior.histories[0]:
         choices[:] = choices[:, :1]
@@ -22,19 +25,19 @@ def one_history(kind):
     return model, posterior
 
 
-@pytest.mark.parametrize("kind", tiny.KINDS)
+@pytest.mark.parametrize("kind", [*tiny.KINDS, "gps"])
 def test_the_smoother_and_the_draws_match_the_dense_gaussian(kind):
     model, posterior = one_history(kind)
     (track, law, _), (levels, parts, _) = tiny.tables(model), posterior.histories[0]
-    between = np.linspace(model.knots[0], model.knots[-1], 9)[1:-1]
-    times = np.union1d(model.knots, between)
-    own = levels[np.searchsorted(model.knots, times[1:]), 0]
+    between = np.linspace(model.knots.time[0], model.knots.time[-1], 9)[1:-1]
+    times = np.union1d(model.knots.time, between)
+    own = levels[np.searchsorted(model.knots.time, times[1:]), 0]
     covariance = switching.state_covariance(track, law, np.diff(times) / model.interval, own)
     points = np.searchsorted(times, model.errors.stated.time)
     rows, values, noise = switching.measurements(track, law, points, parts[:, 0], len(covariance))
     gain = np.linalg.solve(rows @ covariance @ rows.T + np.diag(noise), rows @ covariance).T
     mean, covariance = (gain @ values).reshape(-1, 8), covariance - gain @ rows @ covariance
-    eastings = covariance[2::8, 2::8] + model.errors.lasting**2
+    eastings = covariance[2::8, 2::8] + model.errors.slow.lasting**2
 
     position, spread, _ = posterior.locate(times)
     sd = np.sqrt(np.diag(eastings))

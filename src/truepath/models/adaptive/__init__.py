@@ -6,7 +6,8 @@ which the animal stops. Given one, the model is linear and Gaussian. So the post
     the model
         movement.py, levels.py, cues.py   how the animal moves on each level, and when it switches
         places.py                         where it has stopped before
-        errors.py, screening.py           how fixes err, and which are out of all reach
+        knots.py                          the spans of time on which the level is constant
+        errors.py, sensors.py             how fixes err; screening.py finds those that are out of all reach
         parameters.py, priors.py          what is estimated; readable.py names it for users
         constants.py                      what is not estimated, and why
         model.py                          all of that for one track, as the tables of state.py

@@ -8,8 +8,8 @@ import numpy as np
 from truepath.arrays import Floats
 from truepath.models.adaptive import constants
 
-CUES = 7
-RHYTHM, SILENCE, GOOD_FIXES, ASLEEP = slice(0, 4), 4, 5, 6
+CUES = 6
+RHYTHM, SILENCE, GOOD_FIXES = slice(0, 4), 4, 5
 
 
 def cues_of(knots: Floats, fix_times: Floats, interval: float, goodness: Floats) -> Floats:
@@ -26,8 +26,5 @@ def cues_of(knots: Floats, fix_times: Floats, interval: float, goodness: Floats)
     near = 1 / (1 + (apart / (constants.SILENCE_ONSET * interval)) ** 2)
     cues[:, SILENCE] = 1 - near.max(axis=0)
     cues[:, GOOD_FIXES] = (near * goodness[[after - 1, after]]).sum(axis=0) / np.maximum(near.sum(axis=0), 1)
-    cues[:, SILENCE:ASLEEP] -= cues[:, SILENCE:ASLEEP].mean(axis=0)
-    # But some tags are silent just while the animal lies up, in a burrow or for the night.
-    cues[:, ASLEEP] = 1 - 1 / (1 + (np.diff(fix_times)[after - 1] / (constants.SLEEP_ONSET * interval)) ** 4)
-    cues[apart[1] == 0, ASLEEP] = 0.0
+    cues[:, SILENCE:] -= cues[:, SILENCE:].mean(axis=0)
     return cues

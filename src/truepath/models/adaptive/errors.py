@@ -1,6 +1,7 @@
 """Every fix's error: a mixture of Gaussian parts, a slow part, rounding, and the chance that it is wild."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.models.adaptive import constants
 from truepath.models.adaptive.parameters import Column, logistic
+from truepath.models.adaptive.sensors import SlowErrors, commonest, with_light_errors, with_weak_hdop
 from truepath.tracks import Track
 from truepath.tracks.measurements import Measurements, typical
 from truepath.tracks.quality import NO_CLASS, Sensor
@@ -18,7 +20,6 @@ from truepath.tracks.sensors.stated import StatedErrors
 STATED, SCALED, COPYING = range(3)
 
 _WIDTHS, _LONE_WIDTHS = np.array(constants.WIDTHS), np.array(constants.LONE_WIDTHS)
-_EQUINOX, _YEAR = np.datetime64("2000-03-20T08"), np.timedelta64(31_556_925, "s")
 
 
 class Parts(NamedTuple):
@@ -34,16 +35,12 @@ class Parts(NamedTuple):
 class Errors:
     stated: Measurements
     group: Integers
-    drift: Points  # the slow part's SD east and north, as the real and imaginary part
-    rounding: Points  # likewise
+    slow: SlowErrors
     turn: Points  # takes each fix's local east to the plane
     goodness: Floats  # of an Argos fix's class
     copies: argos.Copies | None
     sensor: Sensor  # of most of the fixes
-    drift_memory: float
-    coarse: bool  # whether the slow part is that of rounding
     usual_tau: float
-    lasting: float  # the SD of an error that all the fixes share
 
     @classmethod
     def of(cls, track: Track, told: StatedErrors, tau: float, interval: float) -> Self:
@@ -58,69 +55,46 @@ class Errors:
             goodness = np.append(constants.CLASS_GOODNESS, 0.0)[quality.grade]
 
         sensors = quality.sensors() if quality else np.full(count, Sensor.UNKNOWN)
-        sensor = Sensor(int(np.bincount(sensors + 1).argmax()) - 1)
-        if (
-            quality is not None
-            and (by_hdop := stated.scaled & (quality.hdop > 0) & ~(quality.sd_east > 0)).any()
-        ):
-            ease = np.where(by_hdop, stated.major / typical(stated.major[by_hdop]), 1.0) ** (
-                constants.HDOP_POWER - 1
-            )
-            stated = replace(stated, major=stated.major * ease, minor=stated.minor * ease)
-        drift, memory, rounding = np.zeros(count, complex), interval, _rounding(track)
-        lasting = 0.0
-        if told.on_ground:
-            table, stated_sd = (
-                constants.LASTING_ERRORS,
-                typical(stated.major * np.where(stated.scaled, tau, 1.0)),
-            )
-            lasting = min(stated_sd / 2, *(table.get(each, table[Sensor.GPS]) for each in np.unique(sensors)))
-            stated = replace(stated, minor=stated.minor * _near_equinoxes(track, sensors))
-            share, most, memory = constants.SLOW_ERRORS.get(sensor, constants.SLOW_ERRORS[Sensor.GPS])
-            size = share * np.where(stated.scaled, tau, 1.0) * (sensors == sensor)
-            drift = np.minimum(size * stated.major, most) * (1 + 1j)
-            if sensor == Sensor.LIGHT:
-                # Longitude comes from the time of noon, which shading barely moves.
-                drift = size * (0.2 * stated.major + 1j * stated.minor)
-        if coarse := track.rounding > (typical(drift.imag) if drift.any() else 0.0):
-            drift = rounding = constants.SLOW_ROUNDING * rounding
-            memory = constants.ROUNDING_MEMORY * interval
-            # Dither, or a run of equal fixes would pass for proof that the animal stood still.
-            east, north = np.random.default_rng(0).uniform(-(3**0.5), 3**0.5, (2, count))
-            dither = (east * rounding.real + 1j * north * rounding.imag * (stated.axes == 2)) * track.turn
-            stated = replace(stated, position=stated.position + dither)
-        return cls(
-            stated,
-            group,
-            drift,
-            rounding,
-            np.array(track.turn),
-            goodness,
-            copies,
-            sensor,
-            memory,
-            coarse,
-            tau,
-            lasting,
-        )
+        stated = with_light_errors(with_weak_hdop(stated, track), track, sensors)
+        sds = (stated.major + 1j * stated.minor) * np.where(stated.scaled, tau, 1.0)
+        slow = SlowErrors.of(track, sds, sensors, interval, told.on_ground)
+        return cls(stated, group, slow, np.array(track.turn), goodness, copies, commonest(sensors), tau)
 
     def take(self, rows: Integers) -> Self:
-        arrays = {
-            name: getattr(self, name)[rows] for name in ("group", "drift", "rounding", "turn", "goodness")
-        }
-        return replace(
-            self, stated=self.stated.take(rows), copies=self.copies and self.copies.take(rows), **arrays
+        taken = (
+            self.stated.take(rows),
+            self.group[rows],
+            self.slow.take(rows),
+            self.turn[rows],
+            self.goodness[rows],
         )
+        return type(self)(*taken, self.copies and self.copies.take(rows), self.sensor, self.usual_tau)
+
+    @property
+    def roughly_known(self) -> int:
+        """How many of the fixes have errors whose law is known only roughly."""
+        every = self.sensor == Sensor.LIGHT or self.slow.is_rounding
+        return len(self.group) if every else int(np.sum(self.group == COPYING))
+
+    @cached_property
+    def usual_stated(self) -> float:
+        """A typical stated SD: of the fixes that tau scales, if there are any."""
+        stated = self.stated
+        return typical(stated.minor[stated.scaled] if stated.scaled.any() else stated.minor)
+
+    def usual_size(self, values: Floats) -> Floats:
+        """That SD under each row of values."""
+        column = Column.TAU if self.stated.scaled.any() else Column.STATED_SCALE
+        return np.asarray(self.usual_stated * np.exp(values[:, column]))
 
     def geometry(self, wild: Floats, least: float) -> Floats:
         """A row for each fix, as `state.Fix` unpacks it. No error is under `least`."""
         planar, found = self.stated.axes == 2, np.zeros((len(wild), 11))
         along = 1 / self.stated.direction if planar else np.ones(len(wild), complex)
-        east = self.turn * along
+        east, drift, cell = self.turn * along, self.slow.drift, self.slow.rounding
         # Where a unit of the slow error and of the position shows up, along and across.
-        columns = np.array([east * self.drift.real, 1j * east * self.drift.imag, along, 1j * along]).T
+        columns = np.array([east * drift.real, 1j * east * drift.imag, along, 1j * along]).T
         found[:, :4], found[:, 4:8] = columns.real, columns.imag * planar
-        cell = self.rounding
         found[:, 8] = (east.real * cell.real) ** 2 + (east.imag * cell.imag) ** 2 + least**2
         found[:, 9] = (
             (east.imag * cell.real) ** 2 + (east.real * cell.imag) ** 2 + least**2 if planar else 1.0
@@ -149,15 +123,15 @@ class Errors:
         columns = position.real, position.imag, major**2, minor**2, share * along * across
         return Parts(np.stack(columns, axis=-1), trust, along, across)
 
-    def usual_variances(self, parts: Parts, tau: float) -> Floats:
+    def usual_variances(self, parts: Parts) -> Floats:
         """Of each fix's error on one axis: the geometric mean over the axes and the usual parts."""
         stated, own = self.stated, parts.table[:, : self._copying_parts]
-        found = stated.major * stated.minor * np.where(stated.scaled, tau**2, 1.0)
+        found = stated.major * stated.minor * np.where(stated.scaled, self.usual_tau**2, 1.0)
         if self.copies:
             shares = own[..., 4] / (parts.along * parts.across)[:, : argos.PARTS]
             logs = (shares * np.log(own[..., 2] * own[..., 3])).sum(axis=1) / 2
             found = np.where(self.group == COPYING, np.exp(logs), found)
-        return np.asarray(found + self.rounding.imag**2)
+        return np.asarray(found + self.slow.rounding.imag**2)
 
     def mixing(self, values: Floats) -> Floats:
         """For each row of values, its `Law.mixing`."""
@@ -185,7 +159,7 @@ class Errors:
         """The factor on `drift`. Where a tag errs by more than is usual, so does its slow part."""
         worse = (
             1.0
-            if self.coarse or self.copies
+            if self.slow.is_rounding or self.copies
             else np.maximum(np.exp(values[:, Column.TAU]) / self.usual_tau, 1)
         )
         return np.asarray(np.exp(values[:, Column.DRIFT]) * worse)
@@ -203,20 +177,3 @@ def _may_copy(track: Track) -> Flags:
     own_sd = (quality.sd_east > 0) | (quality.sd_north > 0)
     by_class = (quality.grade != NO_CLASS) & ~own_sd
     return np.asarray((quality.sensors() == Sensor.ARGOS) & (quality.has_ellipse | by_class))
-
-
-def _rounding(track: Track) -> Points:
-    """A degree of longitude shrinks towards the poles."""
-    width = np.ones(len(track.time))
-    if "lon" in track.frame.names and track.rounding > 0.1:
-        width = np.cos(np.radians(track.frame.from_plane(track.time, track.position)[1]))
-    return np.asarray(track.rounding * (width + 1j))
-
-
-def _near_equinoxes(track: Track, sensors: Integers) -> Floats:
-    """The factor on the error of a light-level latitude that states none. Day length then says little."""
-    if track.quality is None or not (light := sensors == Sensor.LIGHT).any():
-        return np.ones(len(sensors))
-    declination = np.sin(2 * np.pi * ((track.stamps - _EQUINOX) / _YEAR))
-    silent = light & ~track.quality.has_ellipse & ~(track.quality.sd_north > 0)
-    return np.where(silent, 1.3 / np.hypot(declination, constants.LEAST_DECLINATION), 1.0)

@@ -15,6 +15,8 @@ from truepath.tracks.measurements import spread_stretches
 # Each stage takes at most so many fixes and iterations, and starts where the last one ended.
 _STAGES = (500, 5), (1500, 3), (20_000, 2)
 _STRETCHES = 4
+# A row may be this many times less likely, in log density, than the normal approximation says.
+_TOLERANCE = 1.5
 _NUDGE, _LARGEST_SCORE, _LONGEST_STEP, _ENOUGH_GAIN = 1e-4, 30.0, 2.0, 0.5
 # The Levenberg–Marquardt dampings and the step lengths that are tried together, one in each lane.
 _DAMPINGS, _LENGTHS = np.array([(0, 0.5), (0, 1), (0, 2), (3, 1), (3, 2.5), (30, 1), (30, 3), (300, 0.3)]).T
@@ -44,10 +46,9 @@ def estimate(model: AdaptiveModel) -> Estimated:
     part = sample_of(model, size)
     climb = partial(ascend, part.log_densities, model.prior, iterations=iterations, weight=part.weight)
     values = climb(starts.first_guess(part)).values
-    for start, margin in starts.rivals(part, values):
-        rival = climb(start).values
-        if np.diff(part.log_posterior(np.array([values, rival]))) > margin:
-            values = rival
+    if (start := starts.roaming_rival(part, values)) is not None:
+        both = np.array([values, climb(start).values])
+        values = both[part.log_posterior(both).argmax()]
     values = starts.second_guess(part, values)
     for size, iterations in later:
         part = sample_of(model, size)
@@ -66,7 +67,7 @@ def plausible_values(model: AdaptiveModel, found: Estimated, count: int) -> Floa
     part, normals = sample_of(model, _STAGES[0][0]), found.even_normals(count)
     rows = np.vstack([found.values, found.at(normals)])
     heights = part.log_posterior(rows)
-    due = 0.5 * (normals**2).sum(axis=1)
+    due = _TOLERANCE * 0.5 * (normals**2).sum(axis=1)
     # The fall is steeper than a parabola where it goes wrong, hence the cube root.
     return found.at(normals * np.cbrt(due / np.maximum(heights[0] - heights[1:], due))[:, None])
 

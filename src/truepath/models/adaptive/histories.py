@@ -18,8 +18,8 @@ from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.general import Evidence, Gaussian, stored_size
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, exp, lane_array, minimum, sqrt, traced
-from truepath.models.adaptive import mixture_filter
+from truepath.kalman.tracing import Traced, exp, lane_array, minimum, sqrt, traced, where
+from truepath.models.adaptive import constants, mixture_filter
 from truepath.models.adaptive.mixture_filter import AFTER_WILD, Beliefs, predict, switching, wild_chance
 from truepath.models.adaptive.places import NOWHERE, Places, is_stop, pick, pick_place
 from truepath.models.adaptive.state import (
@@ -69,7 +69,7 @@ class _Backward(NamedTuple):
     @classmethod
     def new(cls, parts: int) -> Self:
         carried = (STORED,), (LEVELS + 2,), ()
-        by_level = (STORED,), (3,), (stored_size(2),), (parts + 1, 1), ()
+        by_level = (STORED,), (4,), (stored_size(2),), (parts + 1, 2), ()
         shapes = *carried, (LEVELS**2,), *((LEVELS, *shape) for shape in by_level)
         found = cls(*(lane_array(*shape) for shape in (*shapes, (STEP_SIZE,), (STORED,), (4,))))
         found.onward[:], found.moved[:] = 1.0, 1e100
@@ -100,7 +100,9 @@ def draw_histories(
     now, kept, scratch = Beliefs.new(LEVELS), Beliefs.new(size, LEVELS), mixture_filter.Scratch.new()
     go_back(_last_block_first(merged, now, kept, knots), kept, places.none())
     state, kept, space = lane_array(STORED), Beliefs.new(size, 1), _Backward.new(parts)
-    go_back(_last_block_first(exact, [state], kept, knots), kept, places)
+    for known in [places.none()] * (constants.SWEEPS - 1) + [places]:
+        state[:] = 0.0
+        go_back(_last_block_first(exact, [state], kept, knots), kept, known)
     return drawn
 
 
@@ -189,6 +191,9 @@ def _simulate_backward(
                 part = track.parts[fix, j]
                 for k in range(LEVELS):
                     _weigh_part(seen[k], geometry, errors, part, mixing[j], parts[k, j], agreement[k])
+            for j in range(count + 1):
+                for k in range(LEVELS):
+                    _share_part(parts[k, j], agreement[k])
         _weigh_levels(all_agreement, chances, onward, levels)
 
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
@@ -299,11 +304,15 @@ def _locate(forecast: Traced, evidence: Traced, out: Traced) -> None:
 def _meet(
     forecast: Traced, evidence: Traced, geometry: Traced, errors: Traced, agreement: Traced, seen: Traced
 ) -> None:
-    """How well a level agrees with the later fixes: a square, a factor, and a place for this fix's share."""
+    """How well a level agrees with the later fixes: a square and a factor. Then the same for this fix.
+
+    Squares stay out of the exponent until the least of them is known, so that however badly a history
+    fits, its best repair is still the most likely.
+    """
     rows, prior = Fix.unpack(geometry, errors).rows, Gaussian.unpack(forecast, STATES)
     posterior, square, determinant = Evidence.unpack(evidence, STATES).meet(prior, rows)
     seen[:] = posterior.pack()
-    agreement[:] = square, 1 / sqrt(determinant), 1.0
+    agreement[:] = square, 1 / sqrt(determinant), 0.0, 1.0
 
 
 @traced
@@ -313,7 +322,9 @@ def _weigh_wild(
     """Relative to the prior chance of a sound fix."""
     chance = wild_chance(chances, errors)
     odds = chance * onward[LEVELS + 1] / ((1 - chance) * onward[LEVELS])
-    out[0] = agreement[2] = odds * Fix.unpack(geometry, errors).wild
+    density = odds * Fix.unpack(geometry, errors).wild
+    out[:] = density, where(density > 0.0, 0.0, 1e200)
+    agreement[2:] = out[1], 0.0
 
 
 @traced
@@ -327,13 +338,21 @@ def _weigh_part(
     agreement: Traced,
 ) -> None:
     value, variances, chance = Part.unpack(part, mixing, Fix.unpack(geometry, errors).rounding)
-    out[0] = weight = chance * Gaussian.unpack(seen, 2).innovation(value, variances).density
-    agreement[2] += weight
+    innovation = Gaussian.unpack(seen, 2).innovation(value, variances)
+    out[:] = chance * innovation.peak, where(chance > 1e-200, innovation.square, 1e200)
+    agreement[2] = minimum(agreement[2], out[1])
+
+
+@traced
+def _share_part(part: Traced, agreement: Traced) -> None:
+    part[0] *= exp(0.5 * (agreement[2] - part[1]))
+    agreement[3] += part[0]
 
 
 @traced
 def _weigh_levels(agreement: Traced, chances: Traced, onward: Traced, levels: Traced) -> None:
-    squares, factors, likelihoods = agreement[: 3 * LEVELS].reshape(LEVELS, 3).T
+    later, factors, own, likelihoods = agreement[: 4 * LEVELS].reshape(LEVELS, 4).T
+    squares = later + own
     least = squares[0]
     for square in squares[1:]:
         least = minimum(square, least)

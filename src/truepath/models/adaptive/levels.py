@@ -2,6 +2,7 @@
 
 From the slowest level to the fastest, the logarithm of the step is a parabola, and each rate is a straight
 line on its own scale. The slowest level also pulls the animal home. On the next, the spot becomes home.
+In a long silence that second level is sleep: the animal does not move at all, until the tag is heard again.
 """
 
 from typing import NamedTuple, Self
@@ -10,13 +11,15 @@ import numpy as np
 
 from truepath.arrays import Floats
 from truepath.models.adaptive import movement
-from truepath.models.adaptive.cues import ASLEEP, CUES
+from truepath.models.adaptive.cues import CUES
+from truepath.models.adaptive.knots import AFTER, FIRST, INNER, LAST, SECOND, Bins
 from truepath.models.adaptive.parameters import Column, logistic
 from truepath.models.adaptive.state import LEVELS
 
 # No level and no switch is ruled out, so that one surprise never costs more than a few fixes can repay.
 _LEAST_SHARE, _LEAST_FLOW = 1e-3, 1e-3
 _HEIGHT = np.linspace(-1, 1, LEVELS)
+SETTLED = 1
 _APART = np.abs(np.subtract.outer(np.arange(LEVELS), np.arange(LEVELS)))
 # A cue favours the slowest third of the levels over the rest, or the reverse.
 _RESTFUL = -np.tanh(2 * (_HEIGHT + 0.2))
@@ -26,10 +29,11 @@ class Levels(NamedTuple):
     """Each array starts (rows of parameters, LEVELS). Time is in the track's usual intervals."""
 
     step: Floats  # the SD of a step of one interval, on each axis
-    motions: Floats
+    motions: Floats  # with one more axis before the levels: as usual, and in a long silence
     share: Floats  # of the time
     flow: Floats  # the chain's generator, made symmetric by √share
     responses: Floats
+    sleeping: Floats  # the chance of sleeping through a long silence
 
     @classmethod
     def of(cls, values: Floats, least_step: Floats) -> Self:
@@ -45,8 +49,7 @@ class Levels(NamedTuple):
         flow -= leaving[..., None] * np.eye(LEVELS)
         flow *= (np.exp(value[Column.SWITCHING]) / (share * leaving).sum(axis=-1, keepdims=True))[..., None]
         responses = _RESTFUL[:, None] * values[:, None, Column.DAY_COS : Column.DAY_COS + CUES]
-        responses[..., ASLEEP] = (x == -1) * value[Column.ASLEEP]
-        return cls(step, _motions(value, step), share, flow, responses)
+        return cls(step, _motions(value, step), share, flow, responses, logistic(value[Column.SLEEPING]))
 
     def switches(self, spans: Floats) -> Floats:
         """(rows, spans, LEVELS × LEVELS): the chance of each level after a span, from each level."""
@@ -58,6 +61,22 @@ class Levels(NamedTuple):
         decays[..., -1] = 1.0
         return np.asarray(decays @ terms.reshape(len(rates), -1, LEVELS).mT).clip(min=1e-12)
 
+    def switches_in(self, bins: Bins) -> Floats:
+        """The same for each bin, allowing for sleep, and then from any level to the first knot's."""
+        found, phase = self.switches(np.append(bins.spans, 1e12)), np.append(bins.kinds, 0)
+        if not phase.any():
+            return found
+        table, asleep = found.reshape(len(found), -1, LEVELS, LEVELS), np.eye(LEVELS)[SETTLED]
+        silent, starting = (phase >= FIRST) & (phase <= LAST), (phase == FIRST) | (phase == SECOND)
+        awake = table[:, silent] * (1 - asleep) + 1e-12
+        falls = (self.sleeping * starting[silent] / phase[silent])[..., None, None]
+        table[:, silent] = (1 - falls) * awake / awake.sum(axis=-1, keepdims=True) + falls * asleep
+        # It wakes to any level, just before the silence ends or just after.
+        table[:, (phase == SECOND) | (phase == INNER), SETTLED] = asleep + 1e-12
+        table[:, phase == LAST, SETTLED] = (asleep + self.share[:, None]) / 2
+        table[:, phase == AFTER, SETTLED] = self.share[:, None]
+        return found
+
 
 def _motions(value: Floats, step: Floats) -> Floats:
     def line(middle: Column) -> Floats:
@@ -67,7 +86,7 @@ def _motions(value: Floats, step: Floats) -> Floats:
         np.exp(line(each)) for each in (Column.FORGETTING, Column.PULL, Column.FOLLOW)
     )
     pull[:, :1] = np.exp(value[Column.HOMING])
-    follow[:, 1:2] = np.exp(value[Column.SETTLING])
+    follow[:, SETTLED] = np.exp(value[Column.SETTLING, :, 0])
     # A pull undoes part of each step, which must be that much larger to come out the same size.
     variance, directed = step**2 * (1 + pull), logistic(line(Column.DIRECTED))
     # The variance of an integrated heading over one interval.
@@ -79,4 +98,8 @@ def _motions(value: Floats, step: Floats) -> Floats:
     motions[..., movement.FORGETTING] = forgetting
     motions[..., movement.PULL], motions[..., movement.FOLLOW] = pull, follow
     motions[..., movement.DRIFT_RATE] = np.exp(value[Column.DRIFT_RATE])
-    return motions
+    silent = motions.copy()
+    silent[:, SETTLED, [movement.SPEED, movement.PULL, movement.FOLLOW]] = 0.0
+    silent[:, SETTLED, [movement.DIFFUSION, movement.WANDER]] *= 1e-6
+    silent[:, SETTLED, movement.FORGETTING] = 1.0
+    return np.stack([motions, silent], axis=1)

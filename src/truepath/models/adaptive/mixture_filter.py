@@ -12,7 +12,7 @@ from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled
 from truepath.kalman.general import Gaussian, stored_size, upper_entries
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, exp, lane_array, traced
+from truepath.kalman.tracing import Traced, exp, lane_array, maximum, minimum, traced
 from truepath.models.adaptive.cues import CUES
 from truepath.models.adaptive.state import (
     FIRST_WILD,
@@ -128,6 +128,12 @@ def wild_chance(chances: Traced, errors: Traced) -> Traced:
     return errors[FIRST_WILD] + chances[AFTER_WILD] * (errors[NEXT_WILD] - errors[FIRST_WILD])
 
 
+def _bell(square: Traced) -> Traced:
+    """exp(−square / 2) out to ten SDs. Beyond, it falls ever more slowly, so that it never underflows."""
+    excess = maximum(0.5 * square - 50.0, 0.0)
+    return exp(-minimum(0.5 * square, 50.0) - 200.0 * excess / (200.0 + excess))
+
+
 def _table(numbers: Traced, columns: int) -> Traced:
     return numbers[: LEVELS * columns].reshape(LEVELS, columns)
 
@@ -179,9 +185,9 @@ def _add_part(
 ) -> None:
     """Add to the density of a fix that is not wild, and to its first and second derivatives."""
     value, variances, chance = Part.unpack(part, mixing, Fix.unpack(geometry, errors).rounding)
-    density, precision, gradient = Gaussian.unpack(seen, 2).innovation(value, variances)
+    square, peak, precision, gradient = Gaussian.unpack(seen, 2).innovation(value, variances)
     terms = np.array([1.0, *gradient, *upper_entries(precision - np.outer(gradient, gradient))])
-    sums[:] = sums[:6] + chance * density * terms
+    sums[:] = sums[:6] + chance * peak * _bell(square) * terms
 
 
 @traced

@@ -9,7 +9,7 @@ multiplies the heading, so an animal that stops does so at once, and carries no 
 
 import numpy as np
 
-from truepath.arrays import Floats
+from truepath.arrays import Floats, Integers
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.tracing import Traced, exp, traced
 from truepath.models.adaptive.state import DRIFT, HEADING, HOME, LEVELS, POSITION, Step
@@ -22,11 +22,13 @@ _TAYLOR_TERMS, _SHORT = 6, 0.1
 
 
 @compiled
-def tabulate_steps(motions: Floats, spans: Floats, from_home: Floats, steps: Floats) -> None:
+def tabulate_steps(
+    motions: Floats, spans: Floats, silent: Integers, from_home: Floats, steps: Floats
+) -> None:
     """A row for each span, and one more that leads to the first knot."""
     for level in range(LEVELS):
         for row in range(len(spans)):
-            step_over(motions[level], spans[row], steps[row, level])
+            step_over(motions[silent[row], level], spans[row], steps[row, level])
         _first_step(from_home, steps[-1, level])
 
 

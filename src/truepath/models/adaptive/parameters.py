@@ -36,7 +36,7 @@ class Column(IntEnum):
     HALF_DAY_SIN = auto()
     SILENCE = auto()
     GOOD_FIXES = auto()
-    ASLEEP = auto()
+    SLEEPING = auto()
     TAU = auto()
     TAILS = auto()
     STATED_SCALE = auto()

@@ -47,9 +47,6 @@ class Places(NamedTuple):
     use: Floats  # of those, in precise fixes
     spans: Floats  # that end at each knot, in usual intervals
     spread: float  # the variance of the animal about a place at which it stops
-    novelty: Floats
-    again: float
-    slow: float
 
     def none(self) -> Self:
         return self._replace(use=self.use[:0])
@@ -75,16 +72,7 @@ def known_places(fixes: Sightings, knots: Floats, interval: float, step: float) 
         table = np.vstack([table, np.column_stack([modes.real, modes.imag, variances + spread])])
     table = np.vstack([table, [0.0, 0.0, 1e100]])
     spans = np.diff(knots, prepend=knots[0]) / interval
-    return Places(
-        table,
-        nearby,
-        use,
-        spans,
-        spread,
-        constants.NOVELTY * np.exp(constants.NOVELTY_GROWTH * (np.arange(8) / 2.5) ** 2),
-        constants.AGAIN,
-        constants.SLOW,
-    )
+    return Places(table, nearby, use, spans, spread)
 
 
 @inlined
@@ -94,14 +82,14 @@ def is_stop(places: Places, position: Floats, step: float, moved: float, uniform
     Both are judged against how well it is located. `position` is x, y, xx, xy and yy.
     """
     variance = (position[2] + position[4]) / 2 + places.spread
-    return bool(moved > places.again * variance and uniform * places.slow * step < variance)
+    return bool(moved > constants.STOP_AGAIN * variance and uniform * step < constants.STOP_STEP * variance)
 
 
 @inlined
 def pick_place(places: Places, knot: int, lane: int, position: Floats, uniform: float) -> int:
     x, y, xx, xy, yy = position[0], position[1], position[2], position[3], position[4]
     area = abs((xx + places.spread) * (yy + places.spread) - xy * xy)
-    chosen, total = NOWHERE, places.novelty[lane]
+    chosen, total = NOWHERE, constants.NOVELTY[lane]
     for slot in range(_NEARBY):
         place = places.nearby[knot, slot]
         if place == NOWHERE:
@@ -146,10 +134,10 @@ def _most_used_modes(fixes: Sightings, weights: Floats) -> tuple[Points, Floats,
     # A mode of a whole range is no spot. It shows by fixes that scatter more than their errors explain.
     squares = np.abs(fixes.position - modes[best, None]) ** 2 / fixes.variance
     near = weights * np.maximum(1 - squares / 36, 0) ** 2
-    excess = np.maximum((near * squares).sum(axis=1) / near.sum(axis=1) / 2 - constants.PLACE_WIDTH[0], 0)
+    excess = np.maximum((near * squares).sum(axis=1) / near.sum(axis=1) / 2 - constants.SPOT_SCATTER, 0)
     return (
         modes[best],
-        variances[best] + constants.PLACE_WIDTH[1] * excess * np.quantile(fixes.variance, 0.2),
+        variances[best] + constants.PLACE_WIDENING * excess * np.quantile(fixes.variance, 0.2),
         number[member],
     )
 

@@ -10,7 +10,7 @@ from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import in_lanes, lane_array
 from truepath.models.adaptive import constants
 from truepath.models.adaptive.histories import Histories, draw_histories, residuals_given
-from truepath.models.adaptive.levels import Levels
+from truepath.models.adaptive.levels import SETTLED, Levels
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.places import known_places
 from truepath.models.adaptive.regions import summarise
@@ -35,7 +35,10 @@ class Posterior:
     @classmethod
     def given(cls, model: AdaptiveModel, values: Floats, rng: np.random.Generator) -> Self:
         """With one history for each row of values."""
-        places, found = known_places(model.sightings, model.knots, model.interval, model.outline.fast), []
+        places, found = (
+            known_places(model.sightings, model.knots.time, model.interval, model.outline.fast),
+            [],
+        )
         for rows, law in zip(values.reshape(-1, WIDTH, values.shape[1]), model.laws(values), strict=True):
             levels = model.levels(rows)
             drawn = draw_histories(model.observations, law, in_lanes(levels.step**2), places, rng)
@@ -58,8 +61,14 @@ class Posterior:
             smooth_forward(block, steps, states[number], found[number])
             if number == len(states) - 1:
                 mixtures = found.transpose(1, 0, 3, 2).reshape(found.shape[1], len(self.values), 5).copy()
-                mixtures[..., 2::2] += self.model.errors.lasting**2
-                parts.append(summarise(mixtures, self.model.errors.stated.axes == 2, constants.LOSS_POWER))
+                parts.append(
+                    summarise(
+                        mixtures,
+                        self.model.errors.stated.axes == 2,
+                        constants.LOSS_POWER,
+                        self.model.errors.slow.lasting,
+                    )
+                )
         centres, covariances, ellipses = (np.hstack(each)[..., rows] for each in zip(*parts, strict=True))
         return centres + self.model.origin, covariances, ellipses
 
@@ -76,12 +85,14 @@ class Posterior:
             done += int(block.wanted.sum()) * (number == len(givens) - 1)
         kept = rng.permutation(groups * WIDTH)[:count]
         paths = found.view(complex).reshape(groups * WIDTH, -1)[kept[:, None], rows] + self.model.origin
-        paths += self.model.errors.lasting * rng.standard_normal((count, 2)).view(complex)
+        paths += self.model.errors.slow.lasting * rng.standard_normal((count, 2)).view(complex)
         if self.model.errors.stated.axes == 1:
             paths.imag = 0.0
         histories = chosen[kept // WIDTH % len(chosen)] * WIDTH + kept % WIDTH
         levels = np.vstack([each.levels[knots[rows]].T for each in self.histories])
         speeds = np.take_along_axis(self.model.levels(self.values).step, levels, axis=1) / self.model.interval
+        silent = np.pad(self.model.knots.silent, (0, 2 * len(OUTWARD)))[knots[rows]]
+        speeds[(levels == SETTLED) & (silent == 1)] *= 1e-3
         return paths, speeds[histories]
 
     def weights(self) -> Floats:
@@ -105,7 +116,7 @@ class Posterior:
         return [Given(*each) for each in zip(self.model.laws(self.values), self.histories, strict=True)]
 
     def _timeline(self, time: Floats) -> tuple[Timeline, Integers]:
-        return Timeline.of(self.model.knots, self.model.observations.leaps, time, self.model.interval)
+        return Timeline.of(self.model.knots.time, self.model.observations.leaps, time, self.model.interval)
 
 
 def _outward_levels(levels: Levels, start: Choices, rng: np.random.Generator) -> Choices:

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from truepath.models.adaptive import constants
 from truepath.models.adaptive.errors import COPYING, SCALED, Errors
 from truepath.models.adaptive.parameters import Column as C
 from truepath.models.adaptive.parameters import Prior
@@ -24,7 +25,7 @@ GENERAL = {
     C.BULGE: (-1.0, 1.0),
     C.SWITCHING: (0.3, 0.6),
     C.SKIPPING: (0.0, 1.0),
-    C.DIRECTED: (2.0, 3.0),
+    C.DIRECTED: (3.0, 2.5),
     C.DIRECTED_SLOPE: (1.0, 1.5),
     C.FORGETTING: (-0.5, 1.5),
     C.FORGETTING_SLOPE: (0.0, 1.0),
@@ -40,9 +41,9 @@ GENERAL = {
     C.DAY_SIN: (0.0, 0.5),
     C.HALF_DAY_COS: (0.0, 0.3),
     C.HALF_DAY_SIN: (0.0, 0.3),
-    C.SILENCE: (0.0, 0.25),
+    C.SILENCE: (-0.3, 0.2),
     C.GOOD_FIXES: (1.1, 0.5),
-    C.ASLEEP: (0.0, 0.0),  # or constants.SLEEP, if that story wins
+    C.SLEEPING: (-3.0, 1.5),
     C.TAU: (0.1, 0.65),
     C.TAILS: (-0.7, 0.7),
     C.STATED_SCALE: (0.0, 0.4),
@@ -60,16 +61,17 @@ BY_SENSOR = {
         C.FAST: (-0.15, 0.5),
         C.TILT: (-0.1, 0.8),
         C.BULGE: (-0.5, 1.0),
-        C.SWITCHING: (-0.5, 0.4),
+        C.SWITCHING: (-0.7, 0.4),
         C.SKIPPING: (-0.3, 1.0),
         C.DIRECTED: (1.3, 1.5),
         C.FORGETTING: (-0.9, 1.0),
         C.PULL: (-4.2, 1.3),
         C.FOLLOW: (-4.7, 1.5),
         C.SETTLING: (-1.8, 1.5),
-        C.HOMING: (-0.8, 1.5),
+        C.HOMING: (-1.2, 1.5),
         C.WANDER: (-2.3, 1.0),
         C.SILENCE: (-1.0, 0.0),
+        C.SLEEPING: (0.0, 0.0),
         C.REST: (0.0, 0.0),
         C.FORGETTING_SLOPE: (-0.3, 0.0),
         C.FOLLOW_SLOPE: (0.0, 0.0),
@@ -78,15 +80,15 @@ BY_SENSOR = {
         C.DRIFT: (0.0, 0.0),
         C.DRIFT_RATE: (0.0, 0.0),
     },
-    # The slow error lasts for weeks, so a track can say little of its size.
+    # Light shows only stays and long moves. Its slow error lasts too long for a track to say much of it.
     Sensor.LIGHT: {
         C.SLOW: (-2.5, 1.5),
-        C.MIDDLE: (-2.0, 1.5),
+        C.MIDDLE: (-3.5, 1.5),
         C.TILT: (-2.0, 0.5),
-        C.BULGE: (2.5, 1.0),
+        C.BULGE: (3.0, 1.0),
         C.SKIPPING: (2.0, 1.0),
         C.SWITCHING: (-3.0, 0.5),
-        C.STATED_SCALE: (0.0, 0.3),
+        C.STATED_SCALE: (-0.2, 0.3),
         C.DRIFT: (0.0, 0.15),
         C.DRIFT_RATE: (0.0, 0.3),
     },
@@ -115,34 +117,38 @@ def usual_tau(told: StatedErrors, least: float) -> float:
 
 
 def prior_for(
-    told: StatedErrors, errors: Errors, outline: Outline, interval: float, tau: float, copying: float | None
+    told: StatedErrors, errors: Errors, outline: Outline, interval: float, copying: float | None
 ) -> Prior:
     """A parameter that no fix informs is held. So is `copying`, if it is given."""
     # Where Argos fixes state nothing, the table does not apply and their scale is tau.
     laws = GENERAL | BY_SENSOR.get(errors.sensor, {}) if not errors.stated.scaled.all() else GENERAL
     mean, sd = np.array([laws[column] for column in C]).T
     mean[: C.FAST + 1] += np.log([outline.slow, math.sqrt(outline.slow * outline.fast), outline.fast])
-    mean[C.TAU] += math.log(tau)
-    mean[C.DRIFT_RATE] += math.log(interval / errors.drift_memory)
+    mean[C.TAU] += math.log(errors.usual_tau)
+    mean[C.DRIFT_RATE] += math.log(interval / errors.slow.memory)
     if told.on_ground:
         mean[_RATES] += math.log(interval / (interval + _QUICKEST_CHANGE))
         mean[[C.FORGETTING, C.PULL]] += math.log(max(interval / _SLOWEST_CHANGE, 1))
     if told.tau_is_length and not math.isfinite(told.usual_tau):
         sd[C.TAU] = _UNTOLD_TAU_SD
-    if errors.coarse:
-        # The more often rounding hides a step, the less the fixes can show of changes in pace.
-        hidden = float(np.mean(np.abs(np.diff(told.measurements.position)) < told.measurements.rounding)) ** 3
-        mean[C.BULGE] -= 20 * hidden
-        sd[[C.TILT, C.BULGE, C.FAST]] *= 1 - hidden
+    if errors.slow.is_rounding:
+        # Its size is known, but how long it lasts depends on the animal's pace.
+        sd[C.DRIFT], sd[C.DRIFT_RATE] = 0.0, 1.5
+        # Steps that rounding hides are short. Where it hides nearly all, no change of pace can be seen.
+        hidden = float(np.mean(np.abs(np.diff(told.measurements.position)) < told.measurements.rounding))
+        mean[: C.FAST] += math.log(1.01 - hidden)
+        mean[C.BULGE] -= 30 * hidden**8
+        sd[[C.TILT, C.BULGE, C.FAST]] *= 1 - hidden**8
     if copying is not None:
         mean[C.COPYING], sd[C.COPYING] = math.log((copying + 1e-300) / (1 - copying + 1e-300)), 0.0
 
     daily = interval < _LONGEST_FOR_RHYTHM and np.ptp(errors.stated.time) > _SHORTEST_FOR_RHYTHM
     sd[C.DAY_COS : C.SILENCE] *= told.on_ground and daily
     sd[C.SILENCE] *= np.sum(errors.stated.intervals > _LONG_SILENCE * interval) >= _FEWEST_SILENCES
+    sd[C.SLEEPING] *= errors.stated.intervals.max() > constants.SHORTEST_SLEEP * interval
     sd[C.REST] *= told.on_ground
     sd[C.GOOD_FIXES] *= np.ptp(errors.goodness) > 0
-    sd[[C.DRIFT, C.DRIFT_RATE]] *= errors.drift.any() and not errors.coarse
+    sd[[C.DRIFT, C.DRIFT_RATE]] *= errors.slow.drift.any()
     sd[[C.TAU, C.TAILS]] *= (errors.group == SCALED).any()
     sd[C.STATED_SCALE] *= (errors.group != SCALED).any()
     sd[C.COPYING] *= (errors.group == COPYING).any()

@@ -25,14 +25,18 @@ def readable(model: AdaptiveModel, values: Floats) -> dict[Parameter, Floats]:
         found[Parameter(name, "scale", length_power=1, time_power=-0.5)] = step / np.sqrt(model.interval)
     changes = -(levels.share * np.diagonal(levels.flow, axis1=1, axis2=2)).sum(axis=1)
     found[Parameter("bout", "scale", time_power=1)] = model.interval / changes
-    travel = levels.share * levels.motions[..., movement.SPEED]
+    travel = levels.share * levels.motions[:, 0, :, movement.SPEED]
     memory = np.exp(
-        -(travel * np.log(levels.motions[..., movement.FORGETTING])).sum(axis=1) / travel.sum(axis=1)
+        -(travel * np.log(levels.motions[:, 0, :, movement.FORGETTING])).sum(axis=1) / travel.sum(axis=1)
     )
     found[Parameter("heading_memory", "scale", time_power=1)] = model.interval * memory
     if (scaled := model.errors.group == SCALED).any():
         # The whole error, with its slow part.
-        slow = np.median(model.errors.drift.imag[scaled]) * (not model.errors.coarse) / model.usual_error
+        slow = (
+            np.median(model.errors.slow.drift.imag[scaled])
+            * (not model.errors.slow.is_rounding)
+            / model.errors.usual_stated
+        )
         tau = np.hypot(np.exp(values[:, Column.TAU]), slow * model.errors.drift_size(values))
         found[Parameter("tau", "scale", length_power=int(model.tau_is_length))] = tau
     if (model.errors.group == COPYING).any():

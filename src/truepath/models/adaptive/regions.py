@@ -10,7 +10,7 @@ from truepath.kalman.matrices import ZERO, Matrix, add, apply, determinant, dot,
 
 
 @compiled
-def summarise(mixtures: Floats, planar: bool, power: float) -> tuple[Points, Floats, Floats]:
+def summarise(mixtures: Floats, planar: bool, power: float, shared: float) -> tuple[Points, Floats, Floats]:
     """Each mixture's best point, and about it the covariance and the ellipse, as rows xx, xy, yy."""
     count, size = mixtures.shape[:2]
     centres, covariances, ellipses = (
@@ -24,6 +24,8 @@ def summarise(mixtures: Floats, planar: bool, power: float) -> tuple[Points, Flo
         if not planar:
             mixture[:, 1], mixture[:, 3:] = 0.0, 0.0
         centres[i] = centre = _best_point(mixture, power)
+        mixture[:, 2] += shared**2
+        mixture[:, 4] += shared**2 * planar
         for j in range(size):
             offset, own = _component(mixture, j, centre)
             moment = add(own, 1.0, outer(offset, offset))

@@ -16,7 +16,7 @@ from truepath.kalman.compiling import compiled
 from truepath.models.adaptive import constants
 from truepath.tracks.measurements import Measurements, typical
 
-_LONGEST_RUN = 24
+_LONGEST_RUN, _NEIGHBOURS = 24, 4
 
 
 class Outline(NamedTuple):
@@ -61,6 +61,22 @@ class Outline(NamedTuple):
             float(slow),
             float(fast),
             float(reach),
+        )
+
+    def wild_densities(self, stated: Measurements, interval: float) -> Floats:
+        """Of each fix, were it wild: even over the logarithm of its distance, through three decades.
+
+        A wild fix is a detour, so one that lies near the running median of its neighbours is never wild.
+        """
+        x, y = running_median(stated.table[:2], _NEIGHBOURS)
+        detour = np.maximum(np.abs(stated.position - self.guide), np.abs(stated.position - (x + 1j * y))) ** 2
+        # After a silence or a stride wild fixes spread as widely as sound ones, or a filter that had lost
+        # the animal would never find it again.
+        stride = np.abs(np.diff(self.guide, prepend=self.guide[0]))
+        spread = detour + stride**2 + self.reach**2 * np.append(1, stated.intervals / interval).clip(min=1)
+        density = detour / spread ** (1 + stated.axes / 2) / (3 * math.log(10))
+        return np.asarray(
+            density * (detour > (constants.LEAST_DETOUR * self.fast) ** 2) + 1e-60 * self.dropped
         )
 
     def take(self, rows: Integers) -> Self:

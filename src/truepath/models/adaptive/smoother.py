@@ -122,7 +122,8 @@ def _condition_steps(
         if kind <= KNOT:
             include_fix(track, law, knot, histories, chosen, evidence)
             include_place(places, histories.places[knot], chosen, evidence)
-        choose(law.motions, histories.levels[knot], motion)
+        silent = track.silent[knot] if knot < len(track.silent) else 0
+        choose(law.motions[silent], histories.levels[knot], motion)
         if span < 0.0:
             for lane in range(WIDTH):
                 motion[SPEED, lane] *= -1.0

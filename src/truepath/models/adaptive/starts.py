@@ -4,21 +4,17 @@ The posterior can have several optima, each a different story about the animal. 
 to some parameters. Eight cost no more to try than one.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from truepath.arrays import Floats
-from truepath.models.adaptive import constants
-from truepath.models.adaptive.cues import ASLEEP
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.parameters import Column as C
 
 Story = Mapping[C, float]
 
 _STEPS = (C.SLOW, C.MIDDLE, C.FAST)
-# With this share of its knots in long silences, an animal may be one that sleeps through them.
-_MUCH_SILENCE = 0.08
 # An error this many prior SDs above the usual one may be movement about a home.
 _LARGE_ERROR = 1.5
 
@@ -44,19 +40,14 @@ def first_guess(model: AdaptiveModel) -> Floats:
     return _best(model, mean, [{each: mean[each] + kind[each] for each in kind} for kind in kinds.values()])
 
 
-def rivals(model: AdaptiveModel, values: Floats) -> Iterator[tuple[Floats, float]]:
-    """Starts that need a search of their own, each with the log density by which it must then win."""
-    (mean, sd), asleep = model.prior, model.observations.cues[:, ASLEEP]
-    if sd[C.SILENCE] and asleep.mean() > _MUCH_SILENCE:
-        sleeps = values.copy()
-        sleeps[[C.ASLEEP, C.HOMING, C.WANDER]] = constants.SLEEP, -6.0, -6.0
-        still = {C.SLOW: values[C.SLOW] - 3, C.MIDDLE: values[C.MIDDLE] - 0.3, C.TILT: 1.5}
-        silences = asleep[model.fix_knots[1:] - 1].sum()
-        yield _best(model, sleeps, [{}, still]), constants.SLEEP_EVIDENCE * silences
-    if values[C.TAU] > mean[C.TAU] + _LARGE_ERROR * sd[C.TAU]:
-        roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.usual_error))
-        roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
-        yield _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)]), 0.0
+def roaming_rival(model: AdaptiveModel, values: Floats) -> Floats | None:
+    """Where the error came out large, a start from which it is movement about a home instead."""
+    mean, sd = model.prior
+    if values[C.TAU] <= mean[C.TAU] + _LARGE_ERROR * sd[C.TAU]:
+        return None
+    roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.errors.usual_stated))
+    roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
+    return _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)])
 
 
 def second_guess(model: AdaptiveModel, values: Floats) -> Floats:
