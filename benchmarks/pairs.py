@@ -82,7 +82,7 @@ def buffalo():
 def cost():
     """CPU seconds of the command in this process, once it is warm, by default and with each question."""
     herd = pd.concat(map(pd.read_csv, sorted(TRACKS.glob("benchmark/gps/buffalo_*.fixes.csv"))))
-    one = pair("strangers", 0, hours=300, missing=0).fixes.query("id == 'a'")
+    one = pair("strangers", 0, hours=100, missing=0).fixes.query("id == 'a'")
     scattered = pd.concat(one.assign(id=f"a{n}", lon=one["lon"] + n / 10) for n in range(500))
     close = pd.concat(
         pair("strangers", n, hours=300, missing=0).fixes.assign(id=lambda own, n=n: own["id"] + str(n))
@@ -90,7 +90,6 @@ def cost():
     )
     questions = {
         "default": [],
-        "encounters": ["--encounters", "200m"],
         "all": ["--encounters", "200m", "--by", "--window", "day-night", "--out-crs", "EPSG:32736"],
     }
 

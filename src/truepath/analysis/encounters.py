@@ -1,7 +1,8 @@
 """The time that each two animals spent within a distance of each other, and its bouts.
 
-proximity.py finds when a pair may have been near. At those times the pair's separation is drawn from the
-model in models/separation.py, and each draw is measured. Other pairs, and other times, cost nothing.
+proximity.py finds when a pair may have been near, and the animals' own draws narrow that down. At those times
+the pair's separation is drawn from the model in models/separation.py, and each draw is measured. Other pairs
+cost nothing.
 """
 
 from functools import lru_cache
@@ -78,10 +79,10 @@ def encounters_of(study: Study) -> Encounters:
         return _Drawn.of(study.animal(ids[number]), animals[number].ticks)
 
     measured, bouts = np.zeros((len(ones), 3, len(_MEASURES))), []
-    places = ones * len(ids) + others
+    places, seed = ones * len(ids) + others, study.settings.seed
     for near in near_pairs(animals, distance) if len(ones) else ():
-        if hours := tracked[near.first, near.second]:
-            pair = _Pair.of(drawn(near.first), drawn(near.second), near, study.settings.seed)
+        hours = tracked[near.first, near.second]
+        if hours and (pair := _Pair.of(drawn(near.first), drawn(near.second), near, distance, seed)):
             within = pair.apart <= distance
             share = within.sum(axis=1) / near.common
             (ranks := Ranks()).add(np.column_stack([share, share * hours, _count_bouts(pair.ticks, within)]))
@@ -114,6 +115,7 @@ class _Drawn(NamedTuple):
     ticks: Integers
     centre: Floats  # (2, ticks): the mean of the draws, east and north
     strays: NDArray[np.complex64]  # (draws, ticks): each draw less that mean, to the local east and north
+    reach: Floats  # the farthest of them, but for two
     pace: Floats  # at each tick, the variance of a step on each axis
     fix_time: Floats
     fix_centre: Floats
@@ -134,12 +136,13 @@ class _Drawn(NamedTuple):
         pace = _pace(points[: DRAWS // 4, rows[:size]], ticks)
         points -= mean
         strays = (points[:, rows[:size]] / turn[rows[:size]]).astype(np.complex64)
+        reach = np.partition(np.abs(strays), -3, axis=0)[-3].astype(float)
         at_fixes = (
             (fixes + offset) / resolution,
             centre[:, rows[size:]],
             _as_independent(points[:, rows[size:]]),
         )
-        return cls(track, resolution, ticks, centre[:, rows[:size]], strays, pace, *at_fixes)
+        return cls(track, resolution, ticks, centre[:, rows[:size]], strays, reach, pace, *at_fixes)
 
     def on_plane(self, steps: Floats, centre: Floats) -> tuple[Points, Points]:
         """Any animal's places on this one's plane, which is true near it."""
@@ -176,17 +179,20 @@ class _Pair(NamedTuple):
     apart: Floats  # (draws, ticks)
 
     @classmethod
-    def of(cls, one: _Drawn, other: _Drawn, near: Near, seed: int) -> Self:
-        ticks = one.ticks[near.rows[0]]
-        steps, own = ticks / TICKS_A_STEP, []
-        for each, rows in zip((one, other), near.rows, strict=True):
-            centre, turn = one.on_plane(steps, each.centre[:, rows])
-            own.append(centre + turn * each.strays[:, rows])
-        drawn = own[0] - own[1]
+    def of(cls, one: _Drawn, other: _Drawn, near: Near, distance: float, seed: int) -> Self | None:
+        """None if their own draws show that they were never near."""
+        (ours, theirs), steps = near.rows, one.ticks[near.rows[0]] / TICKS_A_STEP
+        here, turn = one.on_plane(steps, one.centre[:, ours])
+        there, twist = one.on_plane(steps, other.centre[:, theirs])
+        kept = np.abs(here - there) <= distance + one.reach[ours] + other.reach[theirs]
+        if not kept.any():
+            return None
+        ours, theirs, steps, here, there = (each[kept] for each in (ours, theirs, steps, here, there))
+        drawn = here - there + turn[kept] * one.strays[:, ours] - twist[kept] * other.strays[:, theirs]
         if seen := _sightings(one, other, steps):
             seeds = [each.track.generator(seed).integers(2**32) for each in (one, other)]
             drawn = np.array(list(separations(seen, steps, drawn, np.random.default_rng(seeds))))
-        return cls(one, other, ticks, (own[0].mean(axis=0) + own[1].mean(axis=0)) / 2, np.abs(drawn))
+        return cls(one, other, one.ticks[ours], (here + there) / 2, np.abs(drawn))
 
     def bouts(self, within: Flags, tick: float) -> Columns:
         """Spells in which they were more likely near than not. A break of under one step does not end one."""

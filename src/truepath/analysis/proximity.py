@@ -1,7 +1,7 @@
 """Which animals may have been near each other, and when, found without looking at every pair.
 
 All the animals of a run share one series of numbered *ticks*. At each, an animal lies within some reach of
-its best position. Balls around blocks of ticks go into a k-d tree, and only pairs whose balls meet are
+its nearest fix. Balls around blocks of ticks go into a k-d tree, and only pairs whose balls meet are
 compared.
 """
 
@@ -12,12 +12,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from truepath.analysis.ranges.density import on_ground
+from truepath.analysis.resolution import usual_interval
 from truepath.analysis.study import FittedAnimal
 from truepath.arrays import Floats, Integers
 from truepath.errors import TrackError
 from truepath.limits import MAX_METRIC_STEPS
 from truepath.tracks import Track
 from truepath.tracks.clock import Clock
+from truepath.tracks.measurements import nearest
 
 # Ticks lie closer than the fixes, so that a share of time allows for what happened between those.
 TICKS_A_STEP = 3
@@ -25,8 +27,6 @@ TICKS_A_STEP = 3
 _BLOCK = 64
 # The Earth's least radius of curvature, so that no distance is overstated.
 _LEAST_RADIUS = 6_335_000.0
-# In semi-axes of the 95% region. Two animals must both pass it, towards each other, for a meeting to be lost.
-_REACH = 1.2
 
 
 class Whereabouts(NamedTuple):
@@ -57,14 +57,28 @@ def whereabouts(animal: FittedAnimal) -> list[Whereabouts]:
     ticks = np.concatenate([np.arange(*ends) for ends in zip(first, last + 1, strict=True)]).astype(np.int64)
     if not len(ticks):
         raise TrackError("It was tracked too briefly for encounters. Set a finer resolution.")
-    time = ticks * tick - clock_offset(track)
-    located = animal.fit.locate(time)
-    east, north, _ = track.frame.from_plane(time, located.position)
+    return [Whereabouts(segments, ticks, *_envelope(animal, ticks * tick - clock_offset(track)))]
+
+
+def _envelope(animal: FittedAnimal, time: Floats) -> tuple[Floats, Floats]:
+    """The place at the nearest fix, and how far the animal could be from it at its fastest.
+
+    It uses the posterior only at the fixes, where every run needs it anyway.
+    """
+    track = animal.track
+    located, on_earth = animal.fit.locate(track.time), "lon" in track.frame.names
+    east, north, _ = track.frame.from_plane(track.time, located.position)
+    place = on_ground(east, north, on_earth).T * (_LEAST_RADIUS if on_earth else 1.0)
     xx, xy, yy = located.region
     major = np.sqrt((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy))
-    on_earth = "lon" in track.frame.names
-    place = on_ground(east, north, on_earth).T * (_LEAST_RADIUS if on_earth else 1.0)
-    return [Whereabouts(segments, ticks, place, _REACH * major)]
+    usual = usual_interval(track.time, track.segments, track.clock)
+    steps = np.abs(np.diff(located.position)) + major[1:]
+    longest = np.max(steps / np.maximum(np.diff(track.time) / usual, 1))
+    fix = nearest(track.time, time)
+    unseen = np.abs(time - track.time[fix]) / usual
+    # Within a step it may wander as a Brownian path does. It strays no further than its whole track spans.
+    roamed = np.minimum(longest * np.maximum(unseen, np.sqrt(unseen)), longest + np.ptp(place, axis=0).sum())
+    return place[fix], 2 * major[fix] + roamed
 
 
 def time_in_common(animals: Sequence[Whereabouts]) -> Floats:
