@@ -35,8 +35,8 @@ def made_apart(fit, distance=WITHIN):
     return np.mean(WGS84.inv(lon, lat, other_lon, other_lat)[2] <= distance)
 
 
-def simulated(seeds=20, first=100):
-    """Odd seeds have the two animals' fixes half an hour apart."""
+def simulated(seeds=20, first=200):
+    """Odd seeds have the two animals' fixes half an hour apart. Seeds under 200 shaped the model."""
     rows = []
     for kind in ("companions", "follower", "fission", "abreast", "strangers"):
         for seed in range(first, first + seeds):

@@ -38,6 +38,9 @@ _SWITCHES = 0.05 + np.diag([2.0] * BONDS + [10.0])
 # Fixes this close in time share one separation. Over less, its roughness alone would settle the regime.
 _SAME_MOMENT = 0.15
 _ACCEPTANCE = 0.35
+# No real pair follows the model exactly, so however many fixes there are, they count as at most this many in
+# settling the parameters: a power posterior. Without it, intervals on simulated pairs were too narrow.
+_TRUSTED = 60
 _LONGEST_BLOCK, _FIXES_AHEAD = 40, 4
 
 
@@ -122,6 +125,7 @@ class _Chain:
     def _move_parameters(self, tuning: float) -> None:
         seen, rng = self.seen, self.rng
         height = _filter(seen, seen.position, self.walk, self.laws, self.regime, *self.gains)
+        power = _TRUSTED / (_TRUSTED + np.count_nonzero(seen.side))
         used = np.bincount(self.regime, minlength=BONDS + 1) > 0
         for row in range(len(self.values)):
             if row < BONDS and not used[row]:
@@ -135,7 +139,7 @@ class _Chain:
                 laws[row] = self._law(row, values[row])
             proposed = _filter(seen, seen.position, walk, laws, self.regime, *self.gains)
             prior = np.sum((self.values - self.prior) ** 2 - (values - self.prior) ** 2) / (2 * _PRIOR_SD**2)
-            if accepted := -rng.exponential() < proposed - height + prior:
+            if accepted := -rng.exponential() < power * (proposed - height) + prior:
                 self.values, self.walk, self.laws, height = values, walk, laws, proposed
             self.reach[row] *= math.exp(tuning * (accepted - _ACCEPTANCE))
 

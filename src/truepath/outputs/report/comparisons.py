@@ -9,6 +9,7 @@ import pandas as pd
 from truepath.analysis.encounters import encounters_of
 from truepath.analysis.groups import groups_of
 from truepath.analysis.study import Study
+from truepath.errors import InputError
 from truepath.outputs.groups import chief_quantities, handy_unit, title_of
 from truepath.outputs.report.numbers import Quantity, duration, quantity
 
@@ -18,7 +19,15 @@ _MOST_CONTRASTS = 60
 def comparisons(study: Study) -> dict[str, dict[str, Any]]:
     """The values of each section's template."""
     asked = {"encounters": (study.settings.encounters, _encounters), "groups": (study.settings.by, _groups)}
-    return {name: section(study) for name, (option, section) in asked.items() if option is not None}
+    sections = {}
+    for name in (name for name, (option, _) in asked.items() if option is not None):
+        try:
+            sections[name] = asked[name][1](study)
+        except (ValueError, ArithmeticError, LookupError, MemoryError) as error:
+            if isinstance(error, InputError):
+                raise
+            study.remark(f"The report lacks its section on {name}, which failed: {error!r}.")
+    return sections
 
 
 def _encounters(study: Study) -> dict[str, Any]:
@@ -30,7 +39,9 @@ def _encounters(study: Study) -> dict[str, Any]:
             "ids": (row["id"], row["other"]),
             "share": _quantity(row, "share", 0.01, "%"),
             "hours": _quantity(row, "hours", 1, "h" * (unit == "h")),
-            "bouts": _quantity(row, "bouts", 1, ""),
+            "bouts": Quantity(
+                "", f"{row['bouts']:,.1f}", f"{row['bouts_low']:,.0f} to {row['bouts_high']:,.0f}", ""
+            ),
             "tracked": duration(row["hours_tracked"], unit),
         }
         for row in found.closest(MOST_PAIRS).to_dict("records")
