@@ -58,3 +58,12 @@ def test_a_result_named_as_input_is_not_lost(workflow, tmp_path):
     printed = workflow(tmp_path, "tracks", config=f"tracks: {{files: ['{mine}']}}", succeeds=False)
     assert "would be lost" in printed
     assert mine.read_bytes() == before
+
+
+def test_encounters_and_groups_are_the_commands(workflow, run_fit, tmp_path):
+    fixes = herd("a", "b", "c").assign(sex=lambda table: table["id"] == "a")
+    run_fit(fixes, "--model", "ctcrw", "--encounters", "200m", "--by", "sex", "--no-report")
+    keys = "files: [in.csv], model: ctcrw, encounters: 200m, by: [sex], report: false"
+    workflow(tmp_path, "tracks", config=f"tracks: {{{keys}}}")
+    for name in ("encounters.csv", "bouts.csv", "groups.csv", "contrasts.csv"):
+        assert Path("results/tracks", name).read_bytes() == Path("out", name).read_bytes()
