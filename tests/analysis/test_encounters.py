@@ -19,7 +19,8 @@ def test_companions_that_each_miss_a_third_of_their_fixes(stagger, monkeypatch):
     true = pair("companions", seed=1, stagger=stagger)
     fit = tp.fit(true.fixes)
     found = fit.encounters("200m").iloc[0]
-    assert found["share_low"] < true.share(200) < found["share_high"] < found["share_low"] + 0.2
+    assert found["share_low"] < true.share(200) < found["share_high"]
+    assert found["share"] == pytest.approx(true.share(200), abs=0.05)
     assert found["hours"] == pytest.approx(found["share"] * found["hours_tracked"])
     monkeypatch.setattr(encounters, "_sightings", lambda *_: None)
     assert fit.encounters("200m")["share_high"].item() < true.share(200) - 0.15

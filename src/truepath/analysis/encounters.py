@@ -187,7 +187,7 @@ class _Pair(NamedTuple):
         kept = np.abs(here - there) <= distance + one.reach[ours] + other.reach[theirs]
         if not kept.any():
             return None
-        ours, theirs, steps, here, there = (each[kept] for each in (ours, theirs, steps, here, there))
+        ours, theirs, steps, here, there = ours[kept], theirs[kept], steps[kept], here[kept], there[kept]
         drawn = here - there + turn[kept] * one.strays[:, ours] - twist[kept] * other.strays[:, theirs]
         if seen := _sightings(one, other, steps):
             seeds = [each.track.generator(seed).integers(2**32) for each in (one, other)]

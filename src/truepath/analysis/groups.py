@@ -42,7 +42,7 @@ class Quantity(NamedTuple):
 
     @property
     def is_fraction(self) -> bool:
-        return self.column in FRACTIONS or "share" in self.column or self.column.startswith("p_")
+        return self.column in FRACTIONS or "share" in self.column
 
     @property
     def is_positive(self) -> bool:
