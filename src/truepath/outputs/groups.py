@@ -7,8 +7,8 @@ import pandas as pd
 
 from truepath.outputs.report.numbers import duration
 
-_MINOR = r"step_|turning_|net_displacement|curved_distance|occurrence_|hours|visits|.* at hour "
-_MOST_SHOWN = 12
+_MINOR = r"step_|complete_trips|turning_|net_displacement|curved_distance|occurrence_|hours|visits|.* at hour "
+_MOST_SHOWN = 16
 
 
 def chief_quantities(names: Sequence[str]) -> list[str]:
