@@ -123,9 +123,9 @@ def groups_of(study: Study) -> Groups:
         )
         members.append(figures.assign(group=group, quantity=quantity.name).reset_index())
         for name, own in figures.groupby(group):
-            if len(own) == 1:
-                # One animal says nothing of how others differ from it.
-                summary = [own["estimate"].item(), *[np.nan] * 5]
+            if np.isfinite(own["high"]).sum() < 2:
+                # One animal says nothing of how others differ from it, and nor do figures with no bound.
+                summary = [own["estimate"].mean(), *[np.nan] * 5]
             else:
                 rng = np.random.default_rng([study.settings.seed, zlib.crc32(str(name).encode())])
                 drawn[name] = posterior(quantity, own.sort_index(), rng)

@@ -7,7 +7,9 @@ import pandas as pd
 
 from truepath.outputs.report.numbers import duration
 
-_MINOR = r"step_|complete_trips|turning_|net_displacement|curved_distance|occurrence_|hours|visits|.* at hour "
+_MINOR = (
+    r"step_|complete_trips|turning_|net_displacement|curved_distance|occurrence_|hours|visits|.* at hour "
+)
 _MOST_SHOWN = 16
 
 
@@ -18,6 +20,7 @@ def chief_quantities(names: Sequence[str]) -> list[str]:
 def title_of(quantity: str) -> str:
     """The words after the first may be the user's, and stay as they are."""
     first, space, rest = quantity.partition(" ")
+    first = re.sub(r"^share_(?!at_)", "share of time in ", first)
     return re.sub(r"_(\d[\d.]*)$", r", \1%", first).replace("_", " ").capitalize() + space + rest
 
 

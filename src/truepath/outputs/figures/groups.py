@@ -49,7 +49,9 @@ def _panel(axes: Axes, found: Groups, quantity: str, names: list[str]) -> None:
     axes.plot(means["estimate"] / size, middles, "D", color=FOREST, ms=5, zorder=3, label="Mean of the group")
     # A very wide interval runs off the panel, and does not squeeze the rest.
     most = max(members["estimate"].max(), means["estimate"].max()) / size
-    axes.hlines(rows, members["low"] / size, members["high"] / size, color=GOLD, lw=0.7)
+    axes.hlines(
+        rows, members["low"] / size, (members["high"] / size).clip(upper=3 * most), color=GOLD, lw=0.7
+    )
     axes.hlines(
         middles, means["low"] / size, means["high"] / size, color=FOREST, lw=1.7, label="95% interval"
     )
