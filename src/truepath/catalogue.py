@@ -103,6 +103,24 @@ class Settings:
         AMOUNT, "CRS", "Add x and y in this projection, such as EPSG:32633, to positions.csv and draws.csv."
     )
     ranges: bool = flag("Write home ranges, and where each animal passed, to ranges.csv and overlap.csv.")
+    behaviour: bool = flag("Show rest, search and travel in the report. The tables always have them.")
+    trips: bool = flag("Write each trip from home to trips.csv, and their count to animals.csv.")
+    home: Any = option(
+        {"type": ["string", "array"]},
+        "LON,LAT",
+        "Where trips start, or `colony` to find one home for all.  [default: each animal's own is found]",
+    )
+    radius: Any = option(
+        AMOUNT, "LENGTH", "How far a home or a stay extends, such as 2km.  [default: from each track]"
+    )
+    reach: Any = option(AMOUNT, "LENGTH", "How far from home a trip must get.  [default: twice the radius]")
+    stays: bool = flag("Write stopovers, dens, nests and haul-outs to stays.csv.")
+    stay_radius: Any = option(AMOUNT, "LENGTH", "How far a stay extends, if that is not --radius.")
+    least: Any = option(AMOUNT, "DURATION", "The shortest stay, such as 2d.  [default: from each track]")
+    areas: Any = option(FILE, "POLYGONS", "Write the time in each polygon of this GIS file to areas.csv.")
+    area_name: str | None = option(
+        TEXT, "COLUMN", "That file's column of names.  [default: one that looks like names]"
+    )
     encounters: Any = option(
         AMOUNT,
         "LENGTH",
@@ -174,6 +192,13 @@ class Settings:
             )
         if self.ranges and str(self.local_time).strip().lower() == "solar":
             raise InputError("Ranges need windows that all animals share. Give --local-time a zone instead.")
+        if self.area_name is not None and self.areas is None:
+            raise InputError("--area-name names a column of the areas' file. Give that with --areas.")
+        # An option of trips or of stays asks for them. A radius alone is that of trips.
+        if self.least is not None or self.stay_radius is not None:
+            object.__setattr__(self, "stays", True)
+        if self.home is not None or self.reach is not None or (self.radius is not None and not self.stays):
+            object.__setattr__(self, "trips", True)
         if not isinstance(self.by, str | None):
             object.__setattr__(self, "by", ",".join(map(str, self.by)) or None)
         if self.intervals not in (kinds := get_args(Intervals)):
@@ -186,9 +211,10 @@ class Settings:
     def recorded(self) -> dict[str, Any]:
         """Every option, and whatever else differs from its default."""
         given = {name: value for name, value in vars(self).items() if value is not getattr(Settings, name)}
-        return {name: repr(value) for name, value in given.items()} | {
-            name: vars(self)[name] for name in OPTIONS
-        }
+        options = {name: vars(self)[name] for name in OPTIONS}
+        if self.areas is not None and "areas" not in self.files():
+            options["areas"] = "polygons"
+        return {name: repr(value) for name, value in given.items()} | options
 
     def files(self) -> dict[str, Path]:
         """The inputs that these settings name, by option."""
@@ -262,12 +288,18 @@ OUTPUTS: list[Table | ExtraColumns | File] = [
     Table("parameters", always, "truepath.outputs.tables:parameters"),
     Table("animals", always, "truepath.outputs.tables:messages", "truepath.outputs.tables:all_animals"),
     ExtraColumns("animals", always, "truepath.outputs.tables:metrics"),
+    ExtraColumns("animals", lambda s: s.trips, "truepath.analysis.trips:trip_counts"),
     Table("fixes", always, "truepath.outputs.tables:fixes", "truepath.outputs.tables:all_fixes"),
     Table("draws", lambda s: s.draws, "truepath.outputs.tables:draws", "truepath.outputs.tables:all_draws"),
     Table("windows", lambda s: s.window is not None, "truepath.outputs.tables:windows"),
     Table("residuals", lambda s: s.checks, "truepath.outputs.tables:residuals"),
     Table("checks", lambda s: s.checks, "truepath.outputs.tables:checks"),
     Table("comparison", lambda s: s.compare, "truepath.run.comparing:comparison"),
+    Table("trips", lambda s: s.trips, "truepath.analysis.trips:trips"),
+    Table("trip_counts", if_needed, "truepath.analysis.trips:trip_counts"),
+    Table("stays", lambda s: s.stays, "truepath.analysis.stays:stays"),
+    Table("areas", lambda s: s.areas is not None, "truepath.analysis.areas:time_in_areas",
+          "truepath.analysis.areas:all_areas"),
     Table("home_ranges", if_needed, "truepath.outputs.ranges:home_ranges"),
     Table("occurrences", if_needed, "truepath.outputs.ranges:occurrences"),
     Table("ranges", lambda s: s.ranges, per_study="truepath.outputs.ranges:all_ranges",

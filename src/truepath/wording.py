@@ -16,5 +16,11 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return name
 
 
+def shortened(name: str, most: int = 28) -> str:
+    """On one line, for a key or an axis."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
 def printable(name: str) -> str:
     return name if name.isprintable() else repr(name)

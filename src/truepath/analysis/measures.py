@@ -29,6 +29,10 @@ class Interval(NamedTuple):
     def columns(self, name: str) -> dict[str, Floats]:
         return {name: self.estimate, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def about(self, estimate: Floats) -> "Interval":
+        """With another estimate, and widened to hold it."""
+        return Interval(estimate, np.minimum(self.low, estimate), np.maximum(self.high, estimate))
+
 
 class Ranks:
     """Intervals from order statistics, which hold for values of any law: signed, whole or mostly zero.
@@ -52,7 +56,7 @@ class Ranks:
         with np.errstate(invalid="ignore"):
             mean = np.nansum(ordered, axis=0) / count[0]
         # A few large draws among zeros can put the mean past the upper end.
-        return Interval(mean, np.minimum(low, mean), np.maximum(high, mean))
+        return Interval(mean, low, high).about(mean)
 
 
 class Moments:

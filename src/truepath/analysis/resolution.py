@@ -112,10 +112,14 @@ def _default(animals: Sequence[Animal], gap: Duration | None) -> float:
     return statistics.median_high(usual) if usual else math.ulp(0.0)
 
 
+def round_duration(length: float, clock: Clock) -> float:
+    choices = _ROUND_HOURS if clock.calendar else np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(length))
+    return float(choices[np.abs(np.log(choices / length)).argmin()])
+
+
 def _rounded(usual: float, intervals: Floats, clock: Clock) -> float:
     """The nearest round duration, unless the tag keeps to a schedule of its own, such as five hours."""
-    choices = _ROUND_HOURS if clock.calendar else np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(usual))
-    nearest = float(choices[np.abs(np.log(choices / usual)).argmin()])
+    nearest = round_duration(usual, clock)
     if abs(nearest / usual - 1) < _ON_SCHEDULE or np.median(np.abs(intervals / usual - 1)) > _ON_SCHEDULE:
         return nearest
     if clock.calendar and usual > _UNITS["s"]:

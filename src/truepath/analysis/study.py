@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.analysis.fine_draws import FineDraws
 from truepath.analysis.measures import Interval, Measure, Ranks, check_measure_draws, draw_batches, estimate
 from truepath.analysis.movement import Movement, movement_of
 from truepath.analysis.resolution import Scales
@@ -31,8 +32,17 @@ Answer = TypeVar("Answer")
 PathFunction = Callable[[Paths], ArrayLike | Mapping[str, ArrayLike]]
 
 
+class Remembering:
+    def once(self, question: Callable[[Self], Answer]) -> Answer:
+        """The answer to a question that several outputs show."""
+        answers = vars(self).setdefault("_answers", {})
+        if question not in answers:
+            answers[question] = question(self)
+        return cast(Answer, answers[question])
+
+
 @dataclass
-class FittedAnimal:
+class FittedAnimal(Remembering):
     """One animal's posterior, with what the run asks of it."""
 
     fit: TrackFit
@@ -61,6 +71,10 @@ class FittedAnimal:
         if key not in self.movements:
             self.movements[key] = movement_of(self.fit, *key)
         return self.movements[key]
+
+    @cached_property
+    def fine_draws(self) -> FineDraws:
+        return FineDraws(self.fit, self.scales.resolution, self.settings.seed)
 
     def paths(self, step: Duration | None = None, draws: int = MEASURE_DRAWS) -> Iterator[Paths]:
         """Batches of draws over each whole segment, every `step`, or by default at the run's resolution."""
@@ -127,7 +141,7 @@ class Outcome:
     time_unit: str = "h"
 
 
-class Study(ABC):
+class Study(Remembering, ABC):
     """Every animal of a run. Posteriors and long tables may wait on disk, so take the animals in turn."""
 
     settings: Settings
@@ -163,13 +177,6 @@ class Study(ABC):
             if others:
                 animal = self.animal(name)
                 yield from ((animal, self.animal(other)) for other in others)
-
-    def once(self, question: "Callable[[Study], Answer]") -> Answer:
-        """The answer to a question that several outputs show."""
-        answers = vars(self).setdefault("_answers", {})
-        if question not in answers:
-            answers[question] = question(self)
-        return cast(Answer, answers[question])
 
     @abstractmethod
     def remark(self, sentence: str) -> None:

@@ -1,6 +1,6 @@
 """As much of one animal's fit as is worth drawing, however long its track."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from truepath.analysis.along import Along
 from truepath.analysis.study import FittedAnimal
 from truepath.arrays import Columns, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
+from truepath.outputs.answers import Answers
 from truepath.outputs.tables import position_columns
 from truepath.tracks import Track
 from truepath.tracks.sensors.stated import error_sources
@@ -36,6 +37,7 @@ class PlotData:
     length_unit: str
     time_unit: str
     resolution: float = np.nan  # of the path's speed
+    answers: Answers = field(default_factory=Answers)
 
     @classmethod
     def of(cls, fit: TrackFit, along: Along | None = None, seed: int | None = None) -> Self:
@@ -84,7 +86,10 @@ class PlotData:
 
 
 def plot_data(animal: FittedAnimal) -> list[PlotData]:
-    return [PlotData.of(animal.fit, animal.movement.along, animal.settings.seed)]
+    data = PlotData.of(animal.fit, animal.movement.along, animal.settings.seed)
+    if animal.settings.behaviour:
+        data.path["state"] = animal.movement.behaviour.at(animal.track, data.path["time"])["state"]
+    return [replace(data, answers=Answers.of(animal, data.path))]
 
 
 def _coordinates(track: Track, time: Floats, position: Points) -> Columns:

@@ -256,6 +256,76 @@ class Fit:
         """
         return self._ranges("occurrences", levels, window, seed, group)
 
+    def trips(
+        self, home: Any = None, radius: Length | None = None, reach: Length | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """Each trip from home that is more likely than not. To count trips, use `count_trips`.
+
+        Args:
+            home: (lon, lat), or "colony" to find one for all. By default each animal's own is found.
+            radius: The animal is at home within this distance, such as "2km". By default, from its track.
+            reach: A trip gets at least this far from home. By default it is twice the radius.
+            **options: Those of `table`, such as `resolution` and `seed`.
+
+        Returns:
+            `start`, `end`, `hours`, `distance`, `farthest` and `bearing` with their intervals, the farthest
+            point, whether the trip is `complete`, its `chance`, and the home, radius and reach.
+
+        Example:
+            >>> fit.trips(radius="5km")[["id", "start", "hours", "farthest", "chance"]]
+        """
+        return self.table("trips", trips=True, home=home, radius=radius, reach=reach, **options)
+
+    def count_trips(
+        self, home: Any = None, radius: Length | None = None, reach: Length | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """How many trips each animal made, with those that no fix saw. The arguments are those of `trips`.
+
+        Returns:
+            `trips`, `complete_trips` and `share_at_home` with intervals, and the home, radius and reach.
+
+        Example:
+            >>> fit.count_trips(radius="5km")
+        """
+        return self.table("trip_counts", trips=True, home=home, radius=radius, reach=reach, **options)
+
+    def stays(
+        self, radius: Length | None = None, least: Duration | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """Stopovers, dens, nests and haul-outs: each stay that is more likely than not.
+
+        Args:
+            radius: The animal keeps within this distance of the stay's centre. By default, from its track.
+            least: And for at least this long, such as "2d". By default, from its track.
+            **options: Those of `table`, such as `seed`.
+
+        Returns:
+            Its place, `arrival`, `departure` and `hours` with their intervals, its `site`, which `visit` to
+            that site it was, its `chance`, and the radius and least duration.
+
+        Example:
+            >>> fit.stays("5km", "12h")[["id", "site", "arrival", "departure"]]
+        """
+        return self.table("stays", stays=True, radius=radius, least=least, **options)
+
+    def time_in(self, areas: Any, name: str | None = None, **options: Any) -> pd.DataFrame:
+        """The time that each animal spent in each area.
+
+        Args:
+            areas: A GeoPackage, GeoJSON, shapefile or KML file of polygons, or a GeoDataFrame, in any CRS.
+            name: Its column of names. By default, one that looks like names.
+            **options: Those of `table`, such as `seed`.
+
+        Returns:
+            `area`, then `share`, `hours`, `visits` and `first_entry` with their intervals, and the `chance`
+            that the animal entered at all.
+
+        Example:
+            >>> import shapely
+            >>> fit.time_in(shapely.box(-180, -50, 180, 90))
+        """
+        return self.table("areas", areas=areas, area_name=name, **options)
+
     def encounters(
         self, within: Length, *, resolution: Duration | None = None, seed: int | None = None
     ) -> pd.DataFrame:
@@ -416,22 +486,27 @@ class Fit:
             self._table("checks", self._asking(only=[name], seed=seed)), (track.length_unit, track.clock.unit)
         )
 
-    def plot(self, animal: str | None = None) -> "Figure":
+    def plot(self, animal: str | None = None, **options: Any) -> "Figure":
         """A matplotlib figure.
 
         Args:
             animal: The id of one, for its map, speed and persistence. By default it is a map of them all.
+            **options: Those of `table`. With `behaviour=True`, `trips=True`, `stays=True` or `areas`, the
+                figure shows those, for the animal or else for the first one.
 
         Example:
             >>> fit.plot().savefig("map.pdf")
+            >>> fit.plot("seal_1", behaviour=True).savefig("actogram.pdf")
         """
         from truepath.outputs.figures.animal import one_animal
+        from truepath.outputs.figures.answers import answered
         from truepath.outputs.figures.maps import all_animals
 
-        if animal is None:
+        if animal is None and not options:
             return all_animals([PlotData.of(fit) for fit in self.tracks.values()])
-        chosen = self._results.animal(str(animal))
-        return one_animal(*plot_data(chosen))
+        name = next(iter(self.tracks)) if animal is None else str(animal)
+        (data,) = plot_data(self._with_options(**options).animal(name))
+        return answered(data) if any(data.answers) else one_animal(data)
 
     def report(self, path: str | Path, tiles: str | None = None, **options: Any) -> None:
         """Write one web page on every animal.
@@ -545,6 +620,8 @@ class Fit:
             blank = [movement.note] if movement and np.isnan(movement.whole["speed"]).any() else []
             for message in each.messages + blank:
                 warnings.warn(f"{each.id}: {message}", stacklevel=3)
+        for remark in results.whole.messages:
+            warnings.warn(remark, stacklevel=3)
         return table
 
 

@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 import pyarrow as pa
 
+from truepath.analysis.areas import Areas
 from truepath.analysis.groups import membership
+from truepath.analysis.homes import home_of
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
 from truepath.catalogue import Settings
@@ -28,7 +30,7 @@ from truepath.reading import Reading, Source, read_rows
 from truepath.run.jobs import Job, method_for
 from truepath.sources import checksum
 from truepath.tracks import Animal, animals_of
-from truepath.tracks.clock import stamps_of
+from truepath.tracks.clock import Clock, stamps_of
 from truepath.tracks.lengths import length_of
 
 if TYPE_CHECKING:
@@ -102,7 +104,7 @@ class Plan:
 
     def jobs(self) -> list[Job]:
         """A job for each animal, in the order of the fixes. A run that cannot be finished is refused here."""
-        settings, asked = self.settings, self.asked
+        settings, asked = self._with_places(), self.asked
         jobs = [
             Job(each, settings, self.scales, asked.times(each.id) if asked else None) for each in self.animals
         ]
@@ -123,6 +125,27 @@ class Plan:
         if "movehmm" in settings.export:
             Layout.of(self.fixes, settings.step, settings.blank_beyond)
         return jobs
+
+    def _with_places(self) -> Settings:
+        """The settings, with the home as coordinates and the areas read, once for all the animals."""
+        given, home, areas = self.settings, None, None
+        lengths = given.radius, given.reach, given.stay_radius
+        radius, reach, _ = (each if each is None else length_of(each) for each in lengths)
+        if radius and reach and reach < radius:
+            raise InputError(
+                f"A trip's reach, {given.reach}, cannot be less than the radius, {given.radius}."
+            )
+        if given.least is not None:
+            Clock.of(self.animals[0].stamps).span(given.least)
+        if given.home is not None:
+            home = home_of(given.home, self.animals, given.gap)
+        if given.areas is not None:
+            if "lon" not in self.fixes and "y" not in self.fixes:
+                raise InputError("An area needs two coordinates, and these fixes have only x.")
+            source = given.files().get("areas", given.areas)
+            areas = Areas.of(source, given.area_name, "lon" in self.fixes)
+            check_size(len(areas.names) * len(self.animals))
+        return replace(given, home=home, areas=areas)
 
     def facts(self) -> dict[str, Any]:
         inputs = {path.as_posix(): digest for path, digest in self.checksums.items()}

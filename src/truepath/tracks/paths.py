@@ -21,6 +21,12 @@ class Grid(NamedTuple):
     time: Floats
     counted: Flags  # for each step, whether it lies outside the gaps
 
+    @property
+    def hours(self) -> Floats:
+        """How long each time stands for."""
+        intervals = np.pad(np.diff(self.time) * self.counted, 1)
+        return (intervals[1:] + intervals[:-1]) / 2
+
     @classmethod
     def at(cls, track: Track, time: Floats) -> Self:
         segment = track.segments.number(time)
@@ -94,8 +100,7 @@ class Paths:
 
     @cached_property
     def hours(self) -> Floats:
-        intervals = np.pad(np.diff(self.elapsed) * self.grid.counted, 1)
-        return (intervals[1:] + intervals[:-1]) / 2
+        return self.grid.hours
 
     @cached_property
     def steps(self) -> Floats:

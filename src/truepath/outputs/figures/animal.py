@@ -32,7 +32,7 @@ def one_animal(data: PlotData) -> Figure:
     below = panels[mapped:]
     for axes, chart in zip(below, charts, strict=True):
         _draw_chart(axes, scene, chart)
-    _share_time(below, data.time_unit == "h")
+    share_time(below, data.time_unit == "h")
     figure.align_ylabels(below)
     key |= {label: handle for handle, label in zip(*below[0].get_legend_handles_labels(), strict=True)}
     legend = figure.legend(key.values(), key, loc="outside lower center", ncols=4)
@@ -56,7 +56,7 @@ def _draw_chart(axes: Axes, scene: Scene, chart: Chart) -> None:
         axes.plot(np.asarray(layer.time), chart.read(values), **looks_of(layer._replace(depth=Depth.SHADING)))
 
 
-def _share_time(charts: list[Axes], calendar: bool) -> None:
+def share_time(charts: list[Axes], calendar: bool) -> None:
     for axes in charts[:-1]:
         axes.sharex(charts[-1])
         axes.tick_params(labelbottom=False)

@@ -8,6 +8,7 @@ import numpy as np
 from truepath.arrays import Columns, Points
 from truepath.earth.graticule import graticule
 from truepath.earth.sheets import RADIUS, Lines, Sheet
+from truepath.outputs.figures.answer_layers import answer_layers
 from truepath.outputs.figures.layers import Layer, ground_layers, study_layers, track_layers
 from truepath.outputs.figures.scene import Box, Chart, Scene, sheet_for
 from truepath.outputs.plot_data import PlotData
@@ -91,7 +92,7 @@ def animal(data: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
         "angle": rounded(np.round(np.angle(scene.major) * 32) / 32),
     }
     layers = []
-    for layer in track_layers(scene):
+    for layer in [*track_layers(scene), *answer_layers(scene)]:
         layers.append(_layer(layer, step))
         if layer.time is data.path["time"]:
             offset = layer.lines.points - scene.path

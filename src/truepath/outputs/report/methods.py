@@ -112,6 +112,7 @@ class Methods(NamedTuple):
             [self._data()],
             [self._model(), self._errors(), self._estimation()],
             [self._gaps(), self._metrics()],
+            [self._behaviour(), self._places()],
             [self._encounters(), self._groups()],
         ]
         joined = (" ".join(sentence for matter in each for sentence in matter) for each in matters)
@@ -207,6 +208,28 @@ class Methods(NamedTuple):
         if blank:
             yield f"No distance is given for {counted(blank, 'animal')} whose fixes were too sparse."
 
+    def _behaviour(self) -> Iterator[str]:
+        if self.settings.behaviour:
+            yield (
+                "Rest, search and travel were told apart by a hidden Markov model of the steps and turns of "
+                "each drawn path, with bounds that give each state the same meaning in every animal."
+            )
+
+    def _places(self) -> Iterator[str]:
+        answers, unit = [data.answers for data in self.tracks], " m" * (self.tracks[0].length_unit == "m")
+        if counts := [each.trip_counts for each in answers if each.trip_counts]:
+            radius, reach = (_spanned([each[name][0] for each in counts]) for name in ("radius", "reach"))
+            yield (
+                f"On each drawn path, a trip was an absence from within {radius}{unit} of the home that "
+                f"reached at least {reach}{unit} from it."
+            )
+        if stays := [each.stays for each in answers if each.stays and len(each.stays["stay"])]:
+            radius, least = (_spanned([each[name][0] for each in stays]) for name in ("radius", "least"))
+            least += " h" if self.tracks[0].time_unit == "h" else " time units"
+            yield f"A stay lasted at least {least} within {radius}{unit} of its centre, bar brief absences."
+        if self.settings.areas is not None:
+            yield "Time in each area, and visits to it, were measured on each drawn path."
+
     def _encounters(self) -> Iterator[str]:
         if self.settings.encounters is not None:
             yield (
@@ -228,6 +251,11 @@ class Methods(NamedTuple):
 
 def references(paragraphs: Sequence[str]) -> list[str]:
     return sorted(work for citation, work in WORKS.items() if citation in " ".join(paragraphs))
+
+
+def _spanned(values: Sequence[float]) -> str:
+    """One value, or the least and greatest where the animals differ."""
+    return " to ".join(dict.fromkeys(f"{value:,g}" for value in (min(values), max(values))))
 
 
 def _listed(parts: Sequence[str], last: str) -> str:

@@ -15,6 +15,7 @@ from truepath.outputs.figures import colours
 from truepath.outputs.files import atomic_write
 from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
 from truepath.outputs.report import drawings, numbers
+from truepath.outputs.report.answers import answers_on
 from truepath.outputs.report.methods import MEANINGS, Methods, references
 from truepath.outputs.report.summary import by_message, was_fitted
 from truepath.outputs.report.tiles import origin_of
@@ -72,6 +73,7 @@ def _values(contents: Contents) -> dict[str, Any]:
             "metrics": metrics[number],
             "usual_error": errors[number],
             "parameters": numbers.parameters_of(parameters[data.id]),
+            "answers": answers_on(data, len(drawn)),
             "drawing": drawings.animal(data, checks, atlas),
         }
     resolution = numbers.duration(fitted["resolution"].iloc[0], tracks[0].time_unit)

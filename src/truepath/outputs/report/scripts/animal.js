@@ -55,6 +55,7 @@ function drawAnimal(article, drawing, sheet) {
   }
   times.addEventListener("select", showSelection);
   showSelection();
+  offerSpells(all("[data-times]"), times, article.querySelector(".track, .series"));
 
   const last = drawing.charts.length - 1;
   return [
@@ -64,6 +65,20 @@ function drawAnimal(article, drawing, sheet) {
     ),
     ...all("[data-check]").map((element) => drawCheck(element, drawing.checks[element.dataset.check])),
   ];
+}
+
+// Each button selects the times of a trip or a stay, and brings the figure into view. Pressed again, it lets go.
+function offerSpells(buttons, times, figure) {
+  const release = () => buttons.forEach((button) => button.setAttribute("aria-pressed", false));
+  times.addEventListener("select", release);
+  release();
+  for (const button of buttons)
+    button.onclick = () => {
+      const choose = button.getAttribute("aria-pressed") === "false";
+      times.select(choose ? button.dataset.times.split(" ").map(Number) : null);
+      button.setAttribute("aria-pressed", choose);
+      if (choose) figure.scrollIntoView({ block: "nearest" });
+    };
 }
 
 function drawTrackMap(figure, drawing, sheet, times) {
