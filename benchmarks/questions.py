@@ -42,7 +42,9 @@ def behaviour(seeds):
                 {"error": error, **{name: np.mean(each == animal.state) for name, each in called.items()}}
                 | {"sureness": found.filter(regex="^p_").max(axis=1).mean(), "budget_holds": np.mean(holds)}
             )
-            chances += [pd.DataFrame({"said": found[f"p_{name}"], "true": animal.state == name}) for name in STATES]
+            chances += [
+                pd.DataFrame({"said": found[f"p_{name}"], "true": animal.state == name}) for name in STATES
+            ]
     every = pd.concat(chances, ignore_index=True)
     bins = pd.cut(every.said, [-1, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 2]).rename("chance")
     return pd.DataFrame(rows).groupby("error").mean(), every.groupby(bins).mean()
@@ -68,7 +70,10 @@ def plain_hmm(positions, iterations=25):
         weights = chance / chance.sum(axis=0)
         mean, cosine = (weights * length).sum(axis=0), (weights * np.cos(turn)).sum(axis=0).clip(0.005, 0.995)
         spread = np.log(mean) - (weights * np.log(length)).sum(axis=0)
-        shape, kappa = (1 + np.sqrt(1 + 4 * spread / 3)) / (4 * spread), cosine * (2 - cosine**2) / (1 - cosine**2)
+        shape, kappa = (
+            (1 + np.sqrt(1 + 4 * spread / 3)) / (4 * spread),
+            cosine * (2 - cosine**2) / (1 - cosine**2),
+        )
     return np.array(list(STATES))[np.append(chance[0].argmax(), chance.argmax(axis=1))]
 
 
@@ -85,7 +90,12 @@ def seals(_):
         home = np.median(lon[near]), np.median(lat[near])
         at, known = travellers.hours_of(truth.time), travellers.hours_of(fixes.time)
         raw = np.interp(at, known, np.unwrap(fixes.lon, period=360)), np.interp(at, known, fixes.lat)
-        sources = {"gps": (lon, lat), "raw": raw, "best": (best.lon, best.lat), "draws": (drawn.lon, drawn.lat)}
+        sources = {
+            "gps": (lon, lat),
+            "raw": raw,
+            "best": (best.lon, best.lat),
+            "draws": (drawn.lon, drawn.lat),
+        }
         away = {name: _away(*each, home).reshape(-1, len(at)) for name, each in sources.items()}
         found, whole = fit.count_trips().iloc[0], fit.count_trips(home, RADIUS, REACH).iloc[0]
         for name, measure in {
@@ -101,7 +111,9 @@ def seals(_):
                 "home_off_km": _away(found.home_lon, found.home_lat, home)[0] / 1000,
             }
     table = pd.DataFrame(rows).T.sort_index()
-    errors = table[["raw", "best", "draws", "all_times"]].sub(table.gps, axis=0).abs().groupby(level=0).median()
+    errors = (
+        table[["raw", "best", "draws", "all_times"]].sub(table.gps, axis=0).abs().groupby(level=0).median()
+    )
     holds = table.gps.between(table.low, table.high).groupby(level=0).sum()
     return table, errors.add_suffix("_error").assign(holds=holds)
 
@@ -112,7 +124,14 @@ def _away(lon, lat, home):
 
 def foragers(seeds):
     """How often each interval holds the truth, which is measured at every minute."""
-    rows, tags = [], {"gps 30min": (travellers.gps, 0.5), "gps 2h": (travellers.gps, 2.0), "argos": (travellers.argos, 0.7)}
+    rows, tags = (
+        [],
+        {
+            "gps 30min": (travellers.gps, 0.5),
+            "gps 2h": (travellers.gps, 2.0),
+            "argos": (travellers.argos, 0.7),
+        },
+    )
     corners = np.array([-1e4 + 8e3j, 1e4 + 8e3j, 1e4 + 5e4j, -1e4 + 5e4j])
     area = shapely.Polygon(np.column_stack(travellers.degrees(corners)))
     for tag, (observe, every) in tags.items():
@@ -125,7 +144,10 @@ def foragers(seeds):
             true, counts = np.array(travellers.absences(away, *rule[1:])), fit.count_trips(*rule).iloc[0]
             held = {"trips": _holds(counts, "trips", len(true))}
             held["share_at_home"] = _holds(counts, "share_at_home", np.mean(away <= RADIUS))
-            inside, spent = shapely.contains_xy(area, *travellers.degrees(walk.place)), fit.time_in(area).iloc[0]
+            inside, spent = (
+                shapely.contains_xy(area, *travellers.degrees(walk.place)),
+                fit.time_in(area).iloc[0],
+            )
             held["area share"] = _holds(spent, "share", inside.mean())
             held["area visits"] = _holds(spent, "visits", np.sum(np.diff(inside * 1, prepend=0) > 0))
             held["first entry"] = _holds(spent, "first_entry", walk.hours[inside.argmax()])
@@ -134,18 +156,33 @@ def foragers(seeds):
                 middle = travellers.hours_of(trip.start + (trip.end - trip.start) / 2)
                 first, last = true[abs(walk.hours[true].mean(axis=1) - middle).argmin()]
                 (start, end), peak = walk.hours[[first, last]], first + away[first : last + 1].argmax()
-                bearing = trip.bearing + (90 - np.degrees(np.angle(walk.place[peak])) - trip.bearing + 180) % 360 - 180
+                bearing = (
+                    trip.bearing
+                    + (90 - np.degrees(np.angle(walk.place[peak])) - trip.bearing + 180) % 360
+                    - 180
+                )
                 ticks = np.arange(walk.hours[0], walk.hours[-1] + 1e-6, trip.resolution)
                 ticks = ticks[(ticks > start - trip.resolution) & (ticks < end + trip.resolution)]
-                values = {"start": start, "end": end, "hours": end - start, "farthest": away[peak], "bearing": bearing}
+                values = {
+                    "start": start,
+                    "end": end,
+                    "hours": end - start,
+                    "farthest": away[peak],
+                    "bearing": bearing,
+                }
                 values["distance"] = abs(np.diff(walk.at(ticks))).sum()
-                rows.append({"tag": tag, **{name: _holds(trip, name, value) for name, value in values.items()}})
+                rows.append(
+                    {"tag": tag, **{name: _holds(trip, name, value) for name, value in values.items()}}
+                )
     return (pd.DataFrame(rows).set_index("tag").astype(float).groupby("tag").mean().T,)
 
 
 def migrants(seeds, radius=20_000):
     """The truth is when the animal crosses the radius about each stop."""
-    rows, tags = [], {"gps 1h": (travellers.gps, 1.0), "gps 6h": (travellers.gps, 6.0), "argos": (travellers.argos, 2.0)}
+    rows, tags = (
+        [],
+        {"gps 1h": (travellers.gps, 1.0), "gps 6h": (travellers.gps, 6.0), "argos": (travellers.argos, 2.0)},
+    )
     for tag, (observe, every) in tags.items():
         for seed in range(seeds):
             rng = np.random.default_rng(seed)
@@ -178,7 +215,8 @@ def cost(_):
     studies = {
         "4 harbour seals": pd.concat(map(tp.read, sorted(ARGOS.glob("harbour_seal*.fixes.csv"))[:4])),
         "6 foragers": pd.concat(
-            travellers.gps(travellers.forager(rng, rng.normal(0, 50, 20)), rng, name=name) for name in "abcdef"
+            travellers.gps(travellers.forager(rng, rng.normal(0, 50, 20)), rng, name=name)
+            for name in "abcdef"
         ),
         "1 long track": travellers.gps(travellers.forager(rng, rng.normal(0, 50, 200)), rng, 1 / 12),
     }
@@ -187,7 +225,10 @@ def cost(_):
             source, areas = Path(scratch, "fixes.csv"), Path(scratch, "areas.geojson")
             fixes.to_csv(source, index=False)
             circles = shapely.buffer(shapely.points(fixes[["lon", "lat"]].sample(10, random_state=0)), 0.05)
-            features = ",".join(f'{{"type":"Feature","properties":{{}},"geometry":{each}}}' for each in shapely.to_geojson(circles))
+            features = ",".join(
+                f'{{"type":"Feature","properties":{{}},"geometry":{each}}}'
+                for each in shapely.to_geojson(circles)
+            )
             areas.write_text(f'{{"type":"FeatureCollection","features":[{features}]}}')
             runs = {"default": [], "all": ["--behaviour", "--trips", "--stays", "--areas", str(areas)]}
             rows[name] = {"fixes": len(fixes), "default": np.inf, "all": np.inf}

@@ -3,6 +3,7 @@
 Times are hours and places are complex metres about an origin. The benchmarks use these too.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,13 @@ from scipy.signal import lfilter
 
 EARTH, ORIGIN, TICK = Geod(ellps="WGS84"), (10.0, 41.0), 1 / 60
 # East and north SDs in metres, and the share of the fixes.
-ARGOS = {"3": (295, 157, 0.1), "2": (485, 259, 0.15), "1": (1021, 494, 0.2), "A": (1244, 762, 0.25), "B": (7214, 4596, 0.3)}
+ARGOS = {
+    "3": (295, 157, 0.1),
+    "2": (485, 259, 0.15),
+    "1": (1021, 494, 0.2),
+    "A": (1244, 762, 0.25),
+    "B": (7214, 4596, 0.3),
+}
 
 
 class Walk(NamedTuple):
@@ -43,14 +50,19 @@ def forager(rng, bearings, reach=25_000, speed=8000, rest=10.0, feed=6.0):
     for bearing in bearings:
         patch = reach * rng.uniform(0.6, 1.4) * np.exp(1j * np.radians(90 - bearing))
         way = abs(patch) / speed
-        legs += [(rest * rng.uniform(0.5, 1.5), 0), (way, patch), (feed * rng.uniform(0.5, 1.5), patch), (way, 0)]
+        legs += [
+            (rest * rng.uniform(0.5, 1.5), 0),
+            (way, patch),
+            (feed * rng.uniform(0.5, 1.5), patch),
+            (way, 0),
+        ]
     return through([*legs, (rest, 0)], rng, reach / 50)
 
 
 def migrant(rng, stops=(0, 4e5j, 3e5 + 9e5j, 4e5j), days=5.0, speed=40_000):
     """Also the hours at which it leaves each stop but the last."""
     legs = [(24 * days * rng.uniform(0.7, 1.3), stops[0])]
-    for before, stop in zip(stops, stops[1:], strict=False):
+    for before, stop in pairwise(stops):
         legs += [(abs(stop - before) / speed, stop), (24 * days * rng.uniform(0.7, 1.3), stop)]
     return through(legs, rng, 1000.0), np.cumsum([span for span, _ in legs])[:-1:2]
 
@@ -74,7 +86,9 @@ def argos(walk, rng, every=1.0, name="a"):
     table = np.array(list(ARGOS.values()))
     kind = rng.choice(len(ARGOS), len(hours), p=table[:, 2])
     lon, lat = degrees(walk.at(hours) + rng.normal(0, table[kind, :2]) @ [1, 1j])
-    return pd.DataFrame({"id": name, "time": after(hours), "lon": lon, "lat": lat, "lc": np.array(list(ARGOS))[kind]})
+    return pd.DataFrame(
+        {"id": name, "time": after(hours), "lon": lon, "lat": lat, "lc": np.array(list(ARGOS))[kind]}
+    )
 
 
 def hours_of(times):

@@ -26,7 +26,9 @@ def fit():
 
 
 def test_share_visits_and_first_entry_are_those_of_the_true_path_in_any_crs(fit):
-    areas = frame([NORTH, shapely.box(0, 0, 1, 1), shapely.box(-180, -90, 180, 90)], name=["north", "far", "all"])
+    areas = frame(
+        [NORTH, shapely.box(0, 0, 1, 1), shapely.box(-180, -90, 180, 90)], name=["north", "far", "all"]
+    )
     north, far, everywhere = fit.time_in(areas).itertuples()
     inside = shapely.contains_xy(NORTH, *degrees(WALK.place))
     assert north.share_low < inside.mean() < north.share_high < north.share_low + 0.03
@@ -39,20 +41,30 @@ def test_share_visits_and_first_entry_are_those_of_the_true_path_in_any_crs(fit)
 
 
 @pytest.mark.parametrize(
-    ("origin", "crs"), [((179.99, -50), "+proj=aeqd +lon_0=179.99 +lat_0=-50"), ((0, 89.95), "+proj=aeqd +lon_0=0 +lat_0=89.95")]
+    ("origin", "crs"),
+    [
+        ((179.99, -50), "+proj=aeqd +lon_0=179.99 +lat_0=-50"),
+        ((0, 89.95), "+proj=aeqd +lon_0=0 +lat_0=89.95"),
+    ],
 )
 def test_an_area_may_cross_the_antimeridian_or_hold_a_pole(origin, crs):
     fit, areas = fitted(origin=origin), frame([shapely.Point(0, 0).buffer(12_000)], crs)
     found = fit.time_in(areas).iloc[0]
     assert found["share"] == pytest.approx(np.mean(abs(WALK.place) < 12_000), abs=0.01)
     assert found["visits"] == 4
-    assert "Area: polygon 1" in [text.get_text() for text in fit.plot(areas=areas).subfigs[0].legends[0].texts]
+    assert "Area: polygon 1" in [
+        text.get_text() for text in fit.plot(areas=areas).subfigs[0].legends[0].texts
+    ]
 
 
 def test_features_are_named_joined_and_mended(fit):
     bow_tie = shapely.Polygon([(9, 40), (11, 42), (11, 40), (9, 42)])
     halves = [NORTH & shapely.box(0, 0, 10.01, 90), NORTH & shapely.box(10, 0, 20, 90)]
-    areas = frame([*halves, bow_tie, shapely.Polygon(), NORTH], code=[1, 2, 3, 4, 5], SITE_NAME=["x", "x", None, "y", "007"])
+    areas = frame(
+        [*halves, bow_tie, shapely.Polygon(), NORTH],
+        code=[1, 2, 3, 4, 5],
+        SITE_NAME=["x", "x", None, "y", "007"],
+    )
     found = fit.time_in(areas).set_index("area")
     assert list(found.index) == ["x", "polygon 3", "007"]
     assert found["share"]["x"] == pytest.approx(found["share"]["007"], abs=0.003)

@@ -15,7 +15,9 @@ CHANCES, SHARES = ([f"{prefix}_{state}" for state in STATES] for prefix in ("p",
 def switching(spells, seed=0, size=1.0, name="a", each=30):
     """Hourly fixes, with the state of the step to each."""
     rng, state = np.random.default_rng(seed), np.repeat(spells.split(), each)
-    length, kappa = np.array([{"rest": (1, 0), "search": (400, 0.3), "travel": (1500, 8)}[s] for s in state]).T
+    length, kappa = np.array(
+        [{"rest": (1, 0), "search": (400, 0.3), "travel": (1500, 8)}[s] for s in state]
+    ).T
     path = (size * rng.gamma(4, length / 4) * np.exp(1j * rng.vonmises(0, kappa).cumsum())).cumsum()
     path += 10 * rng.normal(size=2 * len(path)).view(complex)
     place = {"lon": path.real / 111_320, "lat": path.imag / 110_574}
@@ -57,7 +59,9 @@ def test_a_state_means_the_same_in_animals_fitted_one_by_one(spells, size):
     assert np.mean(found["state"] == state) > 0.93
     np.testing.assert_allclose(found[CHANCES].sum(axis=1), 1)
     for name in STATES:
-        assert budget[f"share_{name}"] == pytest.approx(np.mean(state == name), abs=0.05 if name in state else 0.005)
+        assert budget[f"share_{name}"] == pytest.approx(
+            np.mean(state == name), abs=0.05 if name in state else 0.005
+        )
 
 
 def test_windows_share_out_the_whole_budget_and_gaps_have_no_state(run_fit):

@@ -17,7 +17,12 @@ def migration():
 def test_a_migrant_has_its_stopovers_departures_and_revisit(migration, rule):
     fit, leaves = migration
     stays = fit.stays(*rule)
-    assert stays[["site", "visit", "visits"]].to_numpy().tolist() == [[1, 1, 1], [2, 1, 2], [3, 1, 1], [2, 2, 2]]
+    assert stays[["site", "visit", "visits"]].to_numpy().tolist() == [
+        [1, 1, 1],
+        [2, 1, 2],
+        [3, 1, 1],
+        [2, 2, 2],
+    ]
     assert list(stays["arrival_seen"]) == list(stays["departure_seen"])[::-1] == [False, True, True, True]
     true = leaves + stays["radius"][0] / 40_000
     low, high = (hours_of(stays[f"departure_{end}"][:3]) for end in ("low", "high"))

@@ -34,7 +34,9 @@ def test_trips_north_east_and_south_west_are_those_of_the_true_path(walk, fit):
         np.testing.assert_allclose(hours_of(trips[name]), times, atol=0.25)
         assert (trips[f"{name}_low"] < trips[f"{name}_high"]).all()
     np.testing.assert_allclose(trips["farthest"], [away[a:b].max() for a, b in true], rtol=0.02)
-    np.testing.assert_allclose(trips["distance"], [abs(np.diff(walk.place[a - 30 : b + 30 : 30])).sum() for a, b in true], rtol=0.04)
+    np.testing.assert_allclose(
+        trips["distance"], [abs(np.diff(walk.place[a - 30 : b + 30 : 30])).sum() for a, b in true], rtol=0.04
+    )
     assert trips["complete"].all()
     assert (trips["chance"] == 1).all()
     counts = fit.count_trips(ORIGIN, 2000).iloc[0]
@@ -69,7 +71,10 @@ def test_argos_error_makes_no_trips_of_its_own():
 
 
 def test_a_trip_that_the_track_or_a_gap_cuts_is_not_complete(walk):
-    fixes, (first, _, last) = gps(walk, np.random.default_rng(1)), np.mean(absences(abs(walk.place), 1, 1), axis=1) / 60
+    fixes, (first, _, last) = (
+        gps(walk, np.random.default_rng(1)),
+        np.mean(absences(abs(walk.place), 1, 1), axis=1) / 60,
+    )
     fixes.loc[hours_of(fixes["time"]) > last, "time"] += pd.Timedelta(days=30)
     fit = tp.fit(fixes[hours_of(fixes["time"]) > first], "ctcrw")
     assert list(fit.trips(ORIGIN, "2km")["complete"]) == [False, True, False, False]
@@ -101,7 +106,9 @@ def test_draws_in_several_batches_give_the_same_trips(fit, monkeypatch):
 def test_a_planar_track_keeps_its_own_units():
     fixes = wander()
     trips = tp.fit(fixes, "ctcrw").trips(fixes[["x", "y"]].iloc[0], radius=20)
-    assert trips["farthest"].max() == pytest.approx(np.hypot(*(fixes[["x", "y"]] - fixes.iloc[0][["x", "y"]]).T.to_numpy()).max(), abs=6)
+    assert trips["farthest"].max() == pytest.approx(
+        np.hypot(*(fixes[["x", "y"]] - fixes.iloc[0][["x", "y"]]).T.to_numpy()).max(), abs=6
+    )
     assert trips["start"].dtype == float
 
 

@@ -20,7 +20,7 @@ from truepath.kalman.compiling import compiled
 from truepath.kalman.markov import Codes, decode, expected_counts
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps
-from truepath.tracks.measurements import spread_stretches
+from truepath.tracks.measurements import nearest, spread_stretches
 from truepath.tracks.paths import Grid, Paths
 
 STATES = "rest", "search", "travel"
@@ -126,6 +126,8 @@ class _Stillness(NamedTuple):
     @classmethod
     def of(cls, paths: Paths) -> Self:
         limit, doubt = max(_OF_STRIDE * stride(paths.steps), 1e-300), position_doubt(paths.points)
+        # At the fixes, since it is their error that hides a small step. A silence hides a step of any size.
+        doubt = doubt[nearest(paths.elapsed, paths.track.time)]
         if paths.track.length_unit != "m" or not paths.track.clock.calendar:
             return cls(limit, float(np.median(doubt)))
         span = float(np.median(np.diff(paths.elapsed)))

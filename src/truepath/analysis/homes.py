@@ -21,6 +21,8 @@ COLONY = "colony"
 
 # A place's radius is at least these multiples of the doubt about the position, and of the track's extent.
 _OF_DOUBT, _OF_EXTENT = 3.0, 0.02
+# What lies within this share of the animal's farthest travels may be its home.
+_INNER = 0.15
 _CANDIDATES, _SAMPLED = 200, 2000
 
 
@@ -71,10 +73,14 @@ def _check_degrees(home: tuple[float, ...], animals: Sequence[Animal]) -> None:
 def usual_radius(drawn: FineDraws, home: Floats | None = None) -> float:
     """Wide enough that error seldom takes the animal out of a place, and small beside its travels."""
     doubt = np.median(drawn.doubt[np.searchsorted(drawn.grid.time, drawn.track.time)])
-    radius = max(_OF_DOUBT * doubt, _OF_EXTENT * _extent(drawn.few[0, _evenly(drawn.hours, _SAMPLED)]))
-    # A tag may be silent at home, as in a burrow, where the animal's place is then much less sure.
-    if home is not None and (near := (apart(drawn.few, home) < 2 * radius).any(axis=0) * drawn.hours).any():
-        radius = max(radius, _OF_DOUBT * np.median(drawn.doubt[_evenly(near, _SAMPLED)]))
+    places = drawn.few[:, _evenly(drawn.hours, _SAMPLED)].reshape(-1, 3)
+    radius = max(_OF_DOUBT * doubt, _OF_EXTENT * _extent(places))
+    if home is not None:
+        # A tag may be silent at home, as in a burrow. The draws then rest at places scattered about it.
+        away = apart(places, home)
+        inner = _INNER * np.quantile(away, 0.95)
+        if (away < inner).any():
+            radius = max(radius, min(_OF_DOUBT * np.median(away[away < inner]), inner))
     return _round_length(float(radius))
 
 

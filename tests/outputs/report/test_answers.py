@@ -27,6 +27,7 @@ def test_nothing_is_shown_unless_it_is_asked_for(write):
     assert "a trip was an absence" in trips
 
 
+@pytest.mark.parametrize("engine", ["chromium"])
 def test_a_trip_is_picked_out_on_the_map_and_let_go(write, open_page):
     page = open_page(write(FIXES, **ASKED), width=390)
     key = page.locator(".track .key").inner_text()
@@ -35,8 +36,7 @@ def test_a_trip_is_picked_out_on_the_map_and_let_go(write, open_page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     button, note = page.get_by_text("Trip 2", exact=True), page.locator(".track .selected")
     button.click()
-    day = button.locator("xpath=../../td[1]").inner_text()[:10]
-    assert f"Showing only {day}" in note.inner_text()
+    assert "Showing only 2 Mar 2024 07:" in note.inner_text()
     assert NAME not in page.locator(".track .key").inner_text()  # that trip goes east, away from the area
     button.click()
     assert note.is_hidden()

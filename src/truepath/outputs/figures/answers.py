@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from truepath.analysis.behaviour import SHARES, STATES
@@ -108,9 +109,10 @@ def _actogram(axes: Axes, actogram: Actogram) -> None:
 def _shares(axes: Axes, names: list[str], values: Floats, palette: tuple[str, ...]) -> None:
     rows, (share, low, high) = np.arange(len(names)), values
     axes.barh(rows, share, 0.7, color=palette)
-    axes.hlines(rows, low, high, colours.INK, linewidth=1.2)
+    axes.hlines(rows, low, high, colours.INK, lw=1.2, path_effects=[withStroke(linewidth=2.6, foreground="white")])
     axes.set_yticks(rows, names)
-    make_legible(*axes.get_yticklabels())
+    make_legible(*(labels := axes.get_yticklabels()))
+    axes.set_yticks(rows, [label.get_text() for label in labels])  # or the axis would write the old text again
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="Share of the time, with its 95% interval", xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
     axes.grid(False, axis="y")
