@@ -51,12 +51,14 @@ def test_the_home_is_found_anywhere_on_earth(walk, origin):
     assert off_home(trips, origin) < 50
 
 
-def test_a_burrow_nester_with_no_fix_at_the_nest_makes_three_trips():
-    rng = np.random.default_rng(2)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_burrow_nester_with_no_fix_at_the_nest_makes_three_trips(seed):
+    rng = np.random.default_rng(seed)
     walk = forager(rng, BEARINGS, 60_000, 20_000, rest=24, feed=14)
     fit = tp.fit(gps(walk, rng, keep=lambda hours: abs(walk.at(hours)) > 1))
-    trips = fit.trips()
+    trips, counts = fit.trips(), fit.count_trips().iloc[0]
     assert len(trips) == 3
+    assert counts["trips_low"] <= 3 <= counts["trips_high"]
     assert off_home(trips) < 10_000
     true = [abs(np.diff(walk.place[a:b:30])).sum() for a, b in absences(abs(walk.place), 1, 1)]
     np.testing.assert_allclose(trips["distance"], true, rtol=0.2)

@@ -23,7 +23,7 @@ REACH_IN_RADII = 2.0
 
 
 class Trips(NamedTuple):
-    listed: Columns  # a row for each trip that most draws make
+    listed: Columns  # a row for each trip that most draws make and that a fix saw
     counts: Columns  # one row, over all that each draw makes
 
 
@@ -46,26 +46,31 @@ def _trips(animal: FittedAnimal) -> Trips:
         at_home = 1 - away.totals(times[1] - times[0]) / drawn.hours.sum()
 
     far = apart(farthest, home) >= reach
-    made, farthest = away.take(far), farthest[far]
-    agreed, complete = Agreed(made), np.logical_and(*made.seen(grid))
-    bearing, range_ = _polar(names, home, farthest)
-    turned_at = np.column_stack([agreed.median(axis) for axis in farthest.T])
+    made, complete = away.take(far), np.logical_and(*away.seen(grid))
+    fixes = np.searchsorted(animal.track.time, grid.time[away.last], side="right")
+    fixes -= np.searchsorted(animal.track.time, grid.time[away.first])
+    # A trip that holds no fix counts, but nothing is known of it that would fill a row.
+    seen = far & (fixes > 0)
+    agreed, (bearing, range_) = Agreed(away.take(seen)), _polar(names, home, farthest[seen])
+    bearings, ranges = _bearings(agreed.values(bearing)), agreed.interval(range_)
+    turned_at = _reached(names, home, bearings.estimate, ranges.estimate)
     rules = _named("home", names, home) | {"radius": np.array(radius), "reach": np.array(reach)}
     listed = {
         "trip": np.arange(1, len(agreed) + 1),
-        **agreed.timing(times[:, far], animal.track.clock, ("start", "end")),
-        **agreed.interval(distance[far]).columns("distance"),
-        **agreed.interval(range_).columns("farthest"),
+        **agreed.timing(times[:, seen], animal.track.clock, ("start", "end")),
+        **agreed.interval(distance[seen]).columns("distance"),
+        **ranges.columns("farthest"),
         **_named("farthest", names, turned_at),
-        **_bearings(agreed.values(bearing)).columns("bearing"),
-        "complete": agreed.median(complete) > 0.5,
+        **bearings.columns("bearing"),
+        "complete": agreed.median(complete[seen]) > 0.5,
+        "fixes": agreed.median(fixes[seen].astype(float)).astype(int),
         "chance": agreed.chance,
         **{name: np.full(len(agreed), value) for name, value in rules.items()},
         "resolution": np.full(len(agreed), drawn.resolution),
     }
     totals = {
         "trips": made.totals(),
-        "complete_trips": made.totals(complete),
+        "complete_trips": made.totals(complete[far]),
         "share_at_home": at_home.clip(0, 1),
     }
     counts: Columns = {}
@@ -119,6 +124,14 @@ def _polar(names: tuple[str, ...], home: Floats, places: Floats) -> tuple[Floats
         return bearing_of(east - x + 1j * (north - y)), apart(places, home)
     bearing, _, distance = WGS84.inv(x, y, east, north)
     return bearing, distance
+
+
+def _reached(names: tuple[str, ...], home: Floats, bearing: Floats, distance: Floats) -> Floats:
+    x, y = coordinates_of(names, np.broadcast_to(home, (len(bearing), 3)))
+    if "lon" in names:
+        return in_space(names, *WGS84.fwd(x, y, bearing, distance)[:2])
+    offset = distance * heading(bearing)
+    return in_space(names, x + offset.real, y + offset.imag)
 
 
 def _bearings(bearings: Floats) -> Interval:

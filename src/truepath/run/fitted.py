@@ -259,7 +259,7 @@ class Fit:
     def trips(
         self, home: Any = None, radius: Length | None = None, reach: Length | None = None, **options: Any
     ) -> pd.DataFrame:
-        """Each trip from home that is more likely than not. To count trips, use `count_trips`.
+        """Each trip from home that a fix saw, and is more likely than not. `count_trips` counts them all.
 
         Args:
             home: (lon, lat), or "colony" to find one for all. By default each animal's own is found.

@@ -37,7 +37,7 @@ def test_a_trip_is_picked_out_on_the_map_and_let_go(write, open_page):
     button, note = page.get_by_text("Trip 2", exact=True), page.locator(".track .selected")
     button.click()
     assert "Showing only 2 Mar 2024 07:" in note.inner_text()
-    assert NAME not in page.locator(".track .key").inner_text()  # that trip goes east, away from the area
+    assert button.get_attribute("aria-pressed") == "true"
     button.click()
     assert note.is_hidden()
 

@@ -39,7 +39,7 @@ def _states(scene: Scene) -> Iterator[Layer]:
         if number:
             yield _along(scene, own, Layer(label, "line", colour, Lines(scene.path), 1.8))
         else:
-            yield Layer(label, "dot", colour, Lines(scene.path[own]), 5, time=time[own])
+            yield Layer(label, "dot", colour, Lines(scene.path[own]), 5, depth=Depth.TOP, time=time[own])
 
 
 def _along(scene: Scene, own: Flags, looks: Layer) -> Layer:

@@ -16,41 +16,38 @@ from truepath.outputs.figures import colours
 from truepath.outputs.figures.animal import share_time
 from truepath.outputs.figures.answer_layers import answer_layers
 from truepath.outputs.figures.fonts import make_legible
-from truepath.outputs.figures.layers import path_layer
+from truepath.outputs.figures.layers import Depth, path_layer
 from truepath.outputs.figures.maps import WIDTH, draw_map
 from truepath.outputs.figures.picture import Picture
-from truepath.outputs.figures.scene import Scene, sheet_for
+from truepath.outputs.figures.scene import Box, Scene, sheet_for
 from truepath.outputs.figures.style import house_style
 from truepath.outputs.plot_data import PlotData
 from truepath.wording import shortened
 
-_MAP_SHAPE, _MOST_AREAS, _MOST_NUMBERED = 0.65, 15, 30
+_MAP_SHAPE, _MOST_AREAS, _MOST_NUMBERED, _KEY_COLUMNS = 0.65, 15, 30, 3
 
 
 @house_style
 def answered(data: PlotData) -> Figure:
     scene, mapped = Scene.of(data, sheet_for([data])), len(data.axes) > 1
     below = _panels(data)
-    heights = [(WIDTH - 0.8) * _MAP_SHAPE] * mapped + [height for height, _ in below]
-    figure = Picture(figsize=(WIDTH, sum(heights) + 0.55 * len(heights) + 0.7), facecolor="white")
+    layers = [path_layer(scene), *answer_layers(scene)] if mapped else []
+    # The map needs room for its title and its key, which the ground adds a row to.
+    rows = len({layer.label for layer in layers}) // _KEY_COLUMNS + 2
+    heights = [(WIDTH - 0.8) * _MAP_SHAPE + 0.6 + 0.22 * rows] * mapped + [each + 0.55 for each, _ in below]
+    figure = Picture(figsize=(WIDTH, sum(heights)), facecolor="white")
     # Each part has margins of its own, so that long names do not narrow the map.
-    parts = figure.subfigures(
-        len(heights),
-        squeeze=False,
-        height_ratios=np.add(heights, [1.2 * mapped] + [0.55] * (len(heights) - 1)),
-        facecolor="white",
-    )[:, 0]
+    parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights, facecolor="white")[:, 0]
     panels = [part.add_subplot(facecolor="white") for part in parts]
     make_legible(panels[0].set_title(data.id, fontweight="bold"))
     for axes, (_, draw) in zip(panels[mapped:], below, strict=True):
         draw(axes)
     if mapped:
-        layers = [path_layer(scene), *answer_layers(scene)]
-        key = draw_map(panels[0], [scene], scene.view.shaped(_MAP_SHAPE), layers)
+        marked = [layer.lines.points for layer in layers if layer.depth == Depth.TOP]
+        view = Box.around(np.concatenate([scene.path, *marked]))
+        key = draw_map(panels[0], [scene], view.shaped(_MAP_SHAPE), layers)
         make_legible(
-            *parts[0]
-            .legend(key.values(), key, loc="outside lower center", ncols=3 if data.answers.areas else 4)
-            .get_texts()
+            *parts[0].legend(key.values(), key, loc="outside lower center", ncols=_KEY_COLUMNS).get_texts()
         )
         for layer in (layer for layer in layers if layer.tips and len(layer.lines.points) <= _MOST_NUMBERED):
             numbers = (layer.tips or {}).get("site", np.arange(1, len(layer.lines.points) + 1))
@@ -109,10 +106,14 @@ def _actogram(axes: Axes, actogram: Actogram) -> None:
 def _shares(axes: Axes, names: list[str], values: Floats, palette: tuple[str, ...]) -> None:
     rows, (share, low, high) = np.arange(len(names)), values
     axes.barh(rows, share, 0.7, color=palette)
-    axes.hlines(rows, low, high, colours.INK, lw=1.2, path_effects=[withStroke(linewidth=2.6, foreground="white")])
+    axes.hlines(
+        rows, low, high, colours.INK, lw=1.2, path_effects=[withStroke(linewidth=2.6, foreground="white")]
+    )
     axes.set_yticks(rows, names)
     make_legible(*(labels := axes.get_yticklabels()))
-    axes.set_yticks(rows, [label.get_text() for label in labels])  # or the axis would write the old text again
+    axes.set_yticks(
+        rows, [label.get_text() for label in labels]
+    )  # or the axis would write the old text again
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="Share of the time, with its 95% interval", xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
     axes.grid(False, axis="y")
