@@ -23,6 +23,8 @@ COLONY = "colony"
 _OF_DOUBT, _OF_EXTENT = 3.0, 0.02
 # What lies within this share of the animal's farthest travels may be its home.
 _INNER = 0.15
+# A region with this share of the best one's use may hold the home.
+_NEARLY = 0.75
 _CANDIDATES, _SAMPLED = 200, 2000
 
 
@@ -115,17 +117,22 @@ def _most_used(tracks: Sequence[Floats], radius: float) -> Floats:
     """
     every = np.concatenate(tracks)
     candidates = every[np.linspace(0, len(every) - 1, min(_CANDIDATES * len(tracks), 400)).astype(int)]
-    scores = np.zeros(len(candidates))
-    for places in tracks:
-        near = cdist(candidates, places) <= radius
-        # A return ends an absence of several points, so that a flicker at the edge is none.
-        lately = near[:, 2:-1] | near[:, 1:-2] | near[:, :-3]
-        scores += np.sqrt(near.sum(axis=1) * np.sqrt(1 + (near[:, 3:] & ~lately).sum(axis=1)))
-    home: Floats = candidates[scores.argmax()]
+    wide = max(_INNER * _extent(every), radius)
+    region, spot = np.sum([_use(cdist(candidates, places), wide, radius) for places in tracks], axis=0)
+    # The region comes first, since an animal whose tag is silent at home shows no one spot there.
+    home: Floats = candidates[np.argmax(spot * (region >= _NEARLY * region.max()))]
     for _ in range(5):  # mean shift, by medians
         if (near := apart(every, home) <= radius).any():
             home = np.median(every[near], axis=0)
     return home
+
+
+def _use(distances: Floats, *radii: float) -> Floats:
+    """(radii, candidates), from each candidate's distance to each point of a track."""
+    near = distances <= np.reshape(radii, (-1, 1, 1))
+    # A return ends an absence of several points, so that a flicker at the edge is none.
+    lately = near[..., 2:-1] | near[..., 1:-2] | near[..., :-3]
+    return np.asarray(np.sqrt(near.sum(axis=-1) * np.sqrt(1 + (near[..., 3:] & ~lately).sum(axis=-1))))
 
 
 def _evenly(hours: Floats, count: int) -> Integers:

@@ -47,7 +47,9 @@ class Tracks(NamedTuple):
 
     def _names(self) -> list[str]:
         names = *self.patterns, *self.settings.files().values(), self.reading.get("deployments")
-        return [str(name) for name in names if name]
+        given = [str(name) for name in names if name]
+        # A shapefile keeps its columns and its CRS in files beside it.
+        return given + [f"{name[:-3]}*" for name in given if name.lower().endswith(".shp")]
 
 
 def _matching(pattern: str) -> list[Path]:
