@@ -2,8 +2,9 @@
 
     uv run python -m benchmarks.accuracy BENCHMARK_FOLDER [--left-out] [--figure PNG]
 
-Each loss is a ratio to the strongest peer's, by the benchmark's own score.py. With --left-out, each Argos
-track is also fitted with coefficients calibrated from scratch on the other species alone.
+Each loss is a ratio to the strongest peer's, by the benchmark's own score.py, and draws are judged by its
+score_draws.py. With --left-out, each Argos track is also fitted with coefficients calibrated from scratch on
+the other species alone.
 """
 
 import tempfile
@@ -16,7 +17,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import truepath as tp
-from benchmarks.double_tagged import pairs, score, scorer
+from benchmarks.double_tagged import pairs, score, score_draws, scorer
 from truepath.models.adaptive.calibration import calibrate_on
 from truepath.outputs.figures import style
 from truepath.run.calibrating import double_tagged
@@ -26,15 +27,16 @@ GROUPS = ("argos", "classes", "gps")
 
 
 def species(name):
-    return "_".join(name.split("_")[:2])
+    return name.split("_")[0]
 
 
-def scores(group, tables=None):
+def scores(group, tables=None, draws=False):
     rows = {}
     for fixes, truth in pairs(group):
         name, began = fixes["id"].iloc[0], time.process_time()
         fit = tp.fit(fixes, calibration=tables and tables[species(name)])
         rows[name] = score(group, fit, truth) | {"fixes": len(fixes), "seconds": time.process_time() - began}
+        rows[name] |= score_draws(group, fit, fixes, truth) if draws else {}
     return pd.DataFrame(rows).T
 
 
@@ -46,6 +48,7 @@ def summary(group, ours, peers):
         "share_over_0.88": (ours["coverage"] > 0.88).mean(),
         "worst_mean_error": (ours["mean_error"] / best_peers(peers)["mean_error"]).max(),
         "ms_a_fix": 1e3 * ours["seconds"].sum() / ours["fixes"].sum(),
+        **(scorer(group, "score_draws")["summary"](ours.loc[:, "energy":]) if "energy" in ours else {}),
     }
 
 
@@ -97,15 +100,15 @@ def main(folder, left_out, figure):
     peers = pd.read_csv(folder / "peers.csv")
     # Compile before anything is timed.
     tp.fit(next(pairs(folder / "classes"))[0]).predict()
-    found = {(name, "shipped"): scores(folder / name) for name in GROUPS}
+    found = {(name, "shipped"): scores(folder / name, draws=True) for name in GROUPS}
     if left_out:
         with tempfile.TemporaryDirectory() as scratch:
             tables = left_out_tables(folder / "argos", Path(scratch))
-            found |= {(name, "species left out"): scores(folder / name, tables) for name in GROUPS[:2]}
+            found |= {(name, "species left out"): scores(folder / name, tables, True) for name in GROUPS[:2]}
     for key, ours in found.items():
         print(*key, ours.round(2).to_string(), sep="\n", end="\n\n")
     table = pd.DataFrame({key: summary(folder / key[0], ours, peers) for key, ours in found.items()})
-    print(table.T.round(3).to_string())
+    print(table.round(3).to_string())
     if figure:
         draw({name: found[name, "shipped"] for name in GROUPS}, best_peers(peers), figure)
 

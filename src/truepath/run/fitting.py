@@ -75,7 +75,7 @@ def sample(
     chains: int = SamplingPlan.chains,
     draws: int | None = None,
     burn_in: int | None = None,
-    effective_draws: int = SamplingPlan.effective_draws,
+    effective_draws: int | None = None,
     max_draws: int | None = None,
     seed: int = SamplingPlan.seed,
     gap: Duration | None = None,

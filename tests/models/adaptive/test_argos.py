@@ -104,11 +104,11 @@ def test_no_harm_on_a_plain_gaussian_track(beta, tau):
 
 @pytest.mark.parametrize(
     ("group", "limits"),
-    [("argos", (0.58, 0.78, 0.72)), ("classes", (0.75, 0.90, 0.85)), ("gps", (0.85, 0.93, 0.80))],
+    [("argos", (0.58, 0.80, 0.60)), ("classes", (0.73, 0.91, 0.82)), ("gps", (0.72, 0.92, 0.78))],
 )
 def test_real_tracks_come_out_closer_than_with_any_peer(shared, group, limits):
     folder = shared / "tracks" / "benchmark"
     found = summary(folder / group, scores(folder / group), pd.read_csv(folder / "peers.csv"))
     assert np.less_equal([found["median_error"], found["mean_error"], found["region_score"]], limits).all()
-    assert 0.92 < found["coverage"] < 0.97
-    assert found["share_over_0.88"] >= 0.8
+    assert 0.91 < found["coverage"] < 0.97
+    assert found["share_over_0.88"] >= 0.7

@@ -37,7 +37,7 @@ class SamplingPlan:
     chains: int = 4
     draws: int | None = None  # exactly this many, good enough or not
     burn_in: int | None = None
-    effective_draws: int = 1000  # over all the chains together
+    effective_draws: int | None = None  # over all the chains together
     max_draws: int | None = None
     seed: int = 0
 
@@ -50,6 +50,10 @@ class SamplingPlan:
                 raise InputError(f"{name} must be a whole number of {low} or more, not {number!r}.")
         if self.chains * ((self.draws or self.max_draws or 100_000) + (self.burn_in or 0)) > MAX_CHAIN_DRAWS:
             raise InputError(f"The chains may hold {MAX_CHAIN_DRAWS:,} draws in all. Ask for fewer.")
+
+    @property
+    def enough(self) -> int:
+        return self.effective_draws or 1000
 
 
 class Diagnosis(NamedTuple):
@@ -92,7 +96,7 @@ class Chains(Mapping[str, Floats]):
         return [
             f"Sampling stopped at {self.length:,} draws a chain, before the chains were good enough: "
             f"{name} has {found if math.isfinite(r_hat) else 'not moved'}, where R-hat should be at most "
-            f"{GOOD_R_HAT} with {self.plan.effective_draws:,} effective draws. Treat the intervals as rough, "
+            f"{GOOD_R_HAT} with {self.plan.enough:,} effective draws. Treat the intervals as rough, "
             f"or raise {'draws' if self.plan.draws else 'max_draws'} in tp.sample."
         ]
 
@@ -105,7 +109,7 @@ class Chains(Mapping[str, Floats]):
     def _shortfall(self, diagnosis: Diagnosis) -> float:
         # R-hat's excess over 1, too, falls in proportion to the length.
         _, r_hat, *sizes = diagnosis
-        ratio = np.max([(r_hat - 1) / (GOOD_R_HAT - 1), self.plan.effective_draws / np.min(sizes)])
+        ratio = np.max([(r_hat - 1) / (GOOD_R_HAT - 1), self.plan.enough / np.min(sizes)])
         return float(ratio) if np.isfinite(ratio) else math.inf
 
 

@@ -54,9 +54,20 @@ def estimate(model: AdaptiveModel) -> Estimated:
         part = sample_of(model, size)
         found = ascend(part.log_densities, model.prior, values, iterations, part.weight)
         values = found.values
-        if size > min(len(model) / 2, 5 * model.worth):
+        if size >= _enough(model):
             break
     return found
+
+
+def evidence_of(model: AdaptiveModel) -> AdaptiveModel:
+    """The fixes from which the parameters are learnt."""
+    return sample_of(model, _enough(model))
+
+
+def _enough(model: AdaptiveModel) -> int:
+    """More fixes add little once they are several times what the track is worth."""
+    (usual, _), (most, _) = _STAGES[1:]
+    return usual if usual > min(len(model) / 2, 5 * model.worth) else most
 
 
 def plausible_values(model: AdaptiveModel, found: Estimated, count: int) -> Floats:

@@ -13,15 +13,20 @@ from truepath.models.adaptive.estimation import Estimated, plausible_values
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.readable import readable
 
-_DEGREES_OF_FREEDOM = 10
-_MOVES_A_DRAW = 10
-# The burn-in refits the reference after each of these shares of its length.
-_REFITS = (0.1, 0.2, 0.35, 0.6, 1.0)
-_BEST_ACCEPTANCE = 0.25
+Tried = tuple[Floats, Floats]  # rows of free parameters, and their log posteriors
+
+_DEGREES_OF_FREEDOM = 6
+# The moves that make one draw, as shares of the tuned step.
+_STEP_SHARES, _BEST_ACCEPTANCE = (0.35, 0.7, 1.0, 1.4) * 2, 0.4
+# A long enough burn-in refits the reference after each of these shares of its length.
+_REFITS, _SHORTEST_FOR_REFITS = (0.12, 0.25, 0.4, 0.6, 0.9), 50
+_STUCK = 20.0
+# Each refit stays near the last, and changes no direction's precision by more than these factors.
+_RIDGE, _PRECISION_CHANGE = 30.0, (0.3, 10.0)
 
 
 class ParameterSampler:
-    first_draws = 300
+    first_draws = 400
 
     def __init__(
         self, model: AdaptiveModel, start: Estimated, chains: int, burn_in: int, rng: np.random.Generator
@@ -40,33 +45,52 @@ class ParameterSampler:
         return {parameter.name: draws.reshape(-1, count) for parameter, draws in free if np.ptp(draws)}
 
     def _tune(self, burn_in: int) -> None:
-        seen = self.rows
-        for share in _REFITS if burn_in >= 10 * len(_REFITS) else ():
-            seen = np.hstack([seen, self._run(round(share * burn_in) - seen.shape[1], tuning=True)])
-            recent = seen[:, seen.shape[1] // 4 :, self.free].reshape(-1, len(self.free))
-            # Shrunk towards the last reference, since the draws are few and alike.
-            trust = len(recent) / (len(recent) + 10 * len(self.free))
-            self.centre = trust * recent.mean(axis=0) + (1 - trust) * self.centre
-            covariance = trust * np.cov(recent.T) + (1 - trust) * self.root @ self.root.T
-            self.root = np.linalg.cholesky(covariance).astype(float)
-        self._run(burn_in - seen.shape[1], tuning=True)
+        tried: list[Tried] = []
+        done = 0
+        for share in _REFITS if burn_in >= _SHORTEST_FOR_REFITS else ():
+            self._run(round(share * burn_in) - done, tried)
+            done = round(share * burn_in)
+            # A chain that is stuck at a far lower optimum starts again from the best one's place.
+            stuck = self.heights < self.heights.max() - _STUCK
+            self.current[stuck], self.heights[stuck] = self.current[self.heights.argmax()], self.heights.max()
+            self._refit(*map(np.concatenate, zip(*tried[len(tried) // 4 :], strict=True)))
+        self._run(burn_in - done, tried)
 
-    def _run(self, count: int, tuning: bool = False) -> Floats:
-        rows, whiten = (
-            np.empty((len(self.current), count, self.current.shape[1])),
-            np.linalg.inv(self.root).astype(float),
-        )
+    def _refit(self, points: Floats, heights: Floats) -> None:
+        """Fit a quadratic to the log posterior by ridge regression. Every try counts, taken or not, so this
+        is far less noisy than the covariance of the chains."""
+        size = len(self.free)
+        near = heights > np.median(heights) - 3 * np.sqrt(size / 2)
+        white, (i, j) = np.linalg.solve(self.root, (points[near] - self.centre).T).T, np.triu_indices(size)
+        terms = np.column_stack([white, white[:, i] * white[:, j]])
+        terms -= terms.mean(axis=0)
+        misfit = heights[near] + 0.5 * (white**2).sum(axis=1)
+        found = np.linalg.solve(terms.T @ terms + _RIDGE * np.eye(terms.shape[1]), terms.T @ misfit)
+        curve = np.zeros((size, size))
+        curve[i, j] = found[size:]
+        precisions, axes = np.linalg.eigh(np.eye(size) - curve - curve.T)
+        root = axes / np.sqrt(precisions.clip(*_PRECISION_CHANGE))
+        self.centre = self.centre + self.root @ root @ root.T @ found[:size]
+        self.root = self.root @ root
+
+    def _run(self, count: int, tried: list[Tried] | None = None) -> Floats:
+        """Given a list, it tunes the step, and adds each move's tries to the list."""
+        rows = np.empty((len(self.current), count, self.current.shape[1]))
+        whiten = np.linalg.inv(self.root).astype(float)
         for draw in range(count):
-            accepted = np.mean([self._move(whiten) for _ in range(_MOVES_A_DRAW)])
-            if tuning:
-                self.size = min(self.size * np.exp(0.5 * (accepted - _BEST_ACCEPTANCE)), 1.0)
+            # Short steps among the long ones free a chain from a tail that the reference lacks.
+            moves = [self._move(whiten, min(self.size * share, 1.0)) for share in _STEP_SHARES]
+            if tried is not None:
+                tried += [each for _, each in moves]
+                moved = np.mean([share for share, _ in moves])
+                self.size = min(self.size * np.exp(0.5 * (moved - _BEST_ACCEPTANCE)), 1.0)
             rows[:, draw] = self.current
         return rows
 
-    def _move(self, whiten: Floats) -> float:
+    def _move(self, whiten: Floats, step: float) -> tuple[float, Tried]:
         """Multiple-try Metropolis with exchangeable tries (Tjelmeland 2004), which fills the spare lanes.
 
-        Returns the share of the chains that moved.
+        Returns the share of the chains that moved, and the tries.
         """
         (chains, _), size = self.current.shape, len(self.free)
         tries = max(WIDTH // chains, 1)
@@ -77,7 +101,7 @@ class ParameterSampler:
         )
         noise = self.rng.standard_normal((tries + 1, chains, size)) * np.sqrt(scale)[:, None]
         # Two half steps through a common point leave the chain's place and its tries exchangeable.
-        keep = (1 - self.size**2) ** 0.25
+        keep = (1 - step**2) ** 0.25
         between = keep * now + np.sqrt(1 - keep**2) * noise[0]
         tried = keep * between + np.sqrt(1 - keep**2) * noise[1:]
         rows = np.tile(self.current, (tries + 1, 1, 1))
@@ -93,4 +117,4 @@ class ParameterSampler:
         chosen = 1 + (weights[1:-1].cumsum(axis=0) < total * self.rng.random(chains)).sum(axis=0)
         moves = self.rng.random(chains) * (total - weights[chosen, every] + weights[0]) < total
         self.current, self.heights = rows[chosen * moves, every], heights[chosen * moves, every]
-        return float(moves.mean())
+        return float(moves.mean()), (rows[1:, :, self.free].reshape(-1, size), heights[1:].ravel())

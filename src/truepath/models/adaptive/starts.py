@@ -16,7 +16,7 @@ Story = Mapping[C, float]
 
 _STEPS = (C.SLOW, C.MIDDLE, C.FAST)
 # An error this many prior SDs above the usual one may be movement about a home.
-_LARGE_ERROR = 1.5
+_LARGE_ERROR = 2.1
 
 
 def first_guess(model: AdaptiveModel) -> Floats:
