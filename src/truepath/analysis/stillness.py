@@ -15,6 +15,8 @@ _FEWEST_HOURS, _FEWEST_FIXES = 48, 12
 _TIMES_THE_LONGEST_REST = 3
 # Metres. Any GPS may scatter this much, and its errors may drift rather than jump.
 _GPS_SCATTER = 20.0
+# And a poor one, under canopy or on the ground, this much.
+_POOR_GPS_SCATTER = 60.0
 # Metres. A whole home range could hide in more scatter than this.
 _MOST_SCATTER = 2000.0
 # Fixes this many apart have unrelated errors, though an Argos fix partly copies the one before it.
@@ -62,7 +64,7 @@ def _only_error(track: Track, first: int, distance: Floats) -> bool:
         return bool(len(earlier) and np.quantile(earlier, 0.75) > 10 * np.median(distance[first:]))
     stated = errors.measurements.major[first:]
     best = stated <= np.quantile(stated, 0.25)
-    return bool(np.median(distance[first:][best]) < 2 * max(np.median(stated[best]), _GPS_SCATTER))
+    return bool(np.median(distance[first:][best]) < max(2 * np.median(stated[best]), _POOR_GPS_SCATTER))
 
 
 def _is_noise(position: Points) -> bool:

@@ -1,4 +1,4 @@
-"""Ordinary kinds of track whose truth is known. No animal here follows the model. Paths are complex metres."""
+"""Ordinary kinds of track whose truth is known. No animal here follows the model."""
 
 import numpy as np
 import pandas as pd

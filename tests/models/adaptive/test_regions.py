@@ -17,7 +17,7 @@ def test_the_region_holds_95_percent_of_the_mixture(name, planar):
     stretch = np.exp(rng.standard_normal((count, 1, 1)) * sizes + rng.standard_normal((count, 1, 2)) * shapes)
     roots = stretch * ([[2.0, 0.0], [1.0, 0.7]] if planar else np.eye(2))
     mixture = np.column_stack([means, (roots @ roots.mT).reshape(count, 4)[:, [0, 1, 3]]])
-    centre, *found = summarise(mixture[None], planar, 0.5, 0.0)
+    centre, *found = summarise(mixture[None], planar, 0.0)
     covariance, ellipse = (each[[[0, 1], [1, 2]], 0][:axes, :axes] for each in found)
 
     chosen = rng.choice(count, 100_000)
@@ -26,4 +26,4 @@ def test_the_region_holds_95_percent_of_the_mixture(name, planar):
     np.testing.assert_allclose(covariance, offsets.T @ offsets / len(offsets), rtol=0.06)
     inside = (offsets @ np.linalg.inv(ellipse) * offsets).sum(axis=1) < 1
     # The ellipse is exact where the components share a centre and a shape, and close elsewhere.
-    assert inside.mean() == pytest.approx(0.95, abs=0.012 if apart or (shapes and planar) else 0.005)
+    assert inside.mean() == pytest.approx(0.95, abs=0.012 if apart or (shapes and planar) else 0.003)

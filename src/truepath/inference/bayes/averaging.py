@@ -11,6 +11,7 @@ from truepath.inference.bayes.posterior import Posterior
 from truepath.inference.bayes.priors import Priors
 from truepath.inference.bayes.proposal import Proposal
 from truepath.inference.state_space import StateSpace
+from truepath.kalman.mixtures import squares_holding_95
 
 _BLOCK = 4096
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -68,19 +69,8 @@ def averaged(space: StateSpace, rows: Floats, time: Floats) -> tuple[Points, Flo
     multiple = np.empty(len(time))
     for first in range(0, len(time), _BLOCK):
         block = slice(first, first + _BLOCK)
-        multiple[block] = _multiple_for_95(sizes[:, block].T.astype(float, "C"), axes)
+        # Where the scale itself is unsure the tails are heavy, and χ²'s 95% point would hold too little.
+        scales = np.maximum(sizes[:, block].T.astype(float, "C"), 1e-30)
+        scales /= scales.mean(axis=1, keepdims=True)
+        multiple[block] = squares_holding_95(axes * scales, 2 * axes * scales**2)
     return mean, (within + between) / len(rows), multiple
-
-
-def _multiple_for_95(sizes: Floats, axes: int) -> Floats:
-    """Where the scale itself is unsure the tails are heavy, and χ²'s 95% point would hold too little."""
-    from scipy.special import chdtri, erfc
-
-    sizes = np.maximum(sizes, 1e-30)
-    rates = sizes.mean(axis=1, keepdims=True) / (2 * sizes)
-    multiple: Floats = np.full(len(sizes), chdtri(axes, 0.05), float)
-    for _ in range(6):
-        reduced = multiple[:, None] * rates
-        outside = (np.exp(-reduced) if axes == 2 else erfc(np.sqrt(reduced))).mean(axis=1)
-        multiple *= np.log(0.05) / np.log(outside)
-    return multiple

@@ -10,7 +10,7 @@ from truepath.inference.fits.adaptive import AdaptiveFit
 from truepath.inference.fits.base import Estimate, unit_of
 from truepath.inference.fits.bayesian import central_row, estimate_from
 from truepath.models.adaptive import constants
-from truepath.models.adaptive.estimation import estimate, evidence_of
+from truepath.models.adaptive.estimation import best_of_many, evidence_of
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.posterior import Posterior
 from truepath.models.adaptive.readable import readable
@@ -18,7 +18,7 @@ from truepath.models.adaptive.sampler import ParameterSampler
 from truepath.tracks import Track
 from truepath.tracks.sensors.argos import ArgosSettings
 
-_BURN_IN, _CAP = 150, 3000
+_BURN_IN, _CAP = 150, 2000
 # The least that Vehtari et al. 2021 advise, since these draws are dear.
 _EFFECTIVE_DRAWS = 400
 
@@ -29,7 +29,8 @@ class BayesianAdaptiveFit(AdaptiveFit):
         # A stream apart from the one that the same seed gives to paths.
         (rng,) = track.generator(plan.seed).spawn(1)
         burn_in = _BURN_IN if plan.burn_in is None else plan.burn_in
-        sampler = ParameterSampler(evidence_of(self.model), estimate(self.model), plan.chains, burn_in, rng)
+        evidence = evidence_of(self.model)
+        sampler = ParameterSampler(evidence, best_of_many(evidence, rng), plan.chains, burn_in, rng)
         plan = replace(plan, burn_in=0, effective_draws=plan.effective_draws or _EFFECTIVE_DRAWS)
         self.chains: Chains = run_until_good(sampler, plan, _CAP)
         self.rows = np.vstack(list(sampler.rows))

@@ -18,9 +18,6 @@ SWEEPS = 2
 # bend the movement to their faults. So in learning the parameters they count for at most this many in all
 # (a coarsened posterior; Miller and Dunson 2019).
 ROUGH_WORTH = 160.0
-# The best position has the least expected distance to this power. Below 1, it stays on the rock where a
-# seal most likely lies, and is not dragged out to sea by the chance that it left.
-LOSS_POWER = 0.5
 
 # Movement
 

@@ -15,6 +15,7 @@ from truepath.tracks.measurements import spread_stretches
 # Each stage takes at most so many fixes and iterations, and starts where the last one ended.
 _STAGES = (500, 5), (1500, 3), (20_000, 2)
 _STRETCHES = 4
+_RESTARTS, _LONG_SEARCH = 7, 20
 # A row may be this many times less likely, in log density, than the normal approximation says.
 _TOLERANCE = 1.5
 _NUDGE, _LARGEST_SCORE, _LONGEST_STEP, _ENOUGH_GAIN = 1e-4, 30.0, 2.0, 0.5
@@ -57,6 +58,17 @@ def estimate(model: AdaptiveModel) -> Estimated:
         if size >= _enough(model):
             break
     return found
+
+
+def best_of_many(model: AdaptiveModel, rng: np.random.Generator) -> Estimated:
+    """The highest optimum from long searches, which start at the estimate and at random points about it."""
+    first, prior = estimate(model).values, model.prior
+    shifts = 0.5 * prior.sd * rng.standard_normal((_RESTARTS, len(first)))
+    found = [
+        ascend(model.log_densities, prior, start, _LONG_SEARCH, model.weight)
+        for start in (first, *first + shifts)
+    ]
+    return found[model.log_posterior(np.array([each.values for each in found])).argmax()]
 
 
 def evidence_of(model: AdaptiveModel) -> AdaptiveModel:

@@ -1,5 +1,6 @@
 """The posterior over paths: a set of histories, each at its own plausible parameters."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,7 +9,6 @@ import numpy as np
 from truepath.arrays import Floats, Integers, Points
 from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import in_lanes, lane_array
-from truepath.models.adaptive import constants
 from truepath.models.adaptive.histories import Histories, draw_histories, residuals_given
 from truepath.models.adaptive.levels import SETTLED, Levels
 from truepath.models.adaptive.model import AdaptiveModel
@@ -51,24 +51,15 @@ class Posterior:
 
     def locate(self, time: Floats) -> tuple[Points, Floats, Floats]:
         """The best position at each time, and about it the covariance and the 95% ellipse."""
-        timeline, rows = self._timeline(time)
+        (timeline, rows), errors = self._timeline(time), self.model.errors
         states, parts = lane_array(len(self._givens), 2, STORED), []
-        for block, number, steps in conditioned_steps(
-            self.model.observations, self.places, self._givens, timeline
-        ):
+        for block, number, steps in self._conditioned(self._givens, timeline):
             if not number:
                 found = lane_array(len(states), int(block.wanted.sum()), 5)
             smooth_forward(block, steps, states[number], found[number])
             if number == len(states) - 1:
-                mixtures = found.transpose(1, 0, 3, 2).reshape(found.shape[1], len(self.values), 5).copy()
-                parts.append(
-                    summarise(
-                        mixtures,
-                        self.model.errors.stated.axes == 2,
-                        constants.LOSS_POWER,
-                        self.model.errors.slow.lasting,
-                    )
-                )
+                mixtures = found.transpose(1, 0, 3, 2).reshape(found.shape[1], len(self.values), 5)
+                parts.append(summarise(mixtures, errors.stated.axes == 2, errors.slow.lasting))
         centres, covariances, ellipses = (np.hstack(each)[..., rows] for each in zip(*parts, strict=True))
         return centres + self.model.origin, covariances, ellipses
 
@@ -78,7 +69,7 @@ class Posterior:
         chosen = rng.permutation(len(self._givens))[:groups]
         givens, knots = [self._givens[number] for number in chosen], timeline.knot[timeline.wanted]
         states, found, done = lane_array(groups, 2, STATES), np.empty((groups, WIDTH, len(knots), 2)), 0
-        for block, number, steps in conditioned_steps(self.model.observations, self.places, givens, timeline):
+        for block, number, steps in self._conditioned(givens, timeline):
             for group in range(number, groups, len(givens)):
                 normals = rng.standard_normal((len(block.span), STATES, WIDTH))
                 draw_forward(block, steps, normals, states[group], found[group, :, done:])
@@ -114,6 +105,9 @@ class Posterior:
     @cached_property
     def _givens(self) -> list[Given]:
         return [Given(*each) for each in zip(self.model.laws(self.values), self.histories, strict=True)]
+
+    def _conditioned(self, givens: list[Given], timeline: Timeline) -> Iterator[tuple[Timeline, int, Floats]]:
+        return conditioned_steps(self.model.observations, self.places, givens, timeline)
 
     def _timeline(self, time: Floats) -> tuple[Timeline, Integers]:
         return Timeline.of(self.model.knots.time, self.model.observations.leaps, time, self.model.interval)

@@ -20,13 +20,14 @@ _DEGREES_OF_FREEDOM = 6
 _STEP_SHARES, _BEST_ACCEPTANCE = (0.35, 0.7, 1.0, 1.4) * 2, 0.4
 # A long enough burn-in refits the reference after each of these shares of its length.
 _REFITS, _SHORTEST_FOR_REFITS = (0.12, 0.25, 0.4, 0.6, 0.9), 50
-_STUCK = 20.0
+# Log densities by which a chain lags the best at one draw, or on average, if it is at a lower optimum.
+_STUCK, _APART, _RETRIES = 20.0, 5.0, 2
 # Each refit stays near the last, and changes no direction's precision by more than these factors.
 _RIDGE, _PRECISION_CHANGE = 30.0, (0.3, 10.0)
 
 
 class ParameterSampler:
-    first_draws = 400
+    first_draws = 300
 
     def __init__(
         self, model: AdaptiveModel, start: Estimated, chains: int, burn_in: int, rng: np.random.Generator
@@ -36,10 +37,21 @@ class ParameterSampler:
         self.current = plausible_values(model, start, 2 * chains)[::2]
         self.heights = self.model.log_posterior(self.current)
         self.rows = np.empty((chains, 0, len(start.values)))
+        self.burn_in = burn_in
         self._tune(burn_in)
 
     def extend(self, count: int) -> dict[str, Floats]:
         rows = self._run(count)
+        for _ in range(_RETRIES if self.burn_in >= _SHORTEST_FOR_REFITS and not self.rows.size else 0):
+            # If some chains have since found a higher optimum, that was burn-in too, and all start from there.
+            late = rows[:, count // 2 :: max(count // 40, 1)]
+            heights = self.model.log_posterior(np.vstack(list(late))).reshape(len(rows), -1).mean(axis=1)
+            if np.ptp(heights) < _APART:
+                break
+            self.current[:], self.heights[:] = self.current[heights.argmax()], self.heights[heights.argmax()]
+            self.centre = late[heights.argmax()][:, self.free].mean(axis=0)
+            self._tune(self.burn_in)
+            rows = self._run(count)
         self.rows = np.hstack([self.rows, rows])
         free = readable(self.model, rows.reshape(-1, rows.shape[2])).items()
         return {parameter.name: draws.reshape(-1, count) for parameter, draws in free if np.ptp(draws)}
