@@ -59,7 +59,7 @@ def best_peers(peers):
 
 def left_out_tables(group, folder):
     tracks, tables = double_tagged(sorted(group.glob("*.csv"))), {}
-    for kind in {species(track.id) for track in tracks}:
+    for kind in sorted({species(track.id) for track in tracks}):
         table = calibrate_on([track for track in tracks if species(track.id) != kind], from_scratch=True)
         tables[kind] = folder / f"{kind}.toml"
         tables[kind].write_text(table_text(table))

@@ -1,23 +1,29 @@
 """How far out the 95% region of an even mixture of Gaussians lies."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
 from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled, inlined
 
-_ONE_SIDED_95 = 1.644854
+
+def squares_holding(share: float, means: Floats, variances: Floats) -> Floats:
+    """For each row, the squared distance within which this share of the mixture lies.
+
+    A row holds the mean, or the variance, of the squared distance under each of the mixture's components.
+    """
+    return _solve(NormalDist().inv_cdf(share), means, variances)
 
 
 @compiled
-def squares_holding_95(means: Floats, variances: Floats) -> Floats:
-    """For each row, from the mean and variance of the squared distance under each of its components."""
+def _solve(deviate: float, means: Floats, variances: Floats) -> Floats:
     found, (middles, widths) = np.empty(len(means)), np.empty((2, means.shape[1]))
     for row in range(len(means)):
         for j in range(len(middles)):
             middles[j], widths[j] = _cube_root_law(means[row, j], variances[row, j])
-        found[row] = _quantile(middles, widths) ** 3
+        found[row] = _quantile(middles, widths, deviate) ** 3
     return found
 
 
@@ -33,17 +39,17 @@ def _cube_root_law(mean: float, variance: float) -> tuple[float, float]:
 
 
 @inlined
-def _quantile(middles: Floats, widths: Floats) -> float:
+def _quantile(middles: Floats, widths: Floats, deviate: float) -> float:
     """By bisection, between the least and the greatest of the components' own."""
-    low, high = 1e300, 0.0
+    low, high, allowed = 1e300, 0.0, math.erfc(deviate * math.sqrt(0.5)) * len(middles)
     for j in range(len(middles)):
-        own = middles[j] + _ONE_SIDED_95 * widths[j]
+        own = middles[j] + deviate * widths[j]
         low, high = min(low, own), max(high, own)
     for _ in range(30):
         middle, outside = (low + high) / 2, 0.0
         if high - low < 1e-3 * high:
             break
         for j in range(len(middles)):
-            outside += math.erfc((middle - middles[j]) / widths[j] * math.sqrt(0.5)) / 2
-        low, high = (middle, high) if outside > 0.05 * len(middles) else (low, middle)
+            outside += math.erfc((middle - middles[j]) / widths[j] * math.sqrt(0.5))
+        low, high = (middle, high) if outside > allowed else (low, middle)
     return (low + high) / 2

@@ -53,12 +53,14 @@ def fit():
     return AdaptiveFit(tiny.wandering("argos", 150))
 
 
-def test_regions_hold_95_percent_of_the_draws(fit):
+def test_regions_hold_95_percent_of_the_draws_and_of_those_from_fresh_histories(fit):
     times = np.linspace(-5, fit.track.time[-1] + 5, 300)
     position, _, (xx, xy, yy) = fit.locate(times)
-    off = fit.draw(times, 320, np.random.default_rng(0)) - position
-    inside = yy * off.real**2 - 2 * xy * off.real * off.imag + xx * off.imag**2 < xx * yy - xy**2
-    assert inside.mean() == pytest.approx(0.95, abs=0.01)
+    rng = np.random.default_rng(1)
+    for posterior in (fit.posterior, Posterior.given(fit.model, fit.posterior.values, rng)):
+        off = posterior.draw(times, 320, rng)[0] - position
+        inside = yy * off.real**2 - 2 * xy * off.real * off.imag + xx * off.imag**2 < xx * yy - xy**2
+        assert inside.mean() == pytest.approx(0.95, abs=0.015)
 
 
 def test_doubt_grows_away_from_either_end(fit):

@@ -17,7 +17,7 @@ def test_the_region_holds_95_percent_of_the_mixture(name, planar):
     stretch = np.exp(rng.standard_normal((count, 1, 1)) * sizes + rng.standard_normal((count, 1, 2)) * shapes)
     roots = stretch * ([[2.0, 0.0], [1.0, 0.7]] if planar else np.eye(2))
     mixture = np.column_stack([means, (roots @ roots.mT).reshape(count, 4)[:, [0, 1, 3]]])
-    centre, *found = summarise(mixture[None], planar, 0.0)
+    centre, *found = summarise(mixture[None], 0.95, planar, 0.0)
     covariance, ellipse = (each[[[0, 1], [1, 2]], 0][:axes, :axes] for each in found)
 
     chosen = rng.choice(count, 100_000)

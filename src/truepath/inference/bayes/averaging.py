@@ -11,7 +11,7 @@ from truepath.inference.bayes.posterior import Posterior
 from truepath.inference.bayes.priors import Priors
 from truepath.inference.bayes.proposal import Proposal
 from truepath.inference.state_space import StateSpace
-from truepath.kalman.mixtures import squares_holding_95
+from truepath.kalman.mixtures import squares_holding
 
 _BLOCK = 4096
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -72,5 +72,5 @@ def averaged(space: StateSpace, rows: Floats, time: Floats) -> tuple[Points, Flo
         # Where the scale itself is unsure the tails are heavy, and χ²'s 95% point would hold too little.
         scales = np.maximum(sizes[:, block].T.astype(float, "C"), 1e-30)
         scales /= scales.mean(axis=1, keepdims=True)
-        multiple[block] = squares_holding_95(axes * scales, 2 * axes * scales**2)
+        multiple[block] = squares_holding(0.95, axes * scales, 2 * axes * scales**2)
     return mean, (within + between) / len(rows), multiple

@@ -12,6 +12,8 @@ from truepath.tracks.quality import Sensor
 
 # Enough for a 95% interval, and a whole number of vector registers.
 HISTORIES = 32
+# They are only a sample, so an ellipse must hold this share of them to hold 95% of fresh ones.
+REGION_SHARE = 0.958
 # Gibbs sweeps over each. One leaves a trace of the filter's merging in the positions, and three add little.
 SWEEPS = 2
 # The laws of Argos, light-level and rounding errors fit no tag exactly, and thousands of such fixes would

@@ -9,6 +9,7 @@ import numpy as np
 from truepath.arrays import Floats, Integers, Points
 from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import in_lanes, lane_array
+from truepath.models.adaptive import constants
 from truepath.models.adaptive.histories import Histories, draw_histories, residuals_given
 from truepath.models.adaptive.levels import SETTLED, Levels
 from truepath.models.adaptive.model import AdaptiveModel
@@ -59,7 +60,9 @@ class Posterior:
             smooth_forward(block, steps, states[number], found[number])
             if number == len(states) - 1:
                 mixtures = found.transpose(1, 0, 3, 2).reshape(found.shape[1], len(self.values), 5)
-                parts.append(summarise(mixtures, errors.stated.axes == 2, errors.slow.lasting))
+                parts.append(
+                    summarise(mixtures, constants.REGION_SHARE, errors.stated.axes == 2, errors.slow.lasting)
+                )
         centres, covariances, ellipses = (np.hstack(each)[..., rows] for each in zip(*parts, strict=True))
         return centres + self.model.origin, covariances, ellipses
 

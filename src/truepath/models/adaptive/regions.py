@@ -7,25 +7,25 @@ import numpy as np
 from truepath.arrays import Floats, Points
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.matrices import ZERO, Matrix, add, apply, determinant, dot, inverse, outer, times
-from truepath.kalman.mixtures import squares_holding_95
+from truepath.kalman.mixtures import squares_holding
 
 
-def summarise(mixtures: Floats, planar: bool, shared: float) -> tuple[Points, Floats, Floats]:
-    """Each mixture's best point, and about it the covariance and the ellipse, as rows xx, xy, yy.
+def summarise(mixtures: Floats, share: float, planar: bool, lasting: float) -> tuple[Points, Floats, Floats]:
+    """Each mixture's best point, its covariance and the ellipse that holds `share`, as rows xx, xy, yy.
 
-    `shared` is the SD of an error that moves all the components alike.
+    `lasting` is the SD of an error that moves all the components alike.
     """
     mixtures = np.ascontiguousarray(mixtures if planar else mixtures * [1, 0, 1, 0, 0])
-    centres, (covariances, shapes), squares = _moments(mixtures, planar, shared)
-    return centres, covariances, shapes * squares_holding_95(*squares)
+    centres, (covariances, shapes), squares = _moments(mixtures, planar, lasting)
+    return centres, covariances, shapes * squares_holding(share, *squares)
 
 
 @compiled
-def _moments(mixtures: Floats, planar: bool, shared: float) -> tuple[Points, Floats, Floats]:
+def _moments(mixtures: Floats, planar: bool, lasting: float) -> tuple[Points, Floats, Floats]:
     """Also the ellipse's shape, and each component's mean and variance of the squared distance in it."""
     count, size = mixtures.shape[:2]
     centres, spreads = np.empty(count, np.complex128), np.empty((2, 3, count))
-    squares, blur = np.empty((2, count, size)), (shared**2, 0.0, 0.0, shared**2 * planar)
+    squares, blur = np.empty((2, count, size)), (lasting**2, 0.0, 0.0, lasting**2 * planar)
     for i in range(count):
         mixture, covariance, shape = mixtures[i], ZERO, ZERO
         centres[i] = centre = _best_point(mixture)
