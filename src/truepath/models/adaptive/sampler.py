@@ -43,7 +43,7 @@ class ParameterSampler:
     def extend(self, count: int) -> dict[str, Floats]:
         rows = self._run(count)
         for _ in range(_RETRIES if self.burn_in >= _SHORTEST_FOR_REFITS and not self.rows.size else 0):
-            # If some chains have since found a higher optimum, that was burn-in too, and all start from there.
+            # If a chain has since found a higher optimum, that was burn-in too, and all start from there.
             late = rows[:, count // 2 :: max(count // 40, 1)]
             heights = self.model.log_posterior(np.vstack(list(late))).reshape(len(rows), -1).mean(axis=1)
             if np.ptp(heights) < _APART:
