@@ -75,9 +75,9 @@ class Decoder:
         self._grid, self._still = first.grid, _Stillness.of(first[:10])
         (self._rng,) = first.track.generator(seed).spawn(1)
         few, self._chains = max(_LEARNING_STEPS // len(first.elapsed), 3), []
-        for turn, limit in enumerate(self._still.limits):
+        for turn, (limit, joined) in enumerate(self._still.readings):
             own = first.points[(turn * few + np.arange(min(few, len(first)))) % len(first)]
-            self._chains.append(_learn(self._codes(first, own, limit), self._still.joined))
+            self._chains.append(_learn(self._codes(first, own, limit, joined), joined))
         self._turn = 0
         self._sums = np.zeros((len(first.elapsed) - 1, len(STATES)))
         self._read: WeakKeyDictionary[Paths, NDArray[np.int8]] = WeakKeyDictionary()
@@ -86,9 +86,9 @@ class Decoder:
         """(draws, steps): a plausible sequence of states for each path, the same whenever it is asked for."""
         if paths not in self._read:
             states = self._read[paths] = np.empty((len(paths), len(self._sums)), np.int8)
-            for turn, (limit, chain) in enumerate(zip(self._still.limits, self._chains, strict=True)):
+            for turn, (reading, chain) in enumerate(zip(self._still.readings, self._chains, strict=True)):
                 own = slice((turn - self._turn) % len(self._chains), None, len(self._chains))
-                codes = self._codes(paths, paths.points[own], limit)
+                codes = self._codes(paths, paths.points[own], *reading)
                 states[own] = decode(codes, *chain, self._rng.random(codes.shape, np.float32), self._sums)
             self._turn += len(paths)
         return self._read[paths]
@@ -105,8 +105,8 @@ class Decoder:
         order = np.argsort(times, kind="stable")
         return Behaviour(times[order], values[:, order])
 
-    def _codes(self, paths: Paths, points: Points, limit: float) -> Codes:
-        step, segment, joined = np.arange(len(paths.elapsed) - 1), paths.segment, self._still.joined
+    def _codes(self, paths: Paths, points: Points, limit: float, joined: int) -> Codes:
+        step, segment = np.arange(len(paths.elapsed) - 1), paths.segment
         first, end = (np.searchsorted(segment, segment[:-1], side) for side in ("left", "right"))
         offsets = np.array([-((joined - 1) // 2), joined // 2 + 1, -joined, joined])
         rows = np.clip(step + offsets[:, None], first, end - 1)
@@ -135,14 +135,16 @@ class _Stillness(NamedTuple):
         return cls(max(limit, share * _SHIFT), share * float(np.median(doubt)))
 
     @property
-    def joined(self) -> int:
-        return math.ceil(min(max(self.doubt / self.limit / _BLURRED, 1), _MOST_JOINED))
+    def readings(self) -> list[tuple[float, int]]:
+        """The longest still step and the number of steps joined, for each reading of the doubt.
 
-    @property
-    def limits(self) -> list[float]:
-        """The longest still step, in each reading of the doubt. A slight doubt needs only one."""
-        multiples = _OF_DOUBT if self.doubt > self.limit else _OF_DOUBT[1:2]
-        return [math.hypot(self.limit, multiple * self.doubt) for multiple in multiples]
+        Joining shows slow movement but blurs the ends of a rest, so the readings differ in that too.
+        """
+        if self.doubt <= self.limit:
+            return [(math.hypot(self.limit, _OF_DOUBT[1] * self.doubt), 1)]
+        most = math.ceil(min(self.doubt / self.limit / _BLURRED, _MOST_JOINED))
+        joins = most, (most + 1) // 2, 1
+        return [(math.hypot(self.limit, k * self.doubt), n) for k, n in zip(_OF_DOUBT, joins, strict=True)]
 
 
 class _Chain(NamedTuple):
