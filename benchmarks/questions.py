@@ -213,7 +213,7 @@ def cost(_):
     """Processor seconds of the command, with its report, once the code is loaded: the least of two runs."""
     rng, rows = np.random.default_rng(0), {}
     studies = {
-        "4 harbour seals": pd.concat(map(tp.read, sorted(ARGOS.glob("harbour_seal*.fixes.csv"))[:4])),
+        "2 harbour seals": pd.concat(map(tp.read, sorted(ARGOS.glob("harbour_seal_2015*.fixes.csv")))),
         "6 foragers": pd.concat(
             travellers.gps(travellers.forager(rng, rng.normal(0, 50, 20)), rng, name=name)
             for name in "abcdef"

@@ -88,3 +88,8 @@ def test_names_stay_text_in_the_tables_and_the_page(run_fit, tmp_path):
     page = (tmp_path / "out/report.html").read_text()
     assert "&lt;script&gt;alert(1)" in page
     assert names[1] not in page
+
+
+def test_geojson_that_does_not_name_its_layer_is_read(fit, tmp_path):
+    (path := tmp_path / "drawn.geojson").write_text(frame([NORTH]).to_json())
+    assert fit.time_in(path)["visits"].item() == 2

@@ -42,9 +42,11 @@ def layers_in(name: str, data: memoryview) -> list[Layer]:
     content, layers = bytes(data), []
     try:
         with warnings.catch_warnings(action="ignore"):  # GDAL misses the file's extension.
-            for title in (title for title, shape in pyogrio.list_layers(content) if shape):
+            # By number, since GeoJSON that does not name its layer gets a new name at each opening.
+            listed = enumerate(pyogrio.list_layers(content))
+            for number, title in ((number, title) for number, (title, shape) in listed if shape):
                 about, _, shapes, fields = pyogrio.raw.read(
-                    content, layer=title, force_2d=True, datetime_as_string=True
+                    content, layer=number, force_2d=True, datetime_as_string=True
                 )
                 columns = dict(zip(about["fields"], fields, strict=True))
                 layers.append(Layer(title, about["crs"], shapes, pd.DataFrame(columns, range(len(shapes)))))
