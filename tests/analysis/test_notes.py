@@ -99,3 +99,10 @@ def test_wild_fixes_under_a_gaussian_model_are_mentioned():
     fixes = fixes_of(days(20), 300.0, sd_east=300.0, sd_north=300.0)
     fixes.loc[[100, 300], "lon"] += 1
     assert "wild fixes" in message(fixes)
+
+
+def test_an_error_that_was_held_is_not_said_to_be_estimated():
+    fixes = pd.DataFrame({"time": np.arange(40.0), "x": np.random.default_rng(0).normal(size=40).cumsum()})
+    free, held = (tp.fit(fixes, "brownian", fixed=fixed).animals["message"] for fixed in (None, {"tau": 1}))
+    assert "was estimated" in free[0]
+    assert "was estimated" not in held[0]

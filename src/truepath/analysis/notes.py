@@ -1,6 +1,6 @@
 """Plain sentences on what needs the user's attention about one animal."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from truepath.tracks.quality import NO_CLASS, Sensor
 _FEW_FIXES = 30
 
 
-def notes_on(fit: TrackFit) -> list[str]:
-    """What the fixes alone show, whatever the model, and then what the fit has to say."""
+def notes_on(fit: TrackFit, held: Container[str] = ()) -> list[str]:
+    """What the fixes alone show, whatever the model, and then what the fit has to say.
+
+    `held` names the parameters that the user fixed.
+    """
     track, notes = fit.track, []
     if (first := still_from(track)) == 0:
         notes.append("The tag never moves by more than its location error, but for any stray fixes.")
@@ -37,7 +40,7 @@ def notes_on(fit: TrackFit) -> list[str]:
         )
     if len(track.time) < _FEW_FIXES:
         notes.append(f"With only {len(track.time)} fixes, every estimate is rough.")
-    if _says_nothing_of_error(track):
+    if "tau" not in held and _says_nothing_of_error(track):
         notes.append(
             "Nothing tells the sensor or the error, so one error scale was estimated for all fixes. "
             "If they are from GPS, add --sensor gps."

@@ -38,6 +38,10 @@ def all_ranges(study: Study) -> pd.DataFrame:
 
 
 def all_overlaps(study: Study) -> pd.DataFrame:
+    return study.once(_overlaps)
+
+
+def _overlaps(study: Study) -> pd.DataFrame:
     return overlap_table(ranges_of(study, ["home_ranges"]), study.scales.periods is not None)
 
 

@@ -130,7 +130,7 @@ def parameters(animal: FittedAnimal) -> Columns:
 
 
 def messages(animal: FittedAnimal) -> Columns:
-    notes = notes_on(animal.fit)
+    notes = notes_on(animal.fit, animal.settings.fixed or ())
     if animal.asked is None and not len(animal.times):
         notes.insert(0, "It has no positions, as no time of the grid falls on its track. Use a shorter step.")
     return {"message": np.array([" ".join(notes)])}

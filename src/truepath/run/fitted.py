@@ -514,7 +514,7 @@ class Fit:
         Args:
             path: A name that ends in .html.
             tiles: The address of a server's map tiles. Without it, the page uses no network.
-            **options: Those of `table`. Some add a section, as `encounters="200m"` and `by="sex"` do.
+            **options: Those of `table`. Some add a section, as `ranges=True` and `by="sex"` do.
 
         Example:
             >>> fit.report("report.html")

@@ -13,7 +13,7 @@ from truepath.wording import some_of
 
 _MOST_LISTED, _MOST_NAMED = 10, 3
 _CURVED = " Curved speed adds the bends that the fixes imply, but no quicker zigzags."
-_MORE = "Ranges are 95% intervals. See .animals, .parameters, .predict(), .plot() and .report(path)."
+_MORE = "Brackets hold 95% intervals. See .animals, .parameters, .predict(), .plot() and .report(path)."
 
 
 def account(results: Results) -> str:
@@ -23,7 +23,9 @@ def account(results: Results) -> str:
         more = len(results.ids) - len(shown)
         lines += aligned(_movement(results, shown))
         lines.append(f"  {_steps(results, shown)}")
-        lines.append(f"  Ranges are 95% intervals.{f' animals.csv has {more:,} more animals.' * bool(more)}")
+        lines.append(
+            f"  Brackets hold 95% intervals.{f' animals.csv has {more:,} more animals.' * bool(more)}"
+        )
     messages = list(_messages(animals))
     lines += [f"  {message}" for message in messages[:_MOST_LISTED]]
     if len(messages) > _MOST_LISTED:

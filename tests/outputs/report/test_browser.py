@@ -15,7 +15,9 @@ from made_up import after, gps_track
 from PIL import Image, ImageColor
 from pyproj import Geod
 
-from truepath.outputs.figures.colours import ANIMALS, FOREST, GOLD, LAND, RED, SEA, SHORE
+import truepath as tp
+from truepath.outputs.figures.colours import ANIMALS, FOREST, GOLD, LAND, RANGE, RED, SEA, SHORE
+from truepath.simulation import simulate
 
 pytestmark = pytest.mark.xdist_group("browser")
 # Touch and printing are driven through Chromium's own protocol. What is only arithmetic needs one browser.
@@ -374,3 +376,32 @@ def test_without_its_tiles_the_map_is_drawn_and_says_so(write, open_page, answer
         assert shown(page) == "b"
         assert len(pixels_of(page.locator(MAP), GOLD)) > 50
         page.locator(ANIMAL).get_by_text("drawn without them").wait_for()
+
+
+@chromium_only
+def test_ranges_are_mapped_and_tabled_only_when_asked_for(study, open_page, tmp_path):
+    hours, rng = np.arange(200.0), np.random.default_rng(0)
+    law = {"sigma": 0.01, "tau_position": 1, "tau_velocity": 0.3}
+    residents = [
+        pd.DataFrame({"id": name, "time": after(hours), "lon": lon + path.real, "lat": 25 + path.imag})
+        for name, lon in (("<b>", 10), ("neighbour", 10.01))
+        for path in [simulate("ouf", law, hours, rng).points]
+    ]
+    leaver = straight_track(10.2, 25, 0, 9000, hours, "leaver")
+    fit = tp.fit(pd.concat([*residents, leaver]).assign(sensor="gps"), model="ctcrw")
+    fit.report(tmp_path / "report.html", ranges=True)
+    page = open_page(tmp_path / "report.html", **PHONE)
+    assert shown(page) == "<b>"
+    assert {"50% core", "95% home range"} <= set(key_of(page))
+    assert len(pixels_of(page.locator(MAP), RANGE)) > 100
+    assert len(pixels_of(page.locator("#ranges .map"), ANIMALS[2], within=150)) > 20
+
+    resident, unsettled, _ = page.locator(".areas tbody tr").all_inner_texts()
+    core, home, _ = map(float, re.findall(r"([\d.]+) km²", resident))
+    assert [core, home] == pytest.approx(fit.home_ranges().table["area"][:2] / 1e6, rel=0.01)
+    assert "or more" in unsettled
+    assert "or more" not in resident
+    assert not re.search(r"\b(inf|nan)\b|∞", page.locator("#ranges").inner_text())
+    assert page.locator(".overlaps tbody th").first.inner_text().strip() == "<b> and neighbour"
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert "home range" not in study.read_text("utf-8").lower()

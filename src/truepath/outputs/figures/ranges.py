@@ -5,25 +5,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import shapely
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from truepath.analysis.ranges.estimate import Range
-from truepath.arrays import Points
 from truepath.earth.sheets import Lines, Sheet
 from truepath.errors import InputError
 from truepath.outputs.figures.colours import ANIMALS, INK
 from truepath.outputs.figures.fonts import make_legible
-from truepath.outputs.figures.layers import Depth, Layer
 from truepath.outputs.figures.maps import WIDTH, draw_layers
 from truepath.outputs.figures.picture import Picture
+from truepath.outputs.figures.range_layers import OPACITY, contour_layers, on_sheet, outlines
 from truepath.outputs.figures.scene import Box, plane
 from truepath.outputs.figures.style import house_style
 from truepath.outputs.files import atomic_write
-
-_OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
 
 
 @house_style
@@ -31,21 +27,19 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     """Each animal has a colour, or for one animal each window. A range in doubt has a dashed outline."""
     if not (drawn := [each for each in ranges if each.contours]):
         raise InputError("No animal has a range, so there is no map to draw.")
-    outlines = [_outlines(each) for each in drawn]
-    focus, sheet = np.concatenate([lines.points for own in outlines for lines in own]), None
+    contours = [outlines(each) for each in drawn]
+    focus, sheet = np.concatenate([lines.points for own in contours for lines in own]), None
     if drawn[0].source and drawn[0].source.chart.earth:
         sheet = Sheet.around(*plane(focus))
-        outlines = [[lines._replace(points=_on(sheet, lines.points)) for lines in own] for own in outlines]
-        focus = _on(sheet, focus)
+    focus = on_sheet(Lines(focus), sheet).points
 
     by_window = len(drawn) > 1 and len({each.id for each in drawn}) == 1
     names = [_start_of(each) if by_window else each.id for each in drawn]
     colours = {name: ANIMALS[number % len(ANIMALS)] for number, name in enumerate(dict.fromkeys(names))}
     layers = []
-    for each, name, own in zip(drawn, names, outlines, strict=True):
+    for each, name, own in zip(drawn, names, contours, strict=True):
         for lines in own:
-            layers.append(Layer("", "area", colours[name], lines, opacity=_OPACITY, depth=Depth.SHADING))
-            layers.append(Layer("", "dashes" if each.doubted else "line", colours[name], lines, size=1.0))
+            layers += contour_layers(each, on_sheet(lines, sheet), colours[name])
 
     view = Box.around(focus)
     shape = float(np.clip(view.height / view.width, 0.5, 1.1))
@@ -58,7 +52,7 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     key = _key(drawn) | ground
     axes.legend(key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
     if named:
-        swatches = [Patch(facecolor=(colour, 2 * _OPACITY), edgecolor=colour) for colour in colours.values()]
+        swatches = [Patch(facecolor=(colour, 2 * OPACITY), edgecolor=colour) for colour in colours.values()]
         columns = int(np.clip(75 // (max(map(len, colours)) + 6), 1, 5))
         make_legible(
             *figure.legend(swatches, list(colours), loc="outside lower center", ncols=columns).get_texts()
@@ -75,16 +69,6 @@ def save_range_maps(ranges: Sequence[Range], path: Path) -> None:
             pages.savefig(range_map(group))
 
 
-def _outlines(own: Range) -> list[Lines]:
-    """For each level, its rings as longitude + i·latitude, or x + i·y."""
-    rings = (shapely.get_rings(shapely.get_parts(polygons)) for polygons in own.polygons())
-    return [Lines.of([shapely.get_coordinates(ring) @ [1, 1j] for ring in level]) for level in rings]
-
-
-def _on(sheet: Sheet, places: Points) -> Points:
-    return sheet.project(sheet.nearby(places.real), places.imag)
-
-
 def _start_of(own: Range) -> str:
     start = own.ends[0]
     return f"From {np.datetime_as_string(start, 'auto')}" if own.ends.dtype.kind == "M" else f"From {start:g}"
@@ -94,7 +78,7 @@ def _key(ranges: Sequence[Range]) -> dict[str, Patch]:
     kind, levels = ranges[0].kind, ranges[0].levels
     key = {
         f"{100 * level:g}% {kind}": Patch(
-            facecolor=(INK, 1 - (1 - _OPACITY) ** depth), edgecolor=INK, linewidth=0.6
+            facecolor=(INK, 1 - (1 - OPACITY) ** depth), edgecolor=INK, linewidth=0.6
         )
         for depth, level in enumerate(reversed(levels), start=1)
     }

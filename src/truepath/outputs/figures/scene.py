@@ -38,6 +38,9 @@ class Box(NamedTuple):
     def middle(self) -> complex:
         return complex(self.left + self.right, self.bottom + self.top) / 2
 
+    def joined(self, other: "Box") -> "Box":
+        return Box(*(pick(*ends) for pick, *ends in zip((min, max, min, max), self, other, strict=True)))
+
     def shaped(self, shape: float) -> "Box":
         """Grown until its height is this share of its width."""
         half, middle = max(self.width, self.height / shape) / 2, self.middle

@@ -1,4 +1,4 @@
-"""The report's sections on encounters and on groups. Each is there only if the run was asked for it."""
+"""The report's sections on ranges, encounters and groups. Each is there only if the run was asked for it."""
 
 import base64
 import io
@@ -12,13 +12,18 @@ from truepath.analysis.study import Study
 from truepath.errors import InputError
 from truepath.outputs.groups import chief_quantities, handy_unit, title_of
 from truepath.outputs.report.numbers import Quantity, duration, quantity
+from truepath.outputs.report.ranges import ranges
 
 _MOST_CONTRASTS = 60
 
 
 def comparisons(study: Study) -> dict[str, dict[str, Any]]:
     """The values of each section's template."""
-    asked = {"encounters": (study.settings.encounters, _encounters), "groups": (study.settings.by, _groups)}
+    asked = {
+        "ranges": (study.settings.ranges or None, ranges),
+        "encounters": (study.settings.encounters, _encounters),
+        "groups": (study.settings.by, _groups),
+    }
     sections = {}
     for name in (name for name, (option, _) in asked.items() if option is not None):
         try:

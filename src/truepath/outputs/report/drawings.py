@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from truepath.analysis.ranges.estimate import Range
 from truepath.arrays import Columns, Points
 from truepath.earth.graticule import graticule
 from truepath.earth.sheets import RADIUS, Lines, Sheet
 from truepath.outputs.figures.answer_layers import answer_layers
+from truepath.outputs.figures.colours import ANIMALS
 from truepath.outputs.figures.layers import Layer, ground_layers, study_layers, track_layers
+from truepath.outputs.figures.range_layers import contour_layers, on_sheet, outlines, own_range_layers
 from truepath.outputs.figures.scene import Box, Chart, Scene, sheet_for
 from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.packing import as_text, rounded, stepped, times
@@ -21,6 +24,7 @@ _TRACK_POINTS, _SHORE_POINTS, _OVERVIEW_POINTS = 220_000, 400_000, 40_000
 _FEWEST_POINTS, _MOST_SHORE_POINTS = 40, 60_000
 # An offset from the path, such as a draw's or an interval's, is kept to 3% or better.
 _OFFSET_BITS = 5
+_RANGE_DETAIL = 0.003
 
 
 class Drawing(NamedTuple):
@@ -70,19 +74,48 @@ class Atlas:
 
 
 def overview(tracks: Sequence[PlotData], atlas: Atlas) -> Drawing:
+    scenes = _together(tracks, atlas)
+    return _study_map(scenes, study_layers(scenes), atlas)
+
+
+def range_overview(tracks: Sequence[PlotData], ranges: Sequence[Range], atlas: Atlas) -> Drawing | None:
+    """Every home range in its animal's colour, on the overview's sheet."""
+    numbers, layers = {data.id: number for number, data in enumerate(tracks)}, []
+    if not (ranges := [own for own in ranges if own.id in numbers]):
+        return None
+    scenes = _together(tracks, atlas)
+    for own in ranges:
+        colour = ANIMALS[numbers[own.id] % len(ANIMALS)]
+        for lines in outlines(own, _RANGE_DETAIL):
+            fill, edge = contour_layers(own, on_sheet(lines, scenes[0].sheet), colour)
+            layers += [fill, edge._replace(animal=numbers[own.id])]
+    return _study_map(scenes, layers, atlas)
+
+
+def _together(tracks: Sequence[PlotData], atlas: Atlas) -> list[Scene]:
     sheet = sheet_for(tracks, atlas.tiles)
     share = max(_OVERVIEW_POINTS // len(tracks), _FEWEST_POINTS)
-    scenes = [Scene.of(data.thinned(share), sheet) for data in tracks]
-    view = Box.around(np.concatenate([scene.path for scene in scenes]))
+    return [Scene.of(data.thinned(share), sheet) for data in tracks]
+
+
+def _study_map(scenes: Sequence[Scene], layers: Sequence[Layer], atlas: Atlas) -> Drawing:
+    view = Box.around(np.concatenate([layer.lines.points for layer in layers]))
     step = (view.width + view.height) / 100_000
-    layers = [_layer(layer, step) for layer in study_layers(scenes)]
-    content = {"sheet": atlas.add(scenes), "view": view, "unit": tracks[0].length_unit, "layers": layers}
-    return Drawing(as_text(content), sheet)
+    content = {
+        "sheet": atlas.add(scenes),
+        "view": view,
+        "unit": scenes[0].data.length_unit,
+        "layers": [_layer(layer, step) for layer in layers],
+    }
+    return Drawing(as_text(content), scenes[0].sheet)
 
 
-def animal(data: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
+def animal(data: PlotData, checks: Columns, atlas: Atlas, ranges: Sequence[Range] = ()) -> Drawing:
     scene = Scene.of(data, sheet_for([data], atlas.tiles))
     view, charts, panels = scene.view, scene.charts(), _checks(checks)
+    contours = own_range_layers(ranges, scene.sheet, _RANGE_DETAIL)
+    if settled := [layer.lines.points for layer in contours if layer.mark == "line"]:
+        view = view.joined(Box.around(np.concatenate(settled)))
     step = float(np.quantile(np.abs(scene.major), 0.1)) / 32 or view.width / 1e6
     path = {
         **_lines(Lines(scene.path, scene.breaks), step),
@@ -92,7 +125,7 @@ def animal(data: PlotData, checks: Columns, atlas: Atlas) -> Drawing:
         "angle": rounded(np.round(np.angle(scene.major) * 32) / 32),
     }
     layers = []
-    for layer in [*track_layers(scene), *answer_layers(scene)]:
+    for layer in [*track_layers(scene), *answer_layers(scene), *contours]:
         layers.append(_layer(layer, step))
         if layer.time is data.path["time"]:
             offset = layer.lines.points - scene.path

@@ -113,6 +113,7 @@ class Methods(NamedTuple):
             [self._model(), self._errors(), self._estimation()],
             [self._gaps(), self._metrics()],
             [self._behaviour(), self._places()],
+            [self._ranges()],
             [self._encounters(), self._groups()],
         ]
         joined = (" ".join(sentence for matter in each for sentence in matter) for each in matters)
@@ -229,6 +230,17 @@ class Methods(NamedTuple):
             yield f"A stay lasted at least {least} within {radius}{unit} of its centre, bar brief absences."
         if self.settings.areas is not None:
             yield "Time in each area, and visits to it, were measured on each drawn path."
+
+    def _ranges(self) -> Iterator[str]:
+        if self.settings.ranges:
+            yield (
+                "Home ranges were estimated from posterior positions, as a mixture of a Gaussian and of "
+                "kernels whose weights were chosen by cross-validation in blocks of time. An "
+                "Ornstein–Uhlenbeck model of their autocorrelation gave the effective sample size and the "
+                "intervals. Occurrence was the density of points along posterior paths."
+            )
+            if len(self.tracks) > 1:
+                yield "Overlap was Bhattacharyya's coefficient, corrected for the noise in both estimates."
 
     def _encounters(self) -> Iterator[str]:
         if self.settings.encounters is not None:

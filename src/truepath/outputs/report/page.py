@@ -32,7 +32,7 @@ class Contents(NamedTuple):
     facts: Mapping[str, Any]  # as in run.json
     reading: str = ""  # the account of what was read
     left_out: Mapping[str, int] = {}  # rows of input, by reason
-    comparisons: Mapping[str, Any] = {}  # the values of the sections on encounters and groups
+    comparisons: Mapping[str, Any] = {}  # the values of the sections on ranges, encounters and groups
 
 
 def write_report(contents: Contents, path: str | Path) -> None:
@@ -63,6 +63,7 @@ def _values(contents: Contents) -> dict[str, Any]:
     tracks = [data for data, _ in drawn]
     atlas = drawings.Atlas(bool(tiles))
     overview = drawings.overview(tracks, atlas) if len(drawn) > 1 and len(tracks[0].axes) > 1 else None
+    ranges = contents.comparisons.get("ranges", {}).get("drawn", [])
     rows = {row["id"]: row for row in table.to_dict("records")}
     parameters = dict(list(contents.parameters.groupby("id", sort=False)))
     metrics = numbers.metrics_of(fitted, tracks[0].length_unit, tracks[0].time_unit)
@@ -74,7 +75,7 @@ def _values(contents: Contents) -> dict[str, Any]:
             "usual_error": errors[number],
             "parameters": numbers.parameters_of(parameters[data.id]),
             "answers": answers_on(data, len(drawn)),
-            "drawing": drawings.animal(data, checks, atlas),
+            "drawing": drawings.animal(data, checks, atlas, [own for own in ranges if own.id == data.id]),
         }
     resolution = numbers.duration(fitted["resolution"].iloc[0], tracks[0].time_unit)
     paragraphs = Methods(
@@ -87,6 +88,7 @@ def _values(contents: Contents) -> dict[str, Any]:
         "attention": by_message(list(rows.values())),
         "left_out": contents.left_out,
         "overview": overview,
+        "range_map": drawings.range_overview(tracks, ranges, atlas),
         "sheets": atlas.sheets(),
         "low_weight": LOW_WEIGHT,
         "tiles": tiles,

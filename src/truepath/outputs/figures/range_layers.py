@@ -1,0 +1,58 @@
+"""Ranges as layers of a map, for the report and for matplotlib."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from truepath.analysis.ranges.estimate import Range
+from truepath.earth.sheets import Lines, Sheet
+from truepath.outputs.figures import colours
+from truepath.outputs.figures.layers import Depth, Layer
+
+OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
+
+
+def outlines(own: Range, detail: float = 0.0) -> list[Lines]:
+    """For each level, its rings as longitude + i·latitude, or x + i·y.
+
+    They may be off by `detail`, as a share of the root of the contour's area.
+    """
+    polygons = np.array(own.polygons())
+    if detail:
+        polygons = shapely.simplify(polygons, detail * np.sqrt(shapely.area(polygons)))
+    rings = (shapely.get_rings(shapely.get_parts(each)) for each in polygons)
+    return [Lines.of([shapely.get_coordinates(ring) @ [1, 1j] for ring in level]) for level in rings]
+
+
+def on_sheet(lines: Lines, sheet: Sheet | None) -> Lines:
+    lon, lat = lines.points.real, lines.points.imag
+    return lines._replace(points=sheet.project(sheet.nearby(lon), lat)) if sheet else lines
+
+
+def contour_layers(own: Range, lines: Lines, colour: str) -> list[Layer]:
+    """A fill and its edge, which is dashed for a range in doubt."""
+    return [
+        Layer("", "area", colour, lines, opacity=OPACITY, depth=Depth.SHADING),
+        Layer("", "dashes" if own.doubted else "line", colour, lines),
+    ]
+
+
+def own_range_layers(ranges: Sequence[Range], sheet: Sheet | None, detail: float) -> list[Layer]:
+    """One animal's home ranges, as outlines over its track. A selection of times keeps the windows in it."""
+    layers = []
+    for own in ranges:
+        for level, lines in zip(own.levels, outlines(own, detail), strict=True):
+            core = level < own.levels[-1]
+            label = f"{100 * level:g}% {'core' if core else 'home range'}"
+            middle = np.full(len(lines.points), own.ends[0] + (own.ends[1] - own.ends[0]) / 2)
+            looks = Layer(label, "dashes" if own.doubted else "line", colours.RANGE, on_sheet(lines, sheet))
+            layers.append(
+                looks._replace(
+                    size=2.6 if core else 1.4,
+                    depth=Depth.SHORE,
+                    halo=True,
+                    time=middle if len(ranges) > 1 else None,
+                )
+            )
+    return layers
