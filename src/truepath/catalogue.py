@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, LEVELS, Intervals
+from truepath.defaults import ADAPTIVE, DEFAULT_MODEL, LAYERS, LEVELS, SURFACES, Intervals
 from truepath.errors import NO_PROFILE, InputError
 
 EXPORTS = ("gpkg", "geojson", "geotiff", "parquet", "movehmm")
@@ -62,6 +62,16 @@ class Settings:
     )
     calibration: str | Path | None = option(
         FILE, "TABLE.toml", "Argos errors from `truepath calibrate`.", stage="fit"
+    )
+    avoid: Any = option(
+        FILE, "land|water|FILE", "Keep paths off land, off water, or out of a file's polygons.", stage="fit"
+    )
+    within: Any = option(FILE, "FILE", "Keep paths inside these polygons, such as a lake.", stage="fit")
+    barrier_tolerance: Any = option(
+        AMOUNT,
+        "LENGTH",
+        "How far a path may go into a barrier.  [default: the shore's own error, and 0 for a file]",
+        stage="fit",
     )
     step: Any = option(
         AMOUNT,
@@ -181,6 +191,8 @@ class Settings:
             raise InputError("The movehmm export holds draws at even steps. Add, say, --step 1h --draws 50.")
         if "geotiff" in exports and not self.ranges:
             raise InputError("The geotiff export holds the densities of ranges. Add --ranges.")
+        if self.barrier_tolerance is not None and not self.has_barrier:
+            raise InputError("--barrier-tolerance needs a barrier. Add --avoid or --within.")
         if self.step is not None and self.at is not None:
             raise InputError("Give either a step or a table of times, not both.")
         if self.at is None and (self.at_time or self.at_date or self.at_id):
@@ -208,6 +220,10 @@ class Settings:
         if self.intervals == "profile" and self.model == ADAPTIVE:
             raise InputError(NO_PROFILE)
 
+    @property
+    def has_barrier(self) -> bool:
+        return self.avoid is not None or self.within is not None
+
     def recorded(self) -> dict[str, Any]:
         """Every option, and whatever else differs from its default."""
         given = {name: value for name, value in vars(self).items() if value is not getattr(Settings, name)}
@@ -219,7 +235,8 @@ class Settings:
     def files(self) -> dict[str, Path]:
         """The inputs that these settings name, by option."""
         given = ((name, getattr(self, name)) for name, each in OPTIONS.items() if each.schema is FILE)
-        return {name: Path(value).expanduser() for name, value in given if isinstance(value, str | Path)}
+        named = ((name, value) for name, value in given if isinstance(value, str | Path))
+        return {name: Path(value).expanduser() for name, value in named if str(value).lower() not in SURFACES}
 
     def wanted(self) -> "list[Table | File]":
         return [each for each in OUTPUTS if not isinstance(each, ExtraColumns) and each.when(self)]

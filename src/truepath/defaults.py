@@ -11,3 +11,5 @@ LAYERS = ("points", "lines", "ellipses")
 
 # The contours of a range: its core, and nearly all of it.
 LEVELS = (0.5, 0.95)
+# The barriers that are built in.
+SURFACES = ("land", "water")

@@ -29,5 +29,7 @@ MAX_RANGE_WINDOWS = 5_000
 MAX_RASTERS = 5_000
 # Corners of the polygons in one file of barriers or areas.
 MAX_CORNERS = 20_000_000
+# Metres by which a barrier may give way.
+MAX_BARRIER_TOLERANCE = 20_000
 # Groups of animals, each two of which are contrasted.
 MAX_GROUPS = 100

@@ -67,3 +67,10 @@ def _file_of(name: str) -> Path | None:
         if name.islower() and path.is_file():
             return path
     return _file_of(name.rpartition(".")[0])
+
+
+def files_of(path: Path) -> list[Path]:
+    """The files that make up an input: itself, those in a folder, or a shapefile with its other parts."""
+    if path.suffix.lower() == ".shp" and path.is_file():
+        return sorted(each for each in path.parent.iterdir() if each.stem == path.stem and each.is_file())
+    return sorted(filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]))

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.analysis.measures import Interval
-from truepath.analysis.metrics import polar
+from truepath.analysis.metrics import or_none, polar
 from truepath.arrays import Flags, Floats, Points
 from truepath.kalman.compiling import compiled
 from truepath.tracks import Track
@@ -47,7 +47,7 @@ class Along(NamedTuple):
         }
 
 
-def speed_and_turning(paths: Points, grid: Grid) -> Floats:
+def speed_and_turning(paths: Points, grid: Grid, detours: Floats | None = None) -> Floats:
     """An array of paths × 2 × points: speed, and 1 − persistence. NaN where a segment is too short."""
     steps = np.pad(np.diff(grid.time) * grid.counted, 1)
     turns = np.pad(grid.counted[1:] & grid.counted[:-1], 3).astype(float)
@@ -57,14 +57,14 @@ def speed_and_turning(paths: Points, grid: Grid) -> Floats:
     weights[0] *= reach[1:-2]
     weights[4] *= reach[2:-1]
     weights *= np.lib.stride_tricks.sliding_window_view(turns, len(grid.time))
-    values = _sums(np.ascontiguousarray(paths), grid.counted, weights)
+    values = _sums(np.ascontiguousarray(paths), grid.counted, weights, or_none(detours))
     with np.errstate(invalid="ignore"):
         values /= np.array([steps[1:] + steps[:-1], weights.sum(axis=0)])
     return values
 
 
 @compiled
-def _sums(paths: Points, counted: Flags, weights: Floats) -> Floats:
+def _sums(paths: Points, counted: Flags, weights: Floats, detours: Floats) -> Floats:
     draws, size = paths.shape
     sums, bend = np.zeros((draws, 2, size)), np.zeros(size + 4)
     lengths, headings, steps = np.empty(size), np.empty(size, np.complex128), max(counted.sum(), 1)
@@ -74,6 +74,7 @@ def _sums(paths: Points, counted: Flags, weights: Floats) -> Floats:
             length, headings[i] = polar(paths[d, i + 1] - paths[d, i] if counted[i] else 0j)
             lengths[i] = length
             distance += length
+            length += detours[d, i] if len(detours) and counted[i] else 0.0
             sums[d, 0, i] += length
             sums[d, 0, i + 1] += length
         moving, before = _MOVING * distance / steps, 0j

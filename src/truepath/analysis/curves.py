@@ -31,7 +31,7 @@ def curved_distance(paths: Paths, straight: Interval) -> Interval:
     steps, counted = np.diff(paths.points), paths.grid.counted
     pairs = counted[1:] & counted[:-1]
     direct = np.abs(steps[:, 1:] + steps[:, :-1]) @ pairs
-    bent = (paths.steps[:, 1:] + paths.steps[:, :-1]) @ pairs
+    bent = (np.abs(steps[:, 1:]) + np.abs(steps[:, :-1])) @ pairs
     x = np.geomspace(_SPARSEST, 1e-4, 200)
     kept = chord_share(2 * x) / chord_share(x)
     if pairs.sum() < _FEWEST_STEPS or not direct.sum() > kept[0] * bent.sum():

@@ -68,13 +68,18 @@ def path_metrics(paths: Polylines, time: Floats | None = None) -> dict[str, Floa
 
 
 def window_metrics(
-    paths: Polylines, windows: Windows, covered: Floats, pools: Integers | None = None
+    paths: Polylines,
+    windows: Windows,
+    covered: Floats,
+    pools: Integers | None = None,
+    detours: Floats | None = None,
 ) -> Floats:
     """An array of paths × `METRICS` × windows. Turning is NaN where no step follows another.
 
-    Windows that share a number in `pools` are measured as one, which has no displacement.
+    Windows that share a number in `pools` are measured as one, which has no displacement. `detours` lengthen
+    the steps, as in `Paths`.
     """
-    sums = pooled(_sums(np.ascontiguousarray(paths, complex), windows), pools)
+    sums = pooled(_sums(np.ascontiguousarray(paths, complex), windows, or_none(detours)), pools)
     distance, squares, steps, jumps, net, greatest, along, across, turns = sums
     if pools is not None:
         net = greatest = np.full_like(net, np.nan)
@@ -98,8 +103,13 @@ def pooled(values: Floats, pools: Integers | None) -> Floats:
     return np.stack([values[..., pools == pool].sum(axis=-1) for pool in range(pools.max() + 1)], axis=-1)
 
 
+def or_none(detours: Floats | None) -> Floats:
+    """No detours are an empty array to a kernel, which is then compiled only once."""
+    return np.zeros((0, 0)) if detours is None else detours
+
+
 @compiled
-def _sums(paths: Points, windows: Windows) -> Floats:
+def _sums(paths: Points, windows: Windows, detours: Floats) -> Floats:
     first, last, counted, shift, turn = windows
     sums = np.empty((9, len(paths), len(first)))
     for d in range(len(paths)):
@@ -109,6 +119,7 @@ def _sums(paths: Points, windows: Windows) -> Floats:
             resultant = before = 0j
             for i in range(first[w], last[w]):
                 length, direction = polar(path[i + 1] - path[i])
+                length += detours[d, i] if len(detours) else 0.0
                 if counted[i]:
                     distance, squares, steps = distance + length, squares + length * length, steps + 1.0
                 else:

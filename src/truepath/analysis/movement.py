@@ -65,7 +65,7 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
     del first
     local, *found = estimate(
         batches,
-        Measure(lambda paths: speed_and_turning(paths.points, paths.grid), Moments),
+        Measure(lambda paths: speed_and_turning(paths.points, paths.grid, paths.detours), Moments),
         *(Measure(each, Moments) for each in metrics),
     )
     whole, *windows = (
@@ -111,7 +111,9 @@ class _WindowMetrics:
         hours = time_in_states(self.decoder.states(paths), paths.grid, self.windows.first)
         with np.errstate(invalid="ignore"):
             shares = pooled(hours, self.pools) / pooled(self.covered, self.pools)
-        return np.hstack([window_metrics(paths.points, self.windows, self.covered, self.pools), shares])
+        return np.hstack(
+            [window_metrics(paths.points, self.windows, self.covered, self.pools, paths.detours), shares]
+        )
 
     def columns(self, found: Interval, resolution: float, resolved: bool) -> Columns:
         columns = dict(self.labels)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from truepath.analysis.barriers import barrier_of
 from truepath.analysis.fine_draws import FineDraws
 from truepath.analysis.measures import Interval, Measure, Ranks, check_measure_draws, draw_batches, estimate
 from truepath.analysis.movement import Movement, movement_of
@@ -18,6 +19,7 @@ from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, times_for
 from truepath.arrays import Columns, Floats
 from truepath.catalogue import Settings
+from truepath.earth.barriers import Barrier
 from truepath.errors import InputError
 from truepath.inference.fits.base import TrackFit
 from truepath.limits import MAX_METRIC_STEPS
@@ -165,6 +167,10 @@ class Study(Remembering, ABC):
     def units(self) -> tuple[str, str]:
         """Of length and of time."""
         return next((each.length_unit, each.time_unit) for each in self.outcomes if each.status == "ok")
+
+    @property
+    def barrier(self) -> Barrier | None:
+        return barrier_of(self.settings, list(self.fixes.columns))
 
     def __iter__(self) -> Iterator[FittedAnimal]:
         return map(self.animal, self.ids)

@@ -62,6 +62,11 @@ class Unrolled:
         self._course = heading(np.cumsum(np.concatenate([self._bearing[:1], bends])))
         self._offset = np.concatenate([[0], np.cumsum(self._course * self._length)])
 
+    @property
+    def is_a_map(self) -> bool:
+        """Whether a place has the same position at all times."""
+        return len(self._time) == 1
+
     def to_plane(self, time: Floats, east: Floats, north: Floats) -> tuple[Points, Points]:
         lon, lat, offset, turn = self._contact(time, time.shape)
         bearing, back, distance = WGS84.inv(lon, lat, east, north)

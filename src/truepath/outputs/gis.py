@@ -11,6 +11,7 @@ import pandas as pd
 
 from truepath.analysis.ranges.estimate import Range
 from truepath.defaults import LAYERS
+from truepath.earth.barriers import Barrier
 from truepath.errors import InputError
 from truepath.limits import MAX_GIS_POSITIONS
 from truepath.outputs.files import atomic_write
@@ -40,10 +41,10 @@ def check_gis(columns: Collection[str], rows: float, geojson: bool = False) -> N
         )
 
 
-def geodataframe(positions: pd.DataFrame, layer: str) -> Any:
+def geodataframe(positions: pd.DataFrame, layer: str, barrier: Barrier | None = None) -> Any:
     """Times are in UTC with no zone, as movingpandas wants them."""
     check_gis(positions.columns, len(positions))
-    frame = _shapes(positions, layer)
+    frame = _shapes(positions, layer, barrier)
     zoned = frame.select_dtypes("datetimetz")
     return frame.assign(**{name: column.dt.tz_convert(None) for name, column in zoned.items()})
 
@@ -56,10 +57,14 @@ def contour_layer(ranges: Sequence[Range]) -> Any:
 
 
 def write_geopackage(
-    positions: pd.DataFrame, path: Path, layers: Sequence[str] = LAYERS, ranges: Sequence[Range] = ()
+    positions: pd.DataFrame,
+    path: Path,
+    layers: Sequence[str] = LAYERS,
+    ranges: Sequence[Range] = (),
+    barrier: Barrier | None = None,
 ) -> None:
     check_gis(positions.columns, len(positions))
-    frames: dict[str, Iterable[Any]] = {layer: _parts(positions, layer) for layer in layers}
+    frames: dict[str, Iterable[Any]] = {layer: _parts(positions, layer, barrier) for layer in layers}
     write_layers(frames | ({"ranges": [contour_layer(ranges)]} if ranges else {}), path)
 
 
@@ -84,9 +89,9 @@ def write_layers(layers: Mapping[str, Iterable[Any]], path: Path) -> None:
             ) from error
 
 
-def write_geojson(positions: pd.DataFrame, path: Path, layer: str) -> None:
+def write_geojson(positions: pd.DataFrame, path: Path, layer: str, barrier: Barrier | None = None) -> None:
     check_gis(positions.columns, len(positions), geojson=True)
-    write_features(_parts(positions, layer), path)
+    write_features(_parts(positions, layer, barrier), path)
 
 
 def write_features(frames: Iterable[Any], path: Path) -> None:
@@ -108,28 +113,30 @@ def _features(frame: Any) -> Iterator[str]:
         yield f'{{"type":"Feature","properties":{record},"geometry":{shape or "null"}}}'
 
 
-def _parts(positions: pd.DataFrame, layer: str) -> Iterator[Any]:
+def _parts(positions: pd.DataFrame, layer: str, barrier: Barrier | None) -> Iterator[Any]:
     rows = max(len(positions), 1)
     size = rows if layer == "lines" else _SHAPES_AT_ONCE
-    return (_shapes(positions.iloc[first : first + size], layer) for first in range(0, rows, size))
+    return (_shapes(positions.iloc[first : first + size], layer, barrier) for first in range(0, rows, size))
 
 
-def _shapes(positions: pd.DataFrame, layer: str) -> Any:
+def _shapes(positions: pd.DataFrame, layer: str, barrier: Barrier | None) -> Any:
     from truepath.outputs import layers
 
     if layer not in LAYERS:
         raise InputError(f"There is no layer {layer!r}. Choose from {', '.join(LAYERS)}.")
-    return getattr(layers, layer)(positions)
+    return layers.ellipses(positions, barrier) if layer == "ellipses" else getattr(layers, layer)(positions)
 
 
-def write_positions(positions: pd.DataFrame, path: Path, layer: str | None = None) -> None:
+def write_positions(
+    positions: pd.DataFrame, path: Path, layer: str | None = None, barrier: Barrier | None = None
+) -> None:
     match path.suffix.lower():
         case ".parquet":
             write_parquet([positions], path)
         case ".gpkg":
-            write_geopackage(positions, path, [layer] if layer else LAYERS)
+            write_geopackage(positions, path, [layer] if layer else LAYERS, barrier=barrier)
         case ".geojson":
-            write_geojson(positions, path, layer or "points")
+            write_geojson(positions, path, layer or "points", barrier)
         case _:
             raise InputError(
                 f"The name {path.name} shows no format. End it with .gpkg, .geojson or .parquet."

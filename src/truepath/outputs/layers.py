@@ -15,6 +15,7 @@ import shapely
 from shapely.geometry.polygon import orient
 
 from truepath.analysis.ranges.estimate import Range
+from truepath.earth.barriers import Barrier
 from truepath.earth.bearings import bearing_of, heading
 from truepath.earth.frames import WGS84
 from truepath.earth.maps import LON_LAT
@@ -47,7 +48,7 @@ def lines(positions: pd.DataFrame) -> gpd.GeoDataFrame:
     return _layer(groups["time"].agg(start="min", end="max").reset_index(), shapes, table)
 
 
-def ellipses(positions: pd.DataFrame) -> gpd.GeoDataFrame:
+def ellipses(positions: pd.DataFrame, barrier: Barrier | None = None) -> gpd.GeoDataFrame:
     table = _located(positions)
     major, minor, bearing = table[["major_95", "minor_95", "orientation"]].to_numpy(float).T[..., None]
     if "lon" in table:
@@ -64,6 +65,8 @@ def ellipses(positions: pd.DataFrame) -> gpd.GeoDataFrame:
     if "lon" in table:
         cut = (np.abs(east - np.roll(east, 1, axis=1)) > 180).any(axis=1)
         shapes[cut] = [antimeridian.fix_polygon(shape, fix_winding=False) for shape in shapes[cut]]
+    if barrier and len(shapes):
+        shapes = barrier.cut_from(shapes, *_coordinates(table).T)
     return _layer(table[["id", "time", "segment", "major_95", "minor_95", "orientation"]], shapes, table)
 
 

@@ -4,13 +4,17 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+import shapely
 
 from truepath.analysis.along import Along
 from truepath.analysis.study import FittedAnimal
 from truepath.arrays import Columns, Floats, Integers, Points
+from truepath.earth.sheets import Lines
+from truepath.inference.barriers.course import Chart
 from truepath.inference.fits.base import TrackFit
 from truepath.outputs.answers import Answers
 from truepath.outputs.tables import position_columns
+from truepath.reading.polygons import polygons_in
 from truepath.tracks import Track
 from truepath.tracks.sensors.stated import error_sources
 
@@ -21,6 +25,7 @@ LOW_WEIGHT = 0.25
 DRAWS = 6
 
 _LEAST_GRID = 1000
+_WIDEST_BARRIER = 500_000.0  # metres
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -38,6 +43,7 @@ class PlotData:
     time_unit: str
     resolution: float = np.nan  # of the path's speed
     answers: Answers = field(default_factory=Answers)
+    barred: Lines | None = None  # the rings of a user's barrier, as east + i·north
 
     @classmethod
     def of(cls, fit: TrackFit, along: Along | None = None, seed: int | None = None) -> Self:
@@ -65,6 +71,7 @@ class PlotData:
             length_unit=track.length_unit,
             time_unit=track.clock.unit,
             resolution=along.resolution if along else np.nan,
+            barred=_barred_rings(fit),
         )
 
     @property
@@ -90,6 +97,25 @@ def plot_data(animal: FittedAnimal) -> list[PlotData]:
     if animal.settings.behaviour:
         data.path["state"] = animal.movement.behaviour.at(animal.track, data.path["time"])["state"]
     return [replace(data, answers=Answers.of(animal, data.path))]
+
+
+def _barred_rings(fit: TrackFit) -> Lines | None:
+    """Out to the edge of any view of the track. The built-in shore is on every map already."""
+    if not (barrier := fit.barrier and fit.barrier.polygons):
+        return None
+    track, chart = fit.track, Chart.of(fit.track)
+    places = _coordinates(track, track.time, track.position).values()
+    east, north = (each[:: len(each) // _LEAST_GRID + 1] for each in places)
+    points = chart.project(east, north)
+    reach = max(min(2 * float(np.abs(points - points.mean()).max()), _WIDEST_BARRIER), 100.0)
+    region, barred = barrier.around(east, north, np.full(len(east), reach), chart.project)
+    barred, detail = shapely.multipolygons(polygons_in(barred & region)[0]), reach / 4000
+    while shapely.get_num_coordinates(barred := barred.simplify(detail, False)) > MOST_POINTS // 3:
+        detail *= 2
+    rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
+    corners, owner = shapely.get_coordinates(rings, return_index=True)
+    east, north, _ = chart.map.from_plane(np.zeros(len(owner)), corners.view(complex)[:, 0])
+    return Lines(east + 1j * north, np.flatnonzero(np.diff(owner)) + 1) if len(owner) else None
 
 
 def _coordinates(track: Track, time: Floats, position: Points) -> Columns:

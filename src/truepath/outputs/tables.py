@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from truepath.analysis.barriers import land_notes
 from truepath.analysis.checks import check_columns, residual_columns
 from truepath.analysis.measures import draw_batches
 from truepath.analysis.notes import notes_on
@@ -131,6 +132,7 @@ def parameters(animal: FittedAnimal) -> Columns:
 
 def messages(animal: FittedAnimal) -> Columns:
     notes = notes_on(animal.fit, animal.settings.fixed or ())
+    notes += [] if animal.settings.has_barrier else land_notes(animal.fit)
     if animal.asked is None and not len(animal.times):
         notes.insert(0, "It has no positions, as no time of the grid falls on its track. Use a shorter step.")
     return {"message": np.array([" ".join(notes)])}

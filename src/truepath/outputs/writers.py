@@ -61,11 +61,16 @@ def groups(study: Study, path: Path) -> None:
 
 
 def geopackage(study: Study, path: Path) -> None:
-    write_geopackage(study.table("positions"), path, ranges=ranges_of(study) if study.settings.ranges else ())
+    write_geopackage(
+        study.table("positions"),
+        path,
+        ranges=ranges_of(study) if study.settings.ranges else (),
+        barrier=study.barrier,
+    )
 
 
 def geojson(study: Study, path: Path) -> None:
-    write_geojson(study.table("positions"), path, layer=path.stem)
+    write_geojson(study.table("positions"), path, path.stem, study.barrier)
 
 
 def contours(study: Study, path: Path) -> None:

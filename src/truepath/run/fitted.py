@@ -535,7 +535,7 @@ class Fit:
         Example:
             >>> fit.to_geodataframe("6h", layer="lines")
         """
-        return geodataframe(self.predict(step, at), layer)
+        return geodataframe(self.predict(step, at), layer, self._results.barrier)
 
     def to_movehmm(
         self, count: int, step: Duration, seed: int | None = None, blank_beyond: Duration | None = None
@@ -571,7 +571,7 @@ class Fit:
         Example:
             >>> fit.export("tracks.gpkg", step="6h")
         """
-        write_positions(self.predict(step, at), Path(path), layer)
+        write_positions(self.predict(step, at), Path(path), layer, self._results.barrier)
 
     def __repr__(self) -> str:
         return self._summary.text()

@@ -11,11 +11,13 @@ from truepath.inference.bayes.chains import SamplingPlan
 from truepath.inference.bayes.priors import GivenPriors
 from truepath.inference.state_space import Start
 from truepath.reading import Source
+from truepath.reading.polygons import PolygonSource
 from truepath.run.fitted import Fit, Sampled
 from truepath.run.jobs import Cores, Job, run_jobs
 from truepath.run.plan import Plan
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
+from truepath.tracks.lengths import Length
 
 
 def fit(
@@ -27,6 +29,9 @@ def fit(
     fixed: Mapping[str, float] | None = None,
     copying: float | None = None,
     calibration: str | Path | None = None,
+    avoid: PolygonSource = None,
+    within: PolygonSource = None,
+    barrier_tolerance: Length | None = None,
     seed: int = 0,
     cores: Cores = 1,
     **reading: Any,
@@ -42,6 +47,10 @@ def fit(
         fixed: For a Gaussian model, parameters to hold, as in {"tau": 10}.
         copying: For "adaptive", the share of Argos fixes that copy the one before, if it is known.
         calibration: For "adaptive", a table of Argos errors from `truepath calibrate`.
+        avoid: Where the animal cannot go: "land", "water", or polygons from a file or GeoDataFrame.
+        within: Polygons that it cannot leave, such as a lake.
+        barrier_tolerance: How far a path may go into either, such as "50m". By default polygons are exact,
+            and the built-in shore gives way by its own error.
         seed: Each animal's random numbers come from this and its id.
         cores: The most animals to fit at once, or "all". It works in a notebook, and in a script with no main
             guard. Work that would end before a process could start is done in this one.
@@ -58,7 +67,16 @@ def fit(
         >>> positions = fit.predict(step="6h")
     """
     settings = Settings(
-        model=model, gap=gap, start=start, fixed=fixed, copying=copying, calibration=calibration, seed=seed
+        model=model,
+        gap=gap,
+        start=start,
+        fixed=fixed,
+        copying=copying,
+        calibration=calibration,
+        avoid=avoid,
+        within=within,
+        barrier_tolerance=barrier_tolerance,
+        seed=seed,
     )
     return Fit(_run(Plan.of(source, settings, reading), cores))
 
@@ -79,6 +97,9 @@ def sample(
     max_draws: int | None = None,
     seed: int = SamplingPlan.seed,
     gap: Duration | None = None,
+    avoid: PolygonSource = None,
+    within: PolygonSource = None,
+    barrier_tolerance: Length | None = None,
     cores: Cores = 1,
     **reading: Any,
 ) -> Sampled:
@@ -110,6 +131,9 @@ def sample(
         calibration=calibration,
         seed=seed,
         gap=gap,
+        avoid=avoid,
+        within=within,
+        barrier_tolerance=barrier_tolerance,
     )
     return Sampled(_run(Plan.of(source, settings, reading), cores))
 

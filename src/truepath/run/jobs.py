@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from truepath.analysis.barriers import barrier_of
 from truepath.analysis.movement import Movement
 from truepath.analysis.resolution import Scales
 from truepath.analysis.study import FittedAnimal, Outcome
@@ -25,6 +26,7 @@ from truepath.inference.bayes.gaussian import check_sampler
 from truepath.inference.bayes.priors import checked_priors
 from truepath.inference.fits.adaptive import AdaptiveFit
 from truepath.inference.fits.adaptive_bayesian import BayesianAdaptiveFit
+from truepath.inference.fits.barred import fit_with_barrier
 from truepath.inference.fits.base import TrackFit
 from truepath.inference.fits.bayesian import BayesianFit
 from truepath.inference.fits.gaussian import MaximumFit
@@ -175,7 +177,9 @@ def fit_animal(animal: Animal, settings: Settings, saved: Path | None = None) ->
         if saved and saved.is_file():
             (fit,) = OnDisk(saved)
         else:
-            fit = method_for(settings)(lay_out(animal, settings.gap))
+            method, track = method_for(settings), lay_out(animal, settings.gap)
+            barrier = barrier_of(settings, track.frame.names)
+            fit = fit_with_barrier(method, track, barrier) if barrier else method(track)
             if saved:
                 OnDisk.of([fit], saved)
         result.posterior, result.fixes = [fit], len(fit.track.time)

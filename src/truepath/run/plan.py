@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from truepath.analysis.areas import Areas
+from truepath.analysis.barriers import barrier_of
 from truepath.analysis.groups import membership
 from truepath.analysis.homes import home_of
 from truepath.analysis.resolution import Scales
@@ -63,7 +64,11 @@ class Plan:
             pa.default_memory_pool().release_unused()
         inputs = filter(Path.is_file, [*reading.files, *settings.files().values()])
         checksums = {each: checksum(each) for each in inputs}
-        return cls(settings, options, reading, reading.usable_fixes(), checksums)
+        fixes = reading.usable_fixes()
+        # A barrier that cannot be read is refused before any fitting.
+        if barrier := barrier_of(settings, list(fixes.columns)):
+            _ = barrier.parts
+        return cls(settings, options, reading, fixes, checksums)
 
     def asking(self, **changes: Any) -> Self:
         """The same fixes, with other questions."""

@@ -3,20 +3,20 @@
 import math
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from truepath.arrays import Floats, Integers, Points
+from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.earth import Flat, Frame, Unrolled
 from truepath.earth.frames import METRES_PER_DEGREE
 from truepath.errors import TrackError
 from truepath.tracks.clock import Clock, Duration, Stamps, stamps_of
 from truepath.tracks.gaps import Segments
 from truepath.tracks.quality import Quality
-from truepath.tracks.selection import FEWEST_TIMES, KEPT, distinct_times, reasons_to_leave_out
+from truepath.tracks.selection import BARRED, FEWEST_TIMES, KEPT, distinct_times, reasons_to_leave_out
 
 UNNAMED = "animal"
 
@@ -56,6 +56,23 @@ class Track:
     def generator(self, seed: int) -> np.random.Generator:
         """Random numbers that depend on the seed and the animal, and not on which others are fitted too."""
         return np.random.default_rng([seed, zlib.crc32(self.id.encode())])
+
+    def without(self, strays: Flags) -> "Track":
+        """The same track, less these fixes that lie beyond a barrier."""
+        kept, left_out = ~strays, self.left_out.copy()
+        left_out[np.flatnonzero(left_out == KEPT)[strays]] = BARRED
+        time = self.time[kept]
+        cuts = np.flatnonzero(np.diff(self.segments.number(time)))
+        return replace(
+            self,
+            stamps=self.stamps[kept],
+            time=time,
+            position=self.position[kept],
+            turn=self.turn[kept],
+            quality=self.quality.take(kept) if self.quality else None,
+            segments=Segments(time[np.append(0, cuts + 1)], time[np.append(cuts, -1)]),
+            left_out=left_out,
+        )
 
 
 def animals_of(fixes: pd.DataFrame) -> Iterator[Animal]:

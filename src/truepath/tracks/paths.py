@@ -60,7 +60,7 @@ class Paths:
         segment: (times,) 1, and one more after each gap.
         hours: (times,) how long each time stands for. Gaps count for nothing.
         lon, lat: (draws, times) in degrees. Fixes on a plane give `x` and `y` instead.
-        steps: (draws, times − 1) the length of each step, and 0 across a gap.
+        steps: (draws, times − 1) the length of each step, round any barrier, and 0 across a gap.
         speed: (draws, times) the SD of the velocity that the draw's level of activity implies, in metres an
             hour. None under the Gaussian models, which have no levels.
 
@@ -73,14 +73,14 @@ class Paths:
     elapsed: Floats  # (times,) on the track's clock
     points: Points  # (draws, times) on the track's plane, which is true to steps but is not a map
     speed: Floats | None = None
+    detours: Floats | None = None  # (draws, times − 1) what going round a barrier adds to each step
 
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, draws: slice) -> Self:
-        return replace(
-            self, points=self.points[draws], speed=None if self.speed is None else self.speed[draws]
-        )
+        speed, detours = (None if each is None else each[draws] for each in (self.speed, self.detours))
+        return replace(self, points=self.points[draws], speed=speed, detours=detours)
 
     @property
     def id(self) -> str:
@@ -104,7 +104,8 @@ class Paths:
 
     @cached_property
     def steps(self) -> Floats:
-        return np.asarray(np.abs(np.diff(self.points)) * self.grid.counted)
+        straight = np.abs(np.diff(self.points))
+        return np.asarray((straight if self.detours is None else straight + self.detours) * self.grid.counted)
 
     @cached_property
     def coordinates(self) -> dict[str, Floats]:

@@ -5,8 +5,8 @@ import numpy as np
 from truepath.arrays import Floats, Integers
 from truepath.tracks.quality import CLASS_Z, Quality, Sensor
 
-REASONS = ("", "Argos class Z", "a better Argos fix has the same time")
-KEPT, INVALID, SOLVED_TWICE = range(3)
+REASONS = ("", "Argos class Z", "a better Argos fix has the same time", "it lies beyond the barrier")
+KEPT, INVALID, SOLVED_TWICE, BARRED = range(4)
 FEWEST_TIMES = 3
 
 

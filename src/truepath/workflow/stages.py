@@ -23,7 +23,7 @@ from truepath.errors import InputError
 from truepath.run.jobs import WORTH_A_PROCESS, Job, OnDisk, Result, run_job
 from truepath.run.plan import Plan
 from truepath.run.results import Results
-from truepath.sources import checksum
+from truepath.sources import checksum, files_of
 from truepath.workflow.tracks import FINISHED, POSTERIORS, RETRY, Tracks
 
 _RESULT = "result"
@@ -124,8 +124,10 @@ def _digest(job: Job, stage: Stage) -> str:
     facts: list[Any] = [animal.id, list(animal.coordinates)]
     arrays: list[Any] = [animal.stamps, *animal.coordinates.values(), *(animal.quality or ())]
     for name in (name for name, option in OPTIONS.items() if option.stage in ("fit", stage)):
-        is_file = name in files and files[name].is_file()
-        facts.append(checksum(files[name]) if is_file else getattr(job.settings, name))
+        own = files_of(files[name]) if name in files else []
+        facts += map(checksum, own) if own else [getattr(job.settings, name)]
+        # A saved fit names its barrier's file.
+        facts += [str(path.absolute()) for path in own if name in ("avoid", "within")]
     if stage == "animal":
         facts += [job.scales, [table.name for table in job.settings.animal_tables()]]
         arrays.append(job.asked)

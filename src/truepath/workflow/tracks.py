@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from truepath.catalogue import Settings
 from truepath.errors import InputError
+from truepath.sources import files_of
 
 FOLDER = "results/tracks"
 # The last file of a bundle of fits. After a checkpoint, Snakemake would take a half-filled folder for whole.
@@ -42,7 +43,7 @@ class Tracks(NamedTuple):
         Snakemake alone would miss a change inside a folder, and a file that was replaced by an older one.
         """
         named = [path for name in self._names() for path in _matching(name)]
-        found = [file for path in named for file in ([path] if path.is_file() else _inside(path))]
+        found = [file for path in named for file in (files_of(path) if path.is_file() else _inside(path))]
         return {str(file): (file.stat().st_size, file.stat().st_mtime_ns) for file in found}
 
     def _names(self) -> list[str]:

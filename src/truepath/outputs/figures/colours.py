@@ -26,3 +26,4 @@ AREAS = ("#7a5195", "#2a9d95", RED, "#7d6a1e", "#33689e", "#d06c9f")
 ANIMALS = (FOREST, "#c8791c", "#33689e", RED, "#7a5195", "#2a9d95", "#7d6a1e", "#d06c9f", INK, "#74a23c")
 
 BY_NAME = {name.lower(): value for name, value in list(globals().items()) if str(value).startswith("#")}
+BARRED = "#d9c5bd"

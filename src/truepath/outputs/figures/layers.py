@@ -15,6 +15,7 @@ from truepath.outputs.figures.scene import Scene
 from truepath.tracks.clock import Stamps
 
 _MANY_FIXES = 3000
+_MOST_BARRIERS = 12
 # A line that is this many times as long as its map is wide starts to fill it.
 _CROWDED = 30
 # Up to this span in degrees the shore lies over the tracks, which at a haul-out would hide it. On a wider
@@ -76,6 +77,7 @@ def track_layers(scene: Scene) -> list[Layer]:
     draws = [Lines(points, scene.breaks) for points in scene.draws]
     opacity = max(0.5 / max(_crowding(draws[0], scene), 1), 0.1)
     return [
+        *barrier_layers([scene]),
         *(
             Layer("Possible paths", "line", colours.MOSS, lines, 0.8, opacity, Depth.SHADING, time=time)
             for lines in draws
@@ -85,6 +87,13 @@ def track_layers(scene: Scene) -> list[Layer]:
         Layer("Start", "ring", colours.INK, Lines(scene.path[:1]), size=9, depth=Depth.TOP, time=time[:1]),
         Layer("End", "square", colours.INK, Lines(scene.path[-1:]), size=9, depth=Depth.TOP, time=time[-1:]),
     ]
+
+
+def barrier_layers(scenes: Sequence[Scene]) -> list[Layer]:
+    """Each animal holds the barrier about its own track, so those with the widest tracks are drawn."""
+    widest = sorted(scenes, key=lambda scene: -scene.path.std())[:_MOST_BARRIERS]
+    found = (scene.barred for scene in widest)
+    return [Layer("Barred", "area", colours.BARRED, rings, depth=Depth.SHADING) for rings in found if rings]
 
 
 def path_layer(scene: Scene) -> Layer:
@@ -115,7 +124,7 @@ def study_layers(scenes: Sequence[Scene]) -> list[Layer]:
         colour = colours.ANIMALS[number % len(colours.ANIMALS)]
         paths.append(Layer("", "line", colour, Lines(scene.path, scene.breaks), size=1.5, animal=number))
         ends.append(Layer("", "dot", colour, Lines(scene.path[-1:]), size=9, depth=Depth.TOP, animal=number))
-    return [*paths, *ends]
+    return [*barrier_layers(scenes), *paths, *ends]
 
 
 def _crowding(lines: Lines, scene: Scene) -> float:

@@ -17,7 +17,7 @@ from truepath.earth.graticule import Line, graticule
 from truepath.earth.sheets import Lines, Sheet
 from truepath.outputs.figures.colours import ANIMALS, INK, SHORE
 from truepath.outputs.figures.fonts import make_legible
-from truepath.outputs.figures.layers import Depth, Layer, ground_layers
+from truepath.outputs.figures.layers import Depth, Layer, barrier_layers, ground_layers
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.scene import Box, Scene, plane, sheet_for
 from truepath.outputs.figures.style import Role, house_style
@@ -61,7 +61,7 @@ def all_animals(tracks: Sequence[PlotData]) -> Figure:
             lines += axes.plot(scene.time, scene.broken(scene.path.real), **looks)
     if not mapped:
         axes.set(xlabel="Time", ylabel=scenes[0].charts()[0].label)
-    elif key := draw_map(axes, scenes, view.shaped(shape)):
+    elif key := draw_map(axes, scenes, view.shaped(shape), barrier_layers(scenes)):
         axes.legend(key.values(), key, loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
     if named:
         names = [data.id for data in tracks]

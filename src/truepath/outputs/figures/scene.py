@@ -8,7 +8,7 @@ import numpy as np
 
 from truepath.analysis.resolution import spelled
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
-from truepath.earth.sheets import RADIUS, Sheet
+from truepath.earth.sheets import RADIUS, Lines, Sheet
 from truepath.outputs.plot_data import LOW_WEIGHT, PlotData
 from truepath.quantiles import CHI_SQUARED_95
 from truepath.tracks.clock import Clock, Stamps
@@ -74,6 +74,13 @@ class Scene:
             around = 2 * np.pi * RADIUS
             return draws - around * np.round((draws - self.path).real / around)
         return draws
+
+    @property
+    def barred(self) -> Lines | None:
+        if (rings := self.data.barred) is None:
+            return None
+        corners = dict(zip(self.data.axes, plane(rings.points), strict=True))
+        return Lines(_places(corners, self.sheet), rings.breaks)
 
     @property
     def doubted(self) -> Flags:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from truepath.analysis.barriers import barrier_of
 from truepath.catalogue import Settings
+from truepath.defaults import SURFACES
 from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.numbers import counted, duration
 from truepath.outputs.report.summary import was_fitted
@@ -81,6 +83,8 @@ WORKS = {
     "and distance traveled from animal tracking data. Movement Ecology 7: 35.",
     "Vincent et al. 2002": "Vincent, McConnell, Ridoux and Fedak (2002). Assessment of Argos location "
     "accuracy from satellite tags deployed on captive gray seals. Marine Mammal Science 18: 156–166.",
+    "Wessel and Smith 1996": "Wessel and Smith (1996). A global, self-consistent, hierarchical, "
+    "high-resolution shoreline database. Journal of Geophysical Research 101: 8741–8743.",
     "Wensveen et al. 2015": "Wensveen, Thomas and Miller (2015). A path reconstruction method integrating "
     "dead-reckoning and position fixes applied to humpback whales. Movement Ecology 3: 31.",
 }
@@ -110,7 +114,7 @@ class Methods(NamedTuple):
     def paragraphs(self) -> list[str]:
         matters = [
             [self._data()],
-            [self._model(), self._errors(), self._estimation()],
+            [self._model(), self._errors(), self._estimation(), self._barrier()],
             [self._gaps(), self._metrics()],
             [self._behaviour(), self._places()],
             [self._ranges()],
@@ -174,6 +178,20 @@ class Methods(NamedTuple):
         yield _SAMPLED if self.settings.bayes else self._words.estimation
         if held := self.settings.fixed:
             yield f"We held {_listed([f'{name} at {value:g}' for name, value in held.items()], 'and')}."
+
+    def _barrier(self) -> Iterator[str]:
+        if not (barrier := barrier_of(self.settings, self.tracks[0].axes)):
+            return
+        for part in barrier.parts:
+            source = " (the GSHHG shoreline; Wessel and Smith 1996)" * (part.name in SURFACES)
+            give = f", with a tolerance of {part.tolerance:,g} m" * bool(part.tolerance)
+            yield f"Paths were conditioned on avoiding {part.name}{source}{give}."
+        yield (
+            "Stretches of posterior draws that met the barrier were drawn again by blocked Gibbs sampling, "
+            "and distances include the way round. Parameters were estimated without the barrier."
+        )
+        if self._fitted["message"].str.contains("barrier was not applied|what is barred").any():
+            yield "Where an animal's fixes plainly contradicted the barrier, its path followed the fixes."
 
     def _gaps(self) -> Iterator[str]:
         unit, given = self.tracks[0].time_unit, self.settings.gap
