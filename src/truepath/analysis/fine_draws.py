@@ -75,7 +75,7 @@ class FineDraws:
         at_once = max(_POINTS_KEPT, 4 * (len(time) + len(self.track.time)))
         for paths in draw_batches(self.fit, time, DRAWS, self.seed, at_once):
             lift = lift or Lift(self.track.frame, time, paths.points.mean(axis=0))
-            steps = np.abs(np.diff(paths.points[:, self.measured])) * self._counted
+            steps = self.fit.step_lengths(paths, self.measured) * self._counted
             yield Batch(done, lift(paths.points), np.pad(steps.cumsum(axis=1), [(0, 0), (1, 0)]))
             done += len(paths)
 

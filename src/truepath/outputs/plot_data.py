@@ -110,7 +110,10 @@ def _barred_rings(fit: TrackFit) -> Lines | None:
     reach = max(min(2 * float(np.abs(points - points.mean()).max()), _WIDEST_BARRIER), 100.0)
     region, barred = barrier.around(east, north, np.full(len(east), reach), chart.project)
     barred, detail = shapely.multipolygons(polygons_in(barred & region)[0]), reach / 4000
-    while shapely.get_num_coordinates(barred := barred.simplify(detail, False)) > MOST_POINTS // 3:
+    while (
+        shapely.get_num_coordinates(barred := barred.simplify(detail, preserve_topology=False))
+        > MOST_POINTS // 3
+    ):
         detail *= 2
     rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
     corners, owner = shapely.get_coordinates(rings, return_index=True)

@@ -28,8 +28,9 @@ def rng():
     return np.random.default_rng(1)
 
 
-@pytest.mark.parametrize("model", ["brownian", "ctcrw", "adaptive"])
-def test_draws_agree_with_rejection_sampling(model):
+# The method is only approximate for a mixture.
+@pytest.mark.parametrize(("model", "limit"), [("brownian", 0.1), ("ctcrw", 0.1), ("adaptive", 0.15)])
+def test_draws_agree_with_rejection_sampling(model, limit):
     fixes, rock = table(SWIM[10:20], 40.0), shapely.box(-120, -70, 120, 30)
     free, barred = posterior(fixes, model), posterior(fixes, model, avoid=rock)
     time = barred.ensemble.course.time
@@ -43,8 +44,8 @@ def test_draws_agree_with_rejection_sampling(model):
         lambda paths: paths[:, middle - 8].real,
         lambda paths: np.abs(np.diff(paths[:, middle - 20 : middle + 20])).sum(axis=1),
     ):
-        assert ks_2samp(measure(kept), measure(ours)).statistic < 0.1
-    assert ks_2samp(kept[:, middle].imag, drawn[:, middle].imag).statistic > 0.11
+        assert ks_2samp(measure(kept), measure(ours)).statistic < limit
+    assert ks_2samp(kept[:, middle].imag, drawn[:, middle].imag).statistic > 1.1 * limit
 
 
 @pytest.mark.parametrize("model", ["adaptive", "ctcrw", "irw"])
@@ -59,6 +60,7 @@ def test_a_fish_goes_round_a_headland_that_free_draws_do_not(model):
     # Even in steps from fix to fix, the distance counts the way round.
     steps = own.paths(np.array([14.0, 15.0]), 50, rng())
     assert (steps.steps > 1000).all()
+    assert (own.step_lengths(paths, np.array([100, 150])) > 1000).all()
     if model == "ctcrw":
         assert barred.metrics()["distance"][0] > free.metrics()["distance"][0] + 500
 

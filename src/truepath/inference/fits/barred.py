@@ -15,7 +15,6 @@ from truepath.inference.barriers.filling import add_detail, nearest_clear_path, 
 from truepath.inference.barriers.splicing import Draws
 from truepath.inference.fits.base import Estimate, Located, TrackFit
 from truepath.inference.state_space import Forecasts
-from truepath.models.adaptive.constants import LOSS_POWER
 from truepath.tracks import Track
 from truepath.tracks.paths import Paths
 from truepath.tracks.selection import FEWEST_TIMES
@@ -27,6 +26,8 @@ _IGNORED = 0.25
 _FEWEST_TO_PAIR, _ALIKE = 8, 2.0
 _WEISZFELD_STEPS, _SMOOTH = 4, 0.5
 _WAIT = 0.35  # of a step
+# As in the default model, the best point has the least expected distance to this power.
+_LOSS_POWER = 0.5
 
 
 def fit_with_barrier(method: Callable[[Track], TrackFit], track: Track, barrier: Barrier) -> TrackFit:
@@ -206,6 +207,15 @@ class BarredFit(_Wrapped):
         detours = extra if np.array_equal(asked, time) else None
         return Paths(self.track, time, chart.to_plane(asked, paths)[:, rows], speed, detours)
 
+    def step_lengths(self, paths: Paths, rows: Integers) -> Floats:
+        course, points = self.ensemble.course, self.ground.chart.from_plane(paths.elapsed, paths.points)
+        held = course.held[self._steps(paths.elapsed[:-1]).clip(0, len(course.held) - 1)]
+        ends, fine = np.ascontiguousarray(points[:, rows]), np.zeros(len(rows) - 1, bool)
+        extra = ways_round(self.ground.walls, held, points, rows, fine, ends, ends)
+        if paths.detours is not None:
+            extra += np.diff(np.pad(paths.detours.cumsum(axis=1), [(0, 0), (1, 0)])[:, rows])
+        return super().step_lengths(paths, rows) + extra
+
     def _steps(self, time: Floats) -> Integers:
         """The step in which each time lies: −1 before the first knot, and one too many after the last."""
         knots = self.ensemble.course.time
@@ -254,7 +264,7 @@ def _best_point(points: Points, centre: Points) -> Points:
     """For each column, the point with the least loss near this one, by Weiszfeld's iteration."""
     least = (_SMOOTH * np.median(np.abs(points - centre), axis=0)) ** 2 + 1e-100
     for _ in range(_WEISZFELD_STEPS):
-        weights = (np.abs(points - centre) ** 2 + least) ** (LOSS_POWER / 2 - 1)
+        weights = (np.abs(points - centre) ** 2 + least) ** (_LOSS_POWER / 2 - 1)
         centre = (weights * points).sum(axis=0) / weights.sum(axis=0)
     return np.asarray(centre)
 

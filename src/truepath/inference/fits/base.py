@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.arrays import Floats, Points
+from truepath.arrays import Floats, Integers, Points
 from truepath.defaults import Intervals
 from truepath.earth.barriers import Barrier
 from truepath.errors import NO_PROFILE, InputError
@@ -67,6 +67,10 @@ class TrackFit(ABC):
     def paths(self, time: Floats, count: int, rng: np.random.Generator) -> Paths:
         """`draw`, as every question sees it. A model with levels of activity adds their `speed` here."""
         return Paths(self.track, time, self.draw(time, count, rng))
+
+    def step_lengths(self, paths: Paths, rows: Integers) -> Floats:
+        """Those of these paths, from each of these times to the next, and round any barrier."""
+        return np.abs(np.diff(paths.points[:, rows]))
 
     @abstractmethod
     def forecasts(self) -> Forecasts: ...
