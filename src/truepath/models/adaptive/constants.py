@@ -16,9 +16,10 @@ HISTORIES = 32
 REGION_SHARE = 0.958
 # Gibbs sweeps over each. One leaves a trace of the filter's merging in the positions, and three add little.
 SWEEPS = 2
-# The laws of Argos, light-level and rounding errors fit no tag exactly, and thousands of such fixes would
-# bend the movement to their faults. So in learning the parameters they count for at most this many in all
-# (a coarsened posterior; Miller and Dunson 2019).
+# No animal follows the model exactly, and the filter's likelihood is approximate. So in learning the
+# parameters a track counts for at most this many fixes (a coarsened posterior; Miller and Dunson 2019).
+WORTH = 400.0
+# Or this many, where the law of its errors is rough too: Argos, light levels and coarse rounding.
 ROUGH_WORTH = 160.0
 
 # Movement

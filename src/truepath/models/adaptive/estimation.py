@@ -13,8 +13,9 @@ from truepath.models.adaptive.parameters import Prior
 from truepath.tracks.measurements import spread_stretches
 
 # Each stage takes at most so many fixes and iterations, and starts where the last one ended.
-_STAGES = (500, 5), (1500, 3), (20_000, 2)
-_STRETCHES = 4
+_STAGES = (500, 5), (1500, 3), (6000, 2)
+_FEWEST_STRETCHES, _LONGEST_STRETCH = 4, 400
+# Before sampling, this many more searches of this many iterations look for a higher optimum.
 _RESTARTS, _LONG_SEARCH = 7, 20
 # A row may be this many times less likely, in log density, than the normal approximation says.
 _TOLERANCE = 1.5
@@ -130,7 +131,8 @@ def sample_of(model: AdaptiveModel, size: int) -> AdaptiveModel:
     """Evenly spread stretches of the track and its fastest one, with at most this many fixes in all."""
     if len(model) <= size:
         return model
-    length, guide, time = size // _STRETCHES, model.outline.guide, model.errors.stated.time
+    count = max(size // _LONGEST_STRETCH, _FEWEST_STRETCHES)
+    length, guide, time = size // count, model.outline.guide, model.errors.stated.time
     travel = np.abs(guide[10:] - guide[:-10]) / np.sqrt(time[10:] - time[:-10] + model.interval)
     fastest = np.clip(travel.argmax() - length // 2, 0, len(model) - length) + np.arange(length)
-    return model.take(np.union1d(spread_stretches(len(model), _STRETCHES - 1, length), fastest))
+    return model.take(np.union1d(spread_stretches(len(model), count - 1, length), fastest))

@@ -52,7 +52,8 @@ class AdaptiveModel:
         outline = Outline.of(stated, error, interval, told.on_ground)
         errors = Errors.of(track, told, tau, interval)
         prior = prior_for(told, errors, outline, interval, copying)
-        worth = len(stated) / (1 + errors.roughly_known / constants.ROUGH_WORTH)
+        rough = errors.roughly_known
+        worth = len(stated) / (1 + rough / constants.ROUGH_WORTH + (len(stated) - rough) / constants.WORTH)
         return cls(errors, table, outline, prior, interval, least, told.tau_is_length, told.on_ground, worth)
 
     def __len__(self) -> int:
