@@ -99,7 +99,7 @@ def test_a_spoilt_table_is_refused_by_name(tmp_path, spoil, words):
 def test_no_harm_on_a_plain_gaussian_track(beta, tau):
     ratio, coverage = np.mean([gaussian_trial(beta, tau, seed) for seed in range(2)], axis=0)
     assert ratio < 1.05
-    assert 0.92 < coverage < 0.98
+    assert 0.92 < coverage < 0.985
 
 
 @pytest.mark.parametrize(

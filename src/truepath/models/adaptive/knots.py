@@ -10,6 +10,7 @@ from truepath.models.adaptive import constants
 # Where a span lies in a silence that the animal may sleep through: outside one, first, second, later, last,
 # or just after.
 AWAKE, FIRST, SECOND, INNER, LAST, AFTER = range(6)
+_SILENT = np.array([0, 2, 1, 1, 2, 0])
 
 
 class Bins(NamedTuple):
@@ -32,7 +33,7 @@ class Bins(NamedTuple):
 class Knots(NamedTuple):
     time: Floats  # on the track's clock
     of_fix: Integers
-    silent: Integers  # 1 where the span that ends at a knot may be slept through
+    silent: Integers  # for the span that ends at each knot: 1 within a silence that may be slept through, 2 at its ends
     steps: Bins
     switches: Bins
 
@@ -49,7 +50,7 @@ class Knots(NamedTuple):
         time = np.interp(np.arange(of_fix[-1] + 1), np.sort(anchors), np.sort(times))
 
         phases = _phases(of_fix, may_sleep & (lengths > constants.SHORTEST_SLEEP))
-        spans, silent = np.diff(time) / interval, ((phases > AWAKE) & (phases < AFTER)).astype(np.int64)
+        spans, silent = np.diff(time) / interval, _SILENT[phases]
         # The narrowest bins that keep the table of steps short.
         for width in (1e-6, 1e-3, 5e-3, 0.02, 0.04, 0.08):
             steps = Bins.of(spans, silent[1:], width)

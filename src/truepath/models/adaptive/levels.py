@@ -2,7 +2,8 @@
 
 From the slowest level to the fastest, the logarithm of the step is a parabola, and each rate is a straight
 line on its own scale. The slowest level also pulls the animal home. On the next, the spot becomes home.
-In a long silence that second level is sleep: the animal does not move at all, until the tag is heard again.
+In a long silence that second level is sleep, in which the animal does not move at all. At the silence's ends
+the slowest level is the way to or from the den.
 """
 
 from typing import NamedTuple, Self
@@ -28,8 +29,8 @@ _RESTFUL = -np.tanh(2 * (_HEIGHT + 0.2))
 class Levels(NamedTuple):
     """Each array starts (rows of parameters, LEVELS). Time is in the track's usual intervals."""
 
-    step: Floats  # the SD of a step of one interval, on each axis
-    motions: Floats  # with one more axis before the levels: as usual, and in a long silence
+    motions: Floats  # with one more axis before the levels, for the values of `Knots.silent`
+    steps: Floats  # likewise: the SD of a step of one interval, on each axis
     share: Floats  # of the time
     flow: Floats  # the chain's generator, made symmetric by √share
     responses: Floats
@@ -49,7 +50,17 @@ class Levels(NamedTuple):
         flow -= leaving[..., None] * np.eye(LEVELS)
         flow *= (np.exp(value[Column.SWITCHING]) / (share * leaving).sum(axis=-1, keepdims=True))[..., None]
         responses = _RESTFUL[:, None] * values[:, None, Column.DAY_COS : Column.DAY_COS + CUES]
-        return cls(step, _motions(value, step), share, flow, responses, logistic(value[Column.SLEEPING]))
+        return cls(
+            *_with_sleep(_motions(value, step), step),
+            share,
+            flow,
+            responses,
+            logistic(value[Column.SLEEPING]),
+        )
+
+    @property
+    def step(self) -> Floats:
+        return self.steps[:, 0]
 
     def switches(self, spans: Floats) -> Floats:
         """(rows, spans, LEVELS × LEVELS): the chance of each level after a span, from each level."""
@@ -66,15 +77,15 @@ class Levels(NamedTuple):
         found, phase = self.switches(np.append(bins.spans, 1e12)), np.append(bins.kinds, 0)
         if not phase.any():
             return found
-        table, asleep = found.reshape(len(found), -1, LEVELS, LEVELS), np.eye(LEVELS)[SETTLED]
-        silent, starting = (phase >= FIRST) & (phase <= LAST), (phase == FIRST) | (phase == SECOND)
-        awake = table[:, silent] * (1 - asleep) + 1e-12
-        falls = (self.sleeping * starting[silent] / phase[silent])[..., None, None]
-        table[:, silent] = (1 - falls) * awake / awake.sum(axis=-1, keepdims=True) + falls * asleep
-        # It wakes to any level, just before the silence ends or just after.
-        table[:, (phase == SECOND) | (phase == INNER), SETTLED] = asleep + 1e-12
-        table[:, phase == LAST, SETTLED] = (asleep + self.share[:, None]) / 2
-        table[:, phase == AFTER, SETTLED] = self.share[:, None]
+        table, (on_the_way, asleep) = found.reshape(len(found), -1, LEVELS, LEVELS), np.eye(LEVELS)[:2]
+        either, chance = (on_the_way + asleep) / 2, self.sleeping[..., None, None]
+        for spans, taken in (((SECOND, INNER), asleep), ((FIRST, LAST), on_the_way + asleep)):
+            awake = table[:, np.isin(phase, spans)] * (1 - taken) + 1e-12
+            table[:, np.isin(phase, spans)] = awake / awake.sum(axis=-1, keepdims=True)
+        table[:, phase == FIRST] = (1 - chance) * table[:, phase == FIRST] + chance * either
+        table[:, phase == SECOND, :2] = table[:, phase == INNER, SETTLED:2] = asleep + 1e-12
+        table[:, phase == LAST, SETTLED] = either + 1e-12
+        table[:, phase == AFTER, :2] = self.share[:, None, None]
         return found
 
 
@@ -98,8 +109,15 @@ def _motions(value: Floats, step: Floats) -> Floats:
     motions[..., movement.FORGETTING] = forgetting
     motions[..., movement.PULL], motions[..., movement.FOLLOW] = pull, follow
     motions[..., movement.DRIFT_RATE] = np.exp(value[Column.DRIFT_RATE])
-    silent = motions.copy()
-    silent[:, SETTLED, [movement.SPEED, movement.PULL, movement.FOLLOW]] = 0.0
-    silent[:, SETTLED, [movement.DIFFUSION, movement.WANDER]] *= 1e-6
-    silent[:, SETTLED, movement.FORGETTING] = 1.0
-    return np.stack([motions, silent], axis=1)
+    return motions
+
+
+def _with_sleep(motions: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """The motions and the steps as usual, within a long silence, and at its ends."""
+    motions, step = np.stack([motions] * 3, axis=1), np.stack([step] * 3, axis=1)
+    step[:, 1:, SETTLED] *= 1e-3
+    step[:, 2, 0] = step[:, 0].max(axis=1)
+    for own, size in ((motions[:, 1:, SETTLED], step[:, 1:, SETTLED]), (motions[:, 2, 0], step[:, 2, 0])):
+        own[..., [movement.SPEED, movement.PULL]] = 0.0
+        own[..., movement.DIFFUSION], own[..., movement.FORGETTING] = size**2, 2.0
+    return motions, step

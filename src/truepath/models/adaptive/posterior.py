@@ -11,7 +11,7 @@ from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import in_lanes, lane_array
 from truepath.models.adaptive import constants
 from truepath.models.adaptive.histories import Histories, draw_histories, residuals_given
-from truepath.models.adaptive.levels import SETTLED, Levels
+from truepath.models.adaptive.levels import Levels
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.places import known_places
 from truepath.models.adaptive.regions import summarise
@@ -84,9 +84,11 @@ class Posterior:
             paths.imag = 0.0
         histories = chosen[kept // WIDTH % len(chosen)] * WIDTH + kept % WIDTH
         levels = np.vstack([each.levels[knots[rows]].T for each in self.histories])
-        speeds = np.take_along_axis(self.model.levels(self.values).step, levels, axis=1) / self.model.interval
-        silent = np.pad(self.model.knots.silent, (0, 2 * len(OUTWARD)))[knots[rows]]
-        speeds[(levels == SETTLED) & (silent == 1)] *= 1e-3
+        silent, steps = (
+            np.pad(self.model.knots.silent, (0, 2 * len(OUTWARD))),
+            self.model.levels(self.values).steps,
+        )
+        speeds = steps[np.arange(len(steps))[:, None], silent[knots[rows]], levels] / self.model.interval
         return paths, speeds[histories]
 
     def weights(self) -> Floats:

@@ -43,7 +43,7 @@ GENERAL = {
     C.HALF_DAY_SIN: (0.0, 0.3),
     C.SILENCE: (-0.3, 0.2),
     C.GOOD_FIXES: (1.1, 0.5),
-    C.SLEEPING: (-3.0, 1.5),
+    C.SLEEPING: (-1.0, 2.0),
     C.TAU: (0.1, 0.65),
     C.TAILS: (-0.7, 0.7),
     C.STATED_SCALE: (0.0, 0.4),
@@ -145,7 +145,8 @@ def prior_for(
     daily = interval < _LONGEST_FOR_RHYTHM and np.ptp(errors.stated.time) > _SHORTEST_FOR_RHYTHM
     sd[C.DAY_COS : C.SILENCE] *= told.on_ground and daily
     sd[C.SILENCE] *= np.sum(errors.stated.intervals > _LONG_SILENCE * interval) >= _FEWEST_SILENCES
-    sd[C.SLEEPING] *= errors.stated.intervals.max() > constants.SHORTEST_SLEEP * interval
+    # One long silence is more likely a fault of the tag than a habit of the animal.
+    sd[C.SLEEPING] *= np.sum(errors.stated.intervals > constants.SHORTEST_SLEEP * interval) > 1
     sd[C.REST] *= told.on_ground
     sd[C.GOOD_FIXES] *= np.ptp(errors.goodness) > 0
     sd[[C.DRIFT, C.DRIFT_RATE]] *= errors.slow.drift.any()

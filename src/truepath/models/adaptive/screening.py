@@ -39,8 +39,9 @@ class Outline(NamedTuple):
         slack, precise = constants.SLACK * (error[1:] + error[:-1]) * per, kept.scaled[1:] & kept.scaled[:-1]
 
         short, long = _quantile(steps[steps > 0] if steps.any() else error, [0.1, 0.9])
-        # The guide misses a trip that holds a single fix, which precise fixes show well enough.
-        fastest = _quantile(strides, 0.998), _quantile((steps - slack) * precise, 0.995)
+        # The guide misses a trip that holds a single fix, which precise fixes show if it happens twice.
+        often = max(min(0.995, 1 - 2 / len(steps)), 0)
+        fastest = _quantile(strides, 0.998), _quantile((steps - slack) * precise, often)
         slow, fast = short * (0.3 if stated.scaled.all() else 0.1), 0.55 * max(long, *fastest)
 
         leaps = np.zeros(len(stated))

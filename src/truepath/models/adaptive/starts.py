@@ -54,10 +54,12 @@ def second_guess(model: AdaptiveModel, values: Floats) -> Floats:
     """The best of these values and of some along ridges, which small steps follow slowly."""
     noisier = [
         {C.DIRECTED: 5.0, C.TAU: values[C.TAU] + more} | {step: values[step] - more / 2 for step in _STEPS}
-        for more in (0.0, 0.1, 0.2, 0.35, 0.5)
+        for more in (0.0, 0.15, 0.3, 0.5)
     ]
     faithful = {C.WANDER: -8.0, C.FOLLOW: -8.0, C.SETTLING: -5.0}
-    return _best(model, values, [{}, *noisier, faithful, faithful | {C.HOMING: 3.0, C.WILD: -9.0}])
+    return _best(
+        model, values, [{}, {C.SLEEPING: 2.0}, *noisier, faithful, faithful | {C.HOMING: 3.0, C.WILD: -9.0}]
+    )
 
 
 def _best(model: AdaptiveModel, values: Floats, stories: Sequence[Story]) -> Floats:

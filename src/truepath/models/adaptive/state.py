@@ -42,7 +42,7 @@ class Observations(NamedTuple):
     fix_at: Integers  # each knot's fix, or -1
     step_at: Integers  # for the span that ends at each knot, its row of `Law.steps`
     switch_at: Integers  # and the row of `Law.switches` that leads to its level
-    silent: Integers  # 1 where that span may be slept through
+    silent: Integers  # for that span, as in `Knots`
     leaps: Floats  # the variance of a leap in that span
     cues: Floats  # (knots, CUES)
 
@@ -51,7 +51,7 @@ class Law(NamedTuple):
     """`WIDTH` rows of parameters, as tables. The last step and the last switch lead to the first knot."""
 
     steps: Floats  # (spans, LEVELS, STEP_SIZE)
-    motions: Floats  # (2, LEVELS, MOTION_SIZE), as usual and in such a silence; from which the steps are made
+    motions: Floats  # (3, LEVELS, MOTION_SIZE), for each value of `silent`; the steps are made from them
     switches: Floats  # (spans, LEVELS × LEVELS)
     responses: Floats  # (LEVELS × CUES,): how each cue shifts the log odds of entering each level
     mixing: Floats  # (groups, parts, 2): the factor on each part's variance, and its chance
