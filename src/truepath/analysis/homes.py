@@ -80,7 +80,8 @@ def usual_radius(drawn: FineDraws, home: Floats | None = None) -> float:
     if home is not None:
         # A tag may be silent at home, as in a burrow. The draws then rest at places scattered about it.
         away = apart(places, home)
-        inner = _INNER * np.quantile(away, 0.95)
+        # By the middling draw, since a few may wander far in a silence.
+        inner = _INNER * np.median(np.quantile(away.reshape(len(drawn.few), -1), 0.95, axis=1))
         if (away < inner).any():
             radius = max(radius, min(_OF_DOUBT * np.median(away[away < inner]), inner))
     return _round_length(float(radius))
@@ -146,6 +147,6 @@ def _extent(places: Floats) -> float:
 
 
 def _round_length(length: float) -> float:
-    """The next of 1, 2, 3, 5 or 10 times a power of ten."""
+    """The next of 1, 1.5, 2, 3, 5 or 10 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(length or 1.0))
-    return next(digit * power for digit in (1, 2, 3, 5, 10) if digit * power >= length * (1 - 1e-9))
+    return next(digit * power for digit in (1, 1.5, 2, 3, 5, 10) if digit * power >= length * (1 - 1e-9))

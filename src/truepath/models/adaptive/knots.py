@@ -33,7 +33,7 @@ class Bins(NamedTuple):
 class Knots(NamedTuple):
     time: Floats  # on the track's clock
     of_fix: Integers
-    silent: Integers  # for the span that ends at each knot: 1 within a silence that may be slept through, 2 at its ends
+    silent: Integers  # of the span to each knot: 1 in a silence that may be slept through, 2 at its ends
     steps: Bins
     switches: Bins
 

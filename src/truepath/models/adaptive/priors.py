@@ -43,7 +43,7 @@ GENERAL = {
     C.HALF_DAY_SIN: (0.0, 0.3),
     C.SILENCE: (-0.3, 0.2),
     C.GOOD_FIXES: (1.1, 0.5),
-    C.SLEEPING: (-1.0, 2.0),
+    C.SLEEPING: (-2.5, 2.0),
     C.TAU: (0.1, 0.65),
     C.TAILS: (-0.7, 0.7),
     C.STATED_SCALE: (0.0, 0.4),
