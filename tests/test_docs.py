@@ -17,6 +17,7 @@ from click.testing import CliRunner
 from made_up import double_tagged, write_slope
 from snakemake.utils import update_config
 
+from truepath.defaults import EXAMPLES
 from truepath.outputs.formats import write_csv
 from truepath.run.cli import main
 from truepath.simulation.example import example_fixes
@@ -25,7 +26,7 @@ from truepath.workflow.configuration import checked
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
-FENCED = r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$"
+FENCED = r"^```(?P<language>\w*).*\n(?P<fenced>(?s:.*?))^```$"
 INDENTED = r"(?<=\n\n)(?P<indented>(?: {4}.*\n)+)"
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -119,6 +120,12 @@ def test_links_lead_somewhere(page):
 def test_named_files_exist(page):
     pattern = r"(?<![\w./])(?:benchmarks|config|src|tests|workflow)/[\w/]+\.\w+"
     assert [name for name in re.findall(pattern, page.read_text("utf-8")) if not (ROOT / name).exists()] == []
+
+
+@pytest.mark.parametrize("kind", list(EXAMPLES)[1:])
+def test_each_worked_project_runs_the_command_that_its_example_suggests(kind):
+    command = f"truepath fit {kind}.csv {EXAMPLES[kind]} --out out"
+    assert command in (ROOT / f"docs/projects/{kind}.md").read_text("utf-8")
 
 
 def test_the_readme_lists_every_page():

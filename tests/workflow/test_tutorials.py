@@ -117,3 +117,11 @@ def test_the_notebooks_run_on_the_cached_results_and_the_report_gathers_them(fol
     assert not any(
         re.search(r'<(script|link)[^>]+(src|href)="http', page) for page in (*pages.values(), gathered)
     )
+
+
+def test_a_worked_project_runs_as_a_notebook(tmp_path, workflow):
+    workflow(tmp_path, "results/notebooks/seabirds.html")
+    page = (tmp_path / "results/notebooks/seabirds.html").read_text("utf-8")
+    assert page.count('src="data:image/png') == 1
+    assert "bird_3" in page
+    assert "../" not in page.partition("<body")[2]

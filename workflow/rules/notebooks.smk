@@ -1,10 +1,11 @@
-"""The notebooks in workflow/notebooks/, run on cached results and rendered to results/notebooks/."""
+"""The notebooks in workflow/notebooks/ and docs/projects/, run and rendered to results/notebooks/."""
 
-from truepath.defaults import DEFAULT_MODEL
+from truepath.defaults import DEFAULT_MODEL, EXAMPLES
 from truepath.workflow.manifests import library_manifest
 
 NOTEBOOKS = HOME / "workflow" / "notebooks"
 WALKTHROUGH = {"file": "results/notebooks/example.csv", "model": DEFAULT_MODEL, **settings.get("notebooks", {})}
+PROJECTS = {page.stem: page for page in sorted((HOME / "docs" / "projects").glob("*.md"))}
 
 # The tables that each tutorial's notebook reads. An analysis that lacks one gets no notebook.
 LESSONS = {
@@ -15,13 +16,19 @@ LESSONS = {
 TAUGHT = [name for name, needs in LESSONS.items() if name in ANALYSES and list(tables(name, needs)) == needs]
 
 
+def notebook_text(wildcards):
+    return PROJECTS.get(wildcards.notebook, NOTEBOOKS / f"{wildcards.notebook}.py")
+
+
 def notebook_inputs(wildcards):
     if wildcards.notebook not in LESSONS:
-        return WALKTHROUGH["file"]
+        return notebook_parameters(wildcards)["file"]
     return [*tables(wildcards.notebook, LESSONS[wildcards.notebook]).values(), *rules.summarise.output]
 
 
 def notebook_parameters(wildcards):
+    if wildcards.notebook in PROJECTS:
+        return {"file": f"results/notebooks/{wildcards.notebook}.csv"}
     if wildcards.notebook not in LESSONS:
         return WALKTHROUGH
     analysis = ANALYSES[wildcards.notebook]
@@ -32,14 +39,16 @@ rule example:
     input:
         code=code("example.py"),
     output:
-        fixes="results/notebooks/example.csv",
+        fixes="results/notebooks/{kind}.csv",
+    wildcard_constraints:
+        kind="|".join(EXAMPLES),
     script:
         "../scripts/example.py"
 
 
 rule run_notebook:
     input:
-        text=NOTEBOOKS / "{notebook}.py",
+        text=notebook_text,
         data=notebook_inputs,
         # A notebook may call anything in the library.
         library=library_manifest(Path(".snakemake", "sources")),
@@ -55,3 +64,8 @@ rule run_notebook:
 rule notebooks:
     input:
         expand(rules.run_notebook.output, notebook=[*TAUGHT, "distance"]),
+
+
+rule projects:
+    input:
+        expand(rules.run_notebook.output, notebook=PROJECTS),

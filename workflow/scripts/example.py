@@ -1,5 +1,5 @@
 import truepath.workflow.plain_errors
 from truepath.outputs.formats import write_csv
-from truepath.simulation.example import example_fixes
+from truepath.simulation.projects import fixes_of
 
-write_csv(example_fixes(), snakemake.output.fixes)
+write_csv(fixes_of(snakemake.wildcards.kind), snakemake.output.fixes)

@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from truepath.catalogue import OPTIONS, Option, Settings
+from truepath.defaults import EXAMPLES
 from truepath.errors import InputError
 from truepath.sources import workflow_folder
 
@@ -255,23 +256,26 @@ def read(files: tuple[Path, ...], out: Path | None, reading_options: dict[str, A
 
 
 @main.command()
-@click.argument("file", default="example.csv", type=click.Path(dir_okay=False, path_type=Path))
-def example(file: Path) -> None:
-    """Write simulated Argos fixes to try truepath on.
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--kind", type=click.Choice(list(EXAMPLES)), default="example", help="Which animals.")
+def example(file: Path | None, kind: str) -> None:
+    """Write simulated fixes to try truepath on.
 
-    FILE, by default example.csv, gets a month of fixes from each of three made-up seals.
+    By default they are a month of Argos fixes from each of three made-up seals. The other kinds are the
+    animals of the manual's worked projects. FILE is by default named after the kind, as in example.csv.
     """
+    file = file or Path(f"{kind}.csv")
     if file.is_file():
         raise InputError(f"{file} exists already. Delete it, or name another: truepath example seals.csv")
 
     from truepath.outputs.formats import write_csv
-    from truepath.simulation.example import example_fixes
+    from truepath.simulation.projects import fixes_of
 
-    fixes = example_fixes()
+    fixes = fixes_of(kind)
     write_csv(fixes, file)
-    click.echo(f"Wrote {len(fixes):,} simulated Argos fixes of {fixes['id'].nunique()} seals to {file}")
+    click.echo(f"Wrote {len(fixes):,} simulated fixes of {', '.join(fixes['id'].unique())} to {file}")
     name = f'"{file}"' if " " in str(file) else file
-    click.echo(f"Next: truepath fit {name} --step 6h --out out")
+    click.echo(f"Next: truepath fit {name} {EXAMPLES[kind]} --out out")
 
 
 @main.command()
@@ -323,6 +327,7 @@ def workflow(arguments: tuple[str, ...], show_config: bool) -> None:
     truepath workflow --cores all                    reproduce the tutorials
     truepath workflow studies --cores all            run the simulation studies
     truepath workflow notebooks --cores all          run and render the notebooks
+    truepath workflow projects --cores all           the same for the worked projects
     truepath workflow --show-config > mine.yaml      start a config of your own
     truepath workflow tracks --configfile mine.yaml  fit the files that it names
     """

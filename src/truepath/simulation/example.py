@@ -48,7 +48,7 @@ def _swim(bearing: float, rng: np.random.Generator) -> Trajectory:
     return thin(path, rng, duty_cycle={"awake": 4, "asleep": 3}, fixes=15 * _DAYS)
 
 
-def as_argos(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
+def as_argos(path: Trajectory, rng: np.random.Generator, home: tuple[float, float] = _HOME) -> pd.DataFrame:
     """The fixes that Argos would give of a path, which is in metres from home and hours from release."""
     count = len(path.times)
     kind = _CLASSES.iloc[rng.choice(len(_CLASSES), count, p=_CLASSES["share"])]
@@ -58,19 +58,22 @@ def as_argos(path: Trajectory, rng: np.random.Generator) -> pd.DataFrame:
     along, across = np.sqrt([major, minor]) * [[14], [25]] * rng.standard_t(4, (2, count))
     axis = heading(orientation)
     fixes = _with_copying(path.points, (along + 1j * across) * axis, axis, kind["copying"].to_numpy())
-    lon, lat = (np.full(count, degrees) for degrees in _HOME)
-    lon, lat, _ = WGS84.fwd(lon, lat, bearing_of(fixes), np.abs(fixes))
     seconds = np.rint(path.times * 3600) + rng.integers(60, size=count)
     columns = {
-        "time": _RELEASE + pd.to_timedelta(seconds, unit="s"),
-        "lon": lon.round(4),
-        "lat": lat.round(4),
         "class": kind["name"].to_numpy(),
         "semi_major": major.round(),
         "semi_minor": minor.round(),
         "orientation": orientation.round(),
     }
-    return pd.DataFrame(columns)
+    return on_earth(Trajectory(seconds / 3600, fixes), home).round({"lon": 4, "lat": 4}).assign(**columns)
+
+
+def on_earth(track: Trajectory, home: tuple[float, float]) -> pd.DataFrame:
+    """The `time`, `lon` and `lat` of points in metres from home, and hours from release."""
+    lon, lat = (np.full(len(track.times), degrees) for degrees in home)
+    lon, lat, _ = WGS84.fwd(lon, lat, bearing_of(np.asarray(track.points, complex)), np.abs(track.points))
+    time = _RELEASE + pd.to_timedelta(np.rint(track.times * 3600), unit="s")
+    return pd.DataFrame({"time": time, "lon": lon, "lat": lat})
 
 
 def _with_copying(truth: Polylines, error: Points, axis: Points, copying: Floats) -> Points:

@@ -1,6 +1,7 @@
 """A notebook kept as text, run with its parameters, and rendered as a page that needs no network."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,13 +26,14 @@ _PAGE = f"""
 <style>main {{ max-width: 880px; margin: auto; --jp-content-font-size1: 15px }}</style>
 {{% endblock %}}
 """
+_PICTURE, _LOCAL_LINK = r"(?m)^!\[.*\)$", r"\[([^]]*)\]\(\.\./[^)]*\)"
 
 
 def run_notebook(text: str, parameters: Mapping[str, Any], notebook: str, page: str) -> None:
     with atomic_write(notebook) as scratch, TemporaryDirectory() as private:
         # Where it can, the kernel listens on a file of ours, and not on a port that other users could reach.
         socket = {} if os.name == "nt" else {"transport": "ipc", "ip": str(Path(private, "kernel"))}
-        jupytext.write(jupytext.read(text), scratch)
+        jupytext.write(_standing_alone(jupytext.read(text)), scratch)
         try:
             done = papermill.execute_notebook(
                 scratch,
@@ -52,3 +54,11 @@ def run_notebook(text: str, parameters: Mapping[str, Any], notebook: str, page: 
     html, _ = exporter.from_notebook_node(done, {"metadata": {"name": Path(text).stem}})
     with atomic_write(page) as scratch:
         scratch.write_text(html, encoding="utf-8")
+
+
+def _standing_alone(notebook: Any) -> Any:
+    """A page of the manual loses its stored pictures, which it draws again, and its links to other pages."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(_LOCAL_LINK, r"\1", re.sub(_PICTURE, "", cell.source))
+    return notebook
