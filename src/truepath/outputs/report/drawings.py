@@ -74,26 +74,25 @@ class Atlas:
 
 
 def overview(tracks: Sequence[PlotData], atlas: Atlas) -> Drawing:
-    scenes = _together(tracks, atlas)
+    scenes = _together(tracks, sheet_for(tracks, atlas.tiles))
     return _study_map(scenes, study_layers(scenes), atlas)
 
 
 def range_overview(tracks: Sequence[PlotData], ranges: Sequence[Range], atlas: Atlas) -> Drawing | None:
-    """Every home range in its animal's colour, on the overview's sheet."""
+    """Every home range in its animal's colour."""
     numbers, layers = {data.id: number for number, data in enumerate(tracks)}, []
-    if not (ranges := [own for own in ranges if own.id in numbers]):
+    contours = [(own, lines) for own in ranges if own.id in numbers for lines in outlines(own, _RANGE_DETAIL)]
+    if not contours:
         return None
-    scenes = _together(tracks, atlas)
-    for own in ranges:
-        colour = ANIMALS[numbers[own.id] % len(ANIMALS)]
-        for lines in outlines(own, _RANGE_DETAIL):
-            fill, edge = contour_layers(own, on_sheet(lines, scenes[0].sheet), colour)
-            layers += [fill, edge._replace(animal=numbers[own.id])]
-    return _study_map(scenes, layers, atlas)
+    places = np.concatenate([lines.points for _, lines in contours])
+    sheet = Sheet.around(places.real, places.imag, atlas.tiles) if "lon" in tracks[0].path else None
+    for own, lines in contours:
+        fill, edge = contour_layers(own, on_sheet(lines, sheet), ANIMALS[numbers[own.id] % len(ANIMALS)])
+        layers += [fill, edge._replace(animal=numbers[own.id])]
+    return _study_map(_together(tracks, sheet), layers, atlas)
 
 
-def _together(tracks: Sequence[PlotData], atlas: Atlas) -> list[Scene]:
-    sheet = sheet_for(tracks, atlas.tiles)
+def _together(tracks: Sequence[PlotData], sheet: Sheet | None) -> list[Scene]:
     share = max(_OVERVIEW_POINTS // len(tracks), _FEWEST_POINTS)
     return [Scene.of(data.thinned(share), sheet) for data in tracks]
 
@@ -114,8 +113,10 @@ def animal(data: PlotData, checks: Columns, atlas: Atlas, ranges: Sequence[Range
     scene = Scene.of(data, sheet_for([data], atlas.tiles))
     view, charts, panels = scene.view, scene.charts(), _checks(checks)
     contours = own_range_layers(ranges, scene.sheet, _RANGE_DETAIL)
-    if settled := [layer.lines.points for layer in contours if layer.mark == "line"]:
-        view = view.joined(Box.around(np.concatenate(settled)))
+    if contours:
+        # A range that reaches far beyond the track would shrink it to a dot.
+        wider = view.joined(Box.around(np.concatenate([layer.lines.points for layer in contours])))
+        view = wider if wider.width + wider.height < 2 * (view.width + view.height) else view
     step = float(np.quantile(np.abs(scene.major), 0.1)) / 32 or view.width / 1e6
     path = {
         **_lines(Lines(scene.path, scene.breaks), step),

@@ -18,7 +18,7 @@ def ranges(study: Study) -> dict[str, Any]:
     every, by_window = ranges_of(study), study.scales.periods is not None
     homes = [each for each in every if each.kind == "home range"]
     passed = {(each.id, each.ends[0]): each for each in every if each.kind == "occurrence"}
-    shown, unit = homes[:_MOST_RANGES], _unit_for(homes, study.units[0])
+    shown = homes[:_MOST_RANGES]
     rows = [
         {
             "id": own.id,
@@ -29,6 +29,7 @@ def ranges(study: Study) -> dict[str, Any]:
             "message": own.message,
         }
         for own in shown
+        for unit in [_unit_for(own, study.units[0])]
     ]
     return {
         "levels": [f"{100 * level:g}%" for level in study.settings.levels],
@@ -40,12 +41,11 @@ def ranges(study: Study) -> dict[str, Any]:
     }
 
 
-def _unit_for(homes: list[Range], length: str) -> tuple[float, str]:
-    """One unit for the whole table, with its size in the track's own."""
+def _unit_for(own: Range, length: str) -> tuple[float, str]:
+    """The unit of a row, with its size in the track's own. Only a tiny range is not in km²."""
     if length != "m":
         return 1.0, ""
-    usual = np.median([each.contours[-1].area for each in homes if each.contours] or [0])
-    return (1e6, "km²") if usual >= 1e6 else (1e4, "ha") if usual >= 1e4 else (1.0, "m²")
+    return (1.0, "m²") if own.contours and own.contours[-1].area < 1e4 else (1e6, "km²")
 
 
 def _areas(own: Range, size: float, unit: str) -> list[Quantity]:
