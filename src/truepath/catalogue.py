@@ -202,8 +202,6 @@ class Settings:
                 "--local-time is the clock of the windows, so add one, such as --window day. "
                 "The zone in which a file's times are written is --time-zone."
             )
-        if self.ranges and str(self.local_time).strip().lower() == "solar":
-            raise InputError("Ranges need windows that all animals share. Give --local-time a zone instead.")
         if self.area_name is not None and self.areas is None:
             raise InputError("--area-name names a column of the areas' file. Give that with --areas.")
         # An option of trips or of stays asks for them. A radius alone is that of trips.

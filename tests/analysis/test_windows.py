@@ -102,3 +102,11 @@ def test_the_command_keeps_ranges_whole_under_pooled_windows(run_fit):
     run_fit(gps_track(), "--model", "ctcrw", "--window", "day-night", "--ranges", "--no-report")
     assert read_table("out/windows.csv")["light"].tolist() == ["day", "night"]
     assert read_table("out/ranges.csv")["start"].nunique() == 1
+
+
+def test_ranges_refuse_a_solar_clock_only_if_its_windows_would_divide_them():
+    fit = tp.fit(gps_track(), "ctcrw")
+    options = {"ranges": True, "local_time": "solar"}
+    assert len(fit.table("ranges", window="day-night", **options)) == 4
+    with pytest.raises(tp.InputError, match="all animals share"):
+        fit.table("ranges", window="day", **options)

@@ -20,6 +20,7 @@ from truepath.analysis.groups import membership
 from truepath.analysis.homes import home_of
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
+from truepath.analysis.windows import SOLAR
 from truepath.catalogue import Settings
 from truepath.earth.maps import check_projection
 from truepath.errors import InputError
@@ -86,7 +87,10 @@ class Plan:
     @cached_property
     def scales(self) -> Scales:
         given = self.settings
-        return Scales.of(self.animals, given.resolution, given.window, given.gap, given.local_time)
+        scales = Scales.of(self.animals, given.resolution, given.window, given.gap, given.local_time)
+        if given.ranges and scales.periods and scales.periods.zone == SOLAR:
+            raise InputError("Ranges need windows that all animals share. Give --local-time a zone instead.")
+        return scales
 
     @cached_property
     def asked(self) -> Asked | None:
