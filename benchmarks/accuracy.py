@@ -84,7 +84,7 @@ def draw(found, best, path):
     coverage.axvline(0.95, **style.TRUTH)
     coverage.plot(theirs["coverage"], rows, **peer)
     coverage.plot(ours["coverage"], rows, **mine)
-    error.set(title="Mean error, relative to the best peer's", xlim=(0.4, 1.3), ylim=(-1, len(rows)))
+    error.set(title="Mean error, relative to the best peer's", xlim=(0.4, 1.4), ylim=(-1, len(rows)))
     error.set_yticks(
         rows, ours["group"] + ": " + ours["track"].str.removesuffix("_classes").str.replace("_", " ")
     )

@@ -79,13 +79,17 @@ class Levels(NamedTuple):
             return found
         table, (on_the_way, asleep) = found.reshape(len(found), -1, LEVELS, LEVELS), np.eye(LEVELS)[:2]
         either, chance = (on_the_way + asleep) / 2, self.sleeping[..., None, None]
+        # Only a traveller has far to go to its den, or from it.
+        travels = _HEIGHT > 0.5
+        falling, leaving = np.where(travels[:, None], either, asleep), self.share * travels + 1e-12
         for spans, taken in (((SECOND, INNER), asleep), ((FIRST, LAST), on_the_way + asleep)):
             awake = table[:, np.isin(phase, spans)] * (1 - taken) + 1e-12
             table[:, np.isin(phase, spans)] = awake / awake.sum(axis=-1, keepdims=True)
-        table[:, phase == FIRST] = (1 - chance) * table[:, phase == FIRST] + chance * either
+        table[:, phase == FIRST] = (1 - chance) * table[:, phase == FIRST] + chance * falling + 1e-12
         table[:, phase == SECOND, :2] = table[:, phase == INNER, SETTLED:2] = asleep + 1e-12
         table[:, phase == LAST, SETTLED] = either + 1e-12
-        table[:, phase == AFTER, :2] = self.share[:, None, None]
+        table[:, phase == AFTER, 0] = (leaving / leaving.sum(axis=1, keepdims=True))[:, None]
+        table[:, phase == AFTER, SETTLED] = self.share[:, None]
         return found
 
 
