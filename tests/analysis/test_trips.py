@@ -61,7 +61,8 @@ def test_a_burrow_nester_with_no_fix_at_the_nest_makes_three_trips(seed):
     assert counts["trips_low"] <= 3 <= counts["trips_high"]
     assert off_home(trips) < 10_000
     true = [abs(np.diff(walk.place[a:b:30])).sum() for a, b in absences(abs(walk.place), 1, 1)]
-    np.testing.assert_allclose(trips["distance"], true, rtol=0.2)
+    # A trip is measured from the radius, which is wide about a nest that no fix shows.
+    np.testing.assert_allclose(trips["distance"] + trips["radius"], true, rtol=0.15)
 
 
 def test_argos_error_makes_no_trips_of_its_own():
