@@ -46,8 +46,8 @@ def test_an_animal_whose_process_dies_is_reported_as_failed(run_fit, monkeypatch
 
 @pytest.mark.parametrize("spoil", [lambda lon: lon * np.nan, lambda lon: lon[999]])
 def test_an_animal_that_fails_after_its_fit_is_in_no_table_of_results(run_fit, monkeypatch, spoil):
-    def spoilt(fit, stamps, columns=tables.position_columns):
-        found = columns(fit, stamps)
+    def spoilt(fit, *rest, columns=tables.position_columns):
+        found = columns(fit, *rest)
         return found | {"lon": spoil(found["lon"])} if fit.track.id == "a" else found
 
     monkeypatch.setattr(tables, "position_columns", spoilt)

@@ -40,16 +40,19 @@ def _cube_root_law(mean: float, variance: float) -> tuple[float, float]:
 
 @inlined
 def _quantile(middles: Floats, widths: Floats, deviate: float) -> float:
-    """By bisection, between the least and the greatest of the components' own."""
+    """By bisection between the least and the greatest of the components' own, and one Newton step."""
     low, high, allowed = 1e300, 0.0, math.erfc(deviate * math.sqrt(0.5)) * len(middles)
     for j in range(len(middles)):
         own = middles[j] + deviate * widths[j]
         low, high = min(low, own), max(high, own)
     for _ in range(30):
-        middle, outside = (low + high) / 2, 0.0
-        if high - low < 1e-3 * high:
-            break
+        middle, excess, slope = (low + high) / 2, -allowed, 1e-300
+        last = high - low < 3e-3 * high
         for j in range(len(middles)):
-            outside += math.erfc((middle - middles[j]) / widths[j] * math.sqrt(0.5))
-        low, high = (middle, high) if outside > allowed else (low, middle)
+            reduced = (middle - middles[j]) / widths[j] * math.sqrt(0.5)
+            excess += math.erfc(reduced)
+            slope += math.exp(-reduced * reduced) * math.sqrt(2 / math.pi) / widths[j] if last else 0.0
+        if last:
+            return min(max(middle + excess / slope, low), high)
+        low, high = (middle, high) if excess > 0 else (low, middle)
     return (low + high) / 2
