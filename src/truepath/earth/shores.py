@@ -25,12 +25,13 @@ class Shores(NamedTuple):
     level: Integers  # of each ring: odd for land, and even for the water within it
     first: Integers
     size: Integers
-    least: NDArray[Any]  # west and south
+    least: NDArray[Any]  # (2, rings): west and south
     most: NDArray[Any]
 
     def meeting(self, west: float, east: float, south: float, north: float) -> Integers:
         """The rings that may reach into this box."""
-        return np.flatnonzero(((self.most > (west, south)) & (self.least < (east, north))).all(axis=1))
+        (left, bottom), (right, top) = self.least, self.most
+        return np.flatnonzero((right > west) & (top > south) & (left < east) & (bottom < north))
 
     def points_of(self, rings: Integers) -> tuple[Floats, Floats, Integers]:
         """Longitudes, latitudes, and the place in `rings` of each point's ring."""
@@ -51,7 +52,9 @@ def shores_at(resolution: str, kind: Kind = "gshhs") -> Shores:
     index = pd.read_csv(_file(f"{kind}meta_{resolution}.dat"), sep=r"\s+", header=None, usecols=[0, 2, 5])
     level, count, offset = index.to_numpy().T
     points, first = np.fromfile(_file(f"{kind}_{resolution}.dat"), "<f4").reshape(-1, 2), offset // 8
-    least, most = (end.reduceat(points, first) for end in (np.minimum, np.maximum))
+    least, most = (
+        np.array([end.reduceat(axis, first) for axis in points.T], float) for end in (np.minimum, np.maximum)
+    )
     return Shores(points, level, first, count, least, most)
 
 

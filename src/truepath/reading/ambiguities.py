@@ -61,6 +61,8 @@ def check_one_table(table: Table, headers: list[str], untimed: Flags, nameless: 
     """Tables that were pasted together must share their columns. `headers` are those of the position."""
     if all(table.headers.count(header) > 1 for header in [*headers, *table.recognised("time")[:1]]):
         raise InputError(f"{table.name} has several tables side by side. {_APART}")
+    if not untimed.any():
+        return
     header = headers[0]
     labels = cells.labels(table.columns[header].filter(untimed))
     own = names.roles(header).keys()

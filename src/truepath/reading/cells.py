@@ -19,6 +19,7 @@ _BLANK = " \t\r\n\0\u00a0\u202f\u200b\u3000\ufeff"
 _MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "--", ".", "?")
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _SAMPLE = 1000
+_TEXT = pd.api.types.pandas_dtype("str")
 
 
 class Labels(NamedTuple):
@@ -33,8 +34,16 @@ class Labels(NamedTuple):
 
     def column(self, blank: str | None = None) -> Any:
         """A pandas array of text."""
+        if len(self.values) == 1 and (only := self.values[0].encode()):
+            # One animal or one file: repeating its bytes is ten times as quick as Arrow's `take`.
+            size = len(self.codes)
+            ends = np.arange(0, (size + 1) * len(only), len(only), dtype=np.int64)
+            return pd.array(
+                pa.LargeStringArray.from_buffers(size, pa.py_buffer(ends), pa.py_buffer(only * size)),
+                dtype=_TEXT,
+            )
         values = pa.array([value or blank for value in self.values], pa.large_string())
-        return pd.array(values.take(self.codes), dtype="str")
+        return pd.array(values.take(self.codes), dtype=_TEXT)
 
 
 def is_missing(value: str) -> bool:

@@ -12,13 +12,13 @@ _SAME_TIME = np.timedelta64(1, "s")
 _SAME_FASTLOC_TIME = np.timedelta64(30, "s")
 
 
-def ordered_once(rows: pd.DataFrame, usable: Flags, disowned: Flags) -> Integers:
+def ordered_once(rows: pd.DataFrame, animal: Integers, usable: Flags, disowned: Flags) -> Integers:
     """The places of the usable rows by animal and time, with each fix once, as its most informative row.
 
-    The rows in `disowned` are not usable, and nor are their copies.
+    `animal` is each id's rank. The rows in `disowned` are not usable, and nor are their copies.
     """
-    animal = pd.factorize(rows["id"], sort=True)[0]
-    time = rows["time"].to_numpy("M8[us]" if rows["time"].dtype.kind == "M" else float)
+    times = rows["time"]
+    time = times.to_numpy("M8[us]" if times.dtype.kind == "M" else float)
     axes = [name for name in ("lon", "lat", "x", "y") if name in rows]
     order = _by_animal(np.flatnonzero(usable | disowned), animal)
     ticks = time.view(np.int64) if time.dtype.kind == "M" else time
@@ -39,7 +39,7 @@ def ordered_once(rows: pd.DataFrame, usable: Flags, disowned: Flags) -> Integers
             tied &= values[1:] == values[:-1]
         tied &= ~(argos[order[:-1]] & gps[order[1:]])  # Two sensors make two fixes.
         order = order[~np.append(False, tied)]
-    if "lon" in rows and time.dtype.kind == "M" and len(rows["file"].unique()) > 1:
+    if "lon" in rows and time.dtype.kind == "M" and (rows["file"].array != rows["file"].array[0]).any():
         order = _without_rounded_copies(rows, order, animal, _blanks(rows, disowned))
     return order[~disowned[order]]
 
@@ -55,6 +55,8 @@ def _blanks(rows: pd.DataFrame, disowned: Flags) -> Integers:
 
 
 def _by_animal(order: Integers, animal: Integers) -> Integers:
+    if not animal.any():
+        return order
     # NumPy sorts small integers in linear time.
     keys = animal[order].astype(np.min_scalar_type(max(int(animal.max()), 0)))
     return order[np.argsort(keys, kind="stable")]

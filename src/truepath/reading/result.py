@@ -1,27 +1,36 @@
 """What came of reading: every row's fate, the usable fixes, and a short account for the user."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from truepath.arrays import Floats
+from truepath.arrays import Floats, Integers
 from truepath.errors import InputError
-from truepath.reading.cells import as_given
+from truepath.reading.cells import Labels, as_given
 from truepath.reading.columns.traits import ByAnimal
+from truepath.reading.rows import REASONS
 from truepath.wording import some_of, unused_name
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    rows: pd.DataFrame = field(repr=False)  # Each input row, with `used` and, if not, the `reason`.
+    parsed: pd.DataFrame = field(repr=False)  # Each input row.
+    reasons: Integers = field(repr=False)  # For each, its place in REASONS, which is 0 if it is used.
     fixes: pd.DataFrame = field(repr=False)  # The used rows by animal and time, with their index in `rows`.
     traits: ByAnimal = field(repr=False)  # The user's columns that are constant for an animal.
     files: tuple[Path, ...]  # The files on disk that gave rows or deployments.
     understood: dict[str, tuple[str, ...]] = field(repr=False)  # For each table, the columns chosen.
     passed_over: tuple[str, ...]  # Files and sheets that hold no fixes of their own.
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Each input row, with `used` and, if not, the `reason`."""
+        reason = Labels(list(REASONS), self.reasons).column(blank="")
+        return self.parsed.assign(used=self.reasons == 0, reason=reason)
 
     def usable_fixes(self) -> pd.DataFrame:
         """The fixes with a plain index, or an error that says why there are none."""
@@ -33,7 +42,7 @@ class Reading:
 
     def lost_animals(self) -> dict[str, str]:
         """The animals none of whose rows can be used, with the reasons. A tag off any animal is not one."""
-        if len(self.fixes) == len(self.rows):
+        if len(self.fixes) == len(self.parsed):
             return {}
         rows = self.rows.loc[~self.rows["used"], ["id", "reason"]]
         lost = ~rows["id"].isin(self.fixes["id"].unique())

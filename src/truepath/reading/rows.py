@@ -30,6 +30,7 @@ REASONS = (
 
 class TableRows(NamedTuple):
     rows: pd.DataFrame
+    ids: Labels
     reason: Integers  # Places in REASONS.
     date_order: str
     traits: Traits
@@ -59,16 +60,18 @@ def table_rows(
         ("unreadable time", ~timed),
         ("no position", place.failed),
         ("position not on Earth", place.impossible),
-        ("unreadable position", np.isnan(list(place.coordinates.values())).any(axis=0)),
+        ("unreadable position", np.any([np.isnan(each) for each in place.coordinates.values()], axis=0)),
         *validity.marked_rows(table, sensor == sensors.FASTLOC),
         ("no animal", ids.each(lambda animal: not animal, bool)),
         ("outside every deployment", outside),
     ]
     reason = _earlier_reasons(table)
     for name, applies in faults:
-        if applies is not None:
+        if applies is not None and applies.any():
             reason[applies & (reason == 0)] = REASONS.index(name)
-    coordinates = {name: np.where(np.isinf(v), np.nan, v) for name, v in place.coordinates.items()}
+    coordinates = place.coordinates
+    for values in coordinates.values():
+        values[np.isinf(values)] = np.nan
     rows = pd.DataFrame(
         {
             "id": _without_strays(ids, timed, header_again).column(),
@@ -87,7 +90,7 @@ def table_rows(
         ambiguities.check_days_suffice(table, rows.loc[usable, ["id", "time", *coordinates]], time.headers)
     if nameless and table.unknown():
         ambiguities.check_one_animal(table, time.values, np.array(list(coordinates.values())), usable)
-    return TableRows(rows, reason, time.order, traits.traits_of_fixes(table, ids, usable))
+    return TableRows(rows, ids, reason, time.order, traits.traits_of_fixes(table, ids, usable))
 
 
 def time_column(values: Any) -> Any:
@@ -105,7 +108,8 @@ def _without_strays(ids: Labels, timed: Flags, header_again: Flags) -> Labels:
 
 def _repeats_header(table: Table, header: str, among: Flags) -> Flags:
     repeats = np.zeros(len(table), bool)
-    repeats[among] = cells.labels(table.columns[header].filter(among)).each(header.__eq__, bool)
+    if among.any():
+        repeats[among] = cells.labels(table.columns[header].filter(among)).each(header.__eq__, bool)
     return repeats
 
 

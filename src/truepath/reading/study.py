@@ -11,7 +11,6 @@ import pandas as pd
 
 from truepath.errors import InputError
 from truepath.reading import formats
-from truepath.reading.cells import Labels
 from truepath.reading.columns import positions, sensors
 from truepath.reading.columns.errors import NUMBER_COLUMNS
 from truepath.reading.columns.traits import Traits, by_animal
@@ -77,19 +76,22 @@ def read_study(source: Source, search: Search) -> Reading:
     done = _each_tables_rows(found, deployed)
     rows = _joined([(item.table.name, each.rows) for item, each in zip(found, done, strict=True)])
     reason = np.concatenate([each.reason for each in done])
-    order = ordered_once(rows, reason == 0, reason == REASONS.index(HIGH_RESIDUAL))
+    ranks = {
+        name: rank for rank, name in enumerate(sorted({name for each in done for name in each.ids.values}))
+    }
+    animal = np.concatenate([each.ids.each(ranks.__getitem__, np.int32) for each in done])
+    order = ordered_once(rows, animal, reason == 0, reason == REASONS.index(HIGH_RESIDUAL))
     reason[reason == 0] = REASONS.index("duplicate")
     reason[order] = 0
-    fixes = rows.take(order)
+    fixes = rows if len(order) == len(rows) and (order[1:] > order[:-1]).all() else rows.take(order)
     if len(order) < len(rows):
         fixes = fixes.drop(columns=[name for name in _OPTIONAL if name in fixes and fixes[name].isna().all()])
-    rows["used"], rows["reason"] = reason == 0, Labels(list(REASONS), reason).column(blank="")
     files = dict.fromkeys([*(item.origin for item in found if item.origin), *extra_files])
     own = by_animal([each.traits for each in done] if search.traits else [])
     understood = {item.table.name: _understood(item.table, set(own)) for item in found}
     # The deployment table has the last word on an animal.
     traits = own | {header: own.get(header, {}) | values for header, values in by_animal([listed]).items()}
-    return Reading(rows, fixes, traits, tuple(files), understood, tuple(passed_over))
+    return Reading(rows, reason, fixes, traits, tuple(files), understood, tuple(passed_over))
 
 
 def _each_tables_rows(found: list[_Found], deployed: list[Deployment] | None) -> list[TableRows]:

@@ -152,7 +152,7 @@ class Table:
     def blank(self, headers: list[str], among: Flags) -> Flags:
         """Which of the rows marked by `among` lack a value in any of these columns."""
         blank = among & (not headers)
-        for header in headers:
+        for header in headers if among.any() else ():
             blank[among] |= ~cells.filled(self.columns[header].filter(among))
         return blank
 

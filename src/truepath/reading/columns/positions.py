@@ -81,29 +81,30 @@ def row_positions(table: Table, timed: Flags, calendar: bool, argos: bool) -> Po
     blank = table.blank(headers, among=~known)
     origin = (axes == 0).all(axis=0)
     located = timed & known & ~origin
+    # Unlike a mask, `compress` leaves each axis contiguous, which the reductions below need to be quick.
+    places = axes if located.all() else axes.compress(located, axis=1)
     if (unread := timed & ~known & ~blank).sum() > (timed & known).sum():
         row = int(unread.argmax())
         header = headers[min(int(np.isnan(axes[:, row]).argmax()), len(headers) - 1)]
         problem = "is not a coordinate. Name columns of decimal numbers with --lon and --lat."
         raise InputError(f"{table.fault(row, header, problem)} {table.listing()}")
     if geographic:
-        _check_decimals_survived(table, axes, located)
+        _check_decimals_survived(table, places, located)
     elif len(axes) == 2 and crs is None:
-        geographic = _are_degrees(table, headers, axes[:, located], calendar, argos)
+        geographic = _are_degrees(table, headers, places, calendar, argos)
 
     note, projected = ", ".join(headers), not geographic
     if not geographic:
-        _check_one_zone(table, axes[0, located], located)
+        _check_one_zone(table, places[0], located)
     if crs is None and not geographic:
         table.note("position", headers, f"{note} (on a plane)")
-        failed = blank | (origin & _far_from_origin(axes[:, located]))
+        failed = blank | (origin & (origin.any() and _far_from_origin(places)))
         return Positions(
             dict(zip("xy", axes, strict=False)), headers, failed, np.zeros(len(table), bool), True
         )
     if crs is not None:
-        given = axes
-        axes, name = _to_wgs84(table, axes, crs, geographic and _within_degrees(*axes[:, located]))
-        projected = not np.allclose(given[:, located], axes[:, located], atol=1)
+        axes, name = _to_wgs84(table, axes, crs, geographic and _within_degrees(*places))
+        projected = not np.allclose(places, axes[:, located], atol=1)
         note += f" (from {name})" if name else " (in degrees, so --crs was not used)"
     table.note("position", headers, note)
     lon, lat = axes
@@ -150,8 +151,8 @@ def _far_from_origin(axes: Floats) -> bool:
     return bool(np.abs(axes).max(axis=0).min() > max(1e4, float(np.ptp(axes, axis=1).max())))
 
 
-def _check_decimals_survived(table: Table, axes: Floats, located: Flags) -> None:
-    if table.overlong and located.any() and (axes[:, located] % 1 == 0).all():
+def _check_decimals_survived(table: Table, places: Floats, located: Flags) -> None:
+    if table.overlong and located.any() and (places % 1 == 0).all():
         raise InputError(
             f"{table.where(int(located.argmax()))} has more cells than the header, as when commas mark both "
             "cells and decimals. Save the file with semicolons between cells, or with decimal points."
@@ -176,7 +177,10 @@ def _read_axes(table: Table, headers: list[str], degrees: bool) -> Floats:
     if "geometry" in names.roles(headers[0]) and not table.options.x:
         point = pc.extract_regex(cells.text(table.columns[headers[0]]), _POINT)
         return np.array([cells.numbers(axis) for axis in point.flatten()])
-    return np.array([table.numbers(header) * names.metres_per_unit(header) for header in headers])
+    axes = np.empty((len(headers), len(table)))
+    for axis, header in zip(axes, headers, strict=True):
+        np.multiply(table.numbers(header), names.metres_per_unit(header), out=axis)
+    return axes
 
 
 def _angles(table: Table, header: str, axis: str) -> Floats:

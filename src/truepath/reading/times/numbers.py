@@ -29,9 +29,8 @@ def holds_numbers(table: Table, header: str) -> bool:
 
 def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
     """The dates that numbers stand for, if the header (`dated`) or the context (`expected`) says they do."""
-    known = values[~np.isnan(values) & ((values > 0) | (not dated))]
-    nothing = dates.from_instants(np.full(len(values), "NaT", "M8[us]"))
-    if not len(known) or not (dated or expected):
+    nothing = Parts(*(np.broadcast_to(np.array("NaT", f"{kind}8[us]"), len(values)) for kind in "Mmm"))
+    if not (dated or expected) or not len(known := values[~np.isnan(values) & ((values > 0) | (not dated))]):
         return nothing
     values = np.where(values > 0, values, np.nan)
     low, high = np.quantile(known, [0.05, 0.95] if dated else [0, 1], method="nearest")
