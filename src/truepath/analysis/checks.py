@@ -130,8 +130,12 @@ class _Pairs(NamedTuple):
 def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:
     steps = step_lengths(fixes)[counted]
     turns = np.abs(np.degrees(turning_angles(fixes)[counted[1:] & counted[:-1]]))
-    counts = np.histogram(turns[np.isfinite(turns)], _TURN_EDGES)[0]
-    quantiles = np.quantile(steps, _SHARES) if len(steps) else np.full(len(_SHARES), np.nan)
+    # For each of many short replicates, np.histogram and np.quantile would spend longer on their checks.
+    classes = np.searchsorted(_TURN_EDGES[1:-1], turns[np.isfinite(turns)], side="right")
+    counts = np.bincount(classes, minlength=len(_TURN_EDGES) - 1)
+    quantiles = np.full(len(_SHARES), np.nan)
+    if len(steps):
+        quantiles = np.interp(_SHARES * (len(steps) - 1), np.arange(len(steps)), np.sort(steps))
     return quantiles, counts / max(int(counts.sum()), 1)
 
 

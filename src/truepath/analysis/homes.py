@@ -133,7 +133,10 @@ def _use(distances: Floats, *radii: float) -> Floats:
     near = distances <= np.reshape(radii, (-1, 1, 1))
     # A return ends an absence of several points, so that a flicker at the edge is none.
     lately = near[..., 2:-1] | near[..., 1:-2] | near[..., :-3]
-    return np.asarray(np.sqrt(near.sum(axis=-1) * np.sqrt(1 + (near[..., 3:] & ~lately).sum(axis=-1))))
+    points, returns = (
+        np.bitwise_count(np.packbits(each, -1)).sum(-1, int) for each in (near, near[..., 3:] > lately)
+    )
+    return np.asarray(np.sqrt(points * np.sqrt(1 + returns)))
 
 
 def _evenly(hours: Floats, count: int) -> Integers:

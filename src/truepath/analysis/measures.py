@@ -114,8 +114,10 @@ def draw_batches(
     rng = fit.track.generator(seed)
     # A path is drawn at the fixes too, however few times are asked for.
     at_once = max(points_at_once // (len(time) + len(fit.track.time)), 1)
-    for done in range(0, draws, at_once):
-        yield fit.paths(time, min(at_once, draws - done), rng)
+    drawn_at_once = max(at_once // fit.draws_a_pass, 1) * fit.draws_a_pass
+    for done in range(0, draws, drawn_at_once):
+        paths = fit.paths(time, min(drawn_at_once, draws - done), rng)
+        yield from (paths[first : first + at_once] for first in range(0, len(paths), at_once))
 
 
 def check_measure_draws(draws: int, summary: type[Ranks | Moments]) -> None:

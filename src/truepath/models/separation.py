@@ -281,9 +281,9 @@ def _redraw_blocks(
             done, stop = first, _forgotten_by(seen.side, end)
             _, old = _advance(belief, first, stop, seen, fixes, walk, laws, regime, gains, misses)
             _, new = _advance(belief, first, stop, seen, fixes, walk, laws, proposed, gains, misses)
-            if -rng.exponential() < new - old:
-                regime[first:end] = proposed[first:end]
-            proposed[first:end] = regime[first:end]
+            accepted = -rng.exponential() < new - old
+            for i in range(first, end):  # assigning one slice to another takes seconds to compile
+                regime[i] = proposed[i] = proposed[i] if accepted else regime[i]
         row = last
 
 

@@ -12,6 +12,7 @@ from shapely.geometry.polygon import orient
 from truepath.analysis.ranges.density import Chart, Density, Moments, Shape, on_ground
 from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Points
+from truepath.earth.space import Lift, coordinates_of
 from truepath.errors import InputError
 from truepath.limits import MAX_RANGE_WINDOWS
 from truepath.tracks import Track
@@ -101,7 +102,8 @@ def checked_levels(levels: Any) -> tuple[float, ...]:
 
 def ground_of(track: Track, time: Floats, points: Points) -> Floats:
     """From points on the track's plane, with time on the last axis, to places fixed to the ground."""
-    east, north, _ = track.frame.from_plane(time, points)
+    paths = np.atleast_2d(points)
+    east, north = coordinates_of(track.frame.names, Lift(track.frame, time, paths.mean(axis=0))(paths))
     return on_ground(east.ravel(), north.ravel(), "lon" in track.frame.names)
 
 

@@ -10,6 +10,7 @@ from truepath.arrays import Floats, Points
 from truepath.defaults import ADAPTIVE, Intervals
 from truepath.inference.fits.base import INSEPARABLE, LOOSE, Estimate, Located, TrackFit, unit_of
 from truepath.inference.state_space import Forecasts
+from truepath.kalman.lanes import WIDTH
 from truepath.models.adaptive import constants
 from truepath.models.adaptive.estimation import estimate, plausible_values
 from truepath.models.adaptive.model import AdaptiveModel
@@ -29,7 +30,7 @@ _DRAWS_FOR_INTERVALS = 400
 
 
 class AdaptiveFit(TrackFit):
-    model_name = ADAPTIVE
+    model_name, draws_a_pass = ADAPTIVE, WIDTH
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track, self.model = track, AdaptiveModel.of(track, argos)

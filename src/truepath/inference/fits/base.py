@@ -46,6 +46,7 @@ class TrackFit(ABC):
     track: Track
     model_name: str
     log_likelihood: float
+    draws_a_pass = 1  # so many draws cost little more than one
     barrier: Barrier | None = None  # that its paths keep to, and that its ranges leave out
 
     @property
