@@ -3,13 +3,17 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
 import psutil
+
+OURS = Path(sysconfig.get_path("scripts"), "truepath")
 
 
 class Cost(NamedTuple):
@@ -36,12 +40,14 @@ def cost(job, here=True):
     return Cost(seconds, _processor_seconds(here) - used, peak.result() / 1e9, answer)
 
 
-def truepath(*arguments, **environment):
+def truepath(*arguments, program=OURS, folder=None, **environment):
     """The cost of a command, which answers with what it said on standard error."""
-    command = [sys.executable, "-c", "from truepath.run.cli import main; main()", *map(str, arguments)]
+    command = [program, *map(str, arguments)]
 
     def run():
-        done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
+        )
         if done.returncode:
             sys.exit(done.stdout + done.stderr)
         return done.stderr
