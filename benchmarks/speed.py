@@ -44,7 +44,7 @@ def models(file):
 def library(file, _):
     """The questions are put in turn to one fit, so each may gain from those before it."""
     read = cache(partial(cost, partial(tp.read, file)))
-    fitted = cache(lambda: cost(partial(tp.fit, read().answer)))
+    fitted = cache(lambda: cost(partial(tp.fit, file)))
     islands = partial(islands_file, file)
 
     def ask(question, *arguments, **options):

@@ -29,7 +29,8 @@ def holds_numbers(table: Table, header: str) -> bool:
 
 def from_count(values: Floats, dated: bool, expected: bool) -> Parts:
     """The dates that numbers stand for, if the header (`dated`) or the context (`expected`) says they do."""
-    nothing = Parts(*(np.broadcast_to(np.array("NaT", f"{kind}8[us]"), len(values)) for kind in "Mmm"))
+    no_clock = np.broadcast_to(np.timedelta64("NaT", "us"), len(values))
+    nothing = Parts(np.broadcast_to(np.datetime64("NaT", "us"), len(values)), no_clock, no_clock)
     if not (dated or expected) or not len(known := values[~np.isnan(values) & ((values > 0) | (not dated))]):
         return nothing
     values = np.where(values > 0, values, np.nan)
