@@ -55,7 +55,8 @@ rule fit_animals:
         finished=f"{CACHE}/fits/{{bundle}}/{FINISHED}",
     threads: 1
     resources:
-        mem_mb=lambda wildcards, attempt: 2000 * attempt,
+        # A million fixes fill about 100 MB of a bundle, and as one track would need about 4 GB.
+        mem_mb=lambda wildcards, input, attempt: round(2000 + 40 * input.size_mb) * attempt,
         runtime=lambda wildcards, attempt: 20 * attempt,
     script:
         "../scripts/fit_animals.py"
