@@ -9,3 +9,7 @@ tracks:
   files: [../example.csv]
   step: 6h
   draws: 2
+  ranges: true
+  trips: true
+  encounters: 20km
+  by: all
