@@ -95,7 +95,9 @@ def sizes():
     timed(fixes, avoid=made_up.HEADLAND)
     rng = np.random.default_rng(0)
     for count in (1_000, 10_000, 100_000):
-        islands = shapely.buffer(shapely.points(rng.uniform(-2e4, 2e4, (count, 2))), 300 / count**0.5, 2)
+        islands = shapely.buffer(
+            shapely.points(rng.uniform(-2e4, 2e4, (count, 2))), 300 / count**0.5, quad_segs=2
+        )
         ragged = made_up.HEADLAND.segmentize(made_up.HEADLAND.length / (10 * count))
         ragged = shapely.transform(ragged, lambda xy: xy + 5 * np.sin(xy[:, ::-1] / 20))
         for name, shape in (

@@ -82,14 +82,8 @@ class Posterior:
         paths += self.model.errors.slow.lasting * rng.standard_normal((count, 2)).view(complex)
         if self.model.errors.stated.axes == 1:
             paths.imag = 0.0
-        histories = chosen[kept // WIDTH % len(chosen)] * WIDTH + kept % WIDTH
-        levels = np.vstack([each.levels[knots[rows]].T for each in self.histories])
-        silent, steps = (
-            np.pad(self.model.knots.silent, (0, 2 * len(OUTWARD))),
-            self.model.levels(self.values).steps,
-        )
-        speeds = steps[np.arange(len(steps))[:, None], silent[knots[rows]], levels] / self.model.interval
-        return paths, speeds[histories]
+        speeds = np.vstack([self._speeds(number, knots[rows]) for number in chosen])
+        return paths, speeds[kept % len(speeds)]
 
     def weights(self) -> Floats:
         """Each fix's precision, as a share of what is usual for its kind."""
@@ -113,6 +107,13 @@ class Posterior:
 
     def _conditioned(self, givens: list[Given], timeline: Timeline) -> Iterator[tuple[Timeline, int, Floats]]:
         return conditioned_steps(self.model.observations, self.places, givens, timeline)
+
+    def _speeds(self, number: int, knots: Integers) -> Floats:
+        """(WIDTH, knots): that of the level on the span to each knot, in one set of histories."""
+        steps = self.model.levels(self.values[number * WIDTH : (number + 1) * WIDTH]).steps
+        silent = np.pad(self.model.knots.silent, (0, 2 * len(OUTWARD)))[knots]
+        columns = LEVELS * silent + self.histories[number].levels[knots].T
+        return np.take_along_axis(steps.reshape(WIDTH, -1) / self.model.interval, columns, axis=1)
 
     def _timeline(self, time: Floats) -> tuple[Timeline, Integers]:
         return Timeline.of(self.model.knots.time, self.model.observations.leaps, time, self.model.interval)
