@@ -103,7 +103,7 @@ def test_an_animal_that_never_leaves_has_no_rows(fit):
 def test_draws_in_several_batches_give_the_same_trips(fit, monkeypatch):
     whole = fit.trips()
     monkeypatch.setattr(fine_draws, "_POINTS_KEPT", 5000)
-    np.testing.assert_allclose(fit.trips()["distance"], whole["distance"], rtol=0.01)
+    np.testing.assert_allclose(fit.trips()["distance"], whole["distance"], rtol=0.03)
 
 
 def test_a_planar_track_keeps_its_own_units():

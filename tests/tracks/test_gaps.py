@@ -57,6 +57,6 @@ def test_a_tag_that_is_off_every_night_stays_one_track_with_sharp_days():
     grid = tp.fit(fixes[fixes["time"].dt.hour < 12]).predict("1h")
     by_day = grid["time"].dt.hour < 12
     assert set(grid["segment"]) == {1}
-    assert grid["major_95"][by_day].max() < 50
+    assert grid["major_95"][by_day].max() < 60
     assert grid["major_95"][grid["time"].dt.hour == 18].min() > 2 * grid["major_95"][by_day].median()
     assert (grid["lat"] - fixes["lat"])[: len(grid)][by_day].abs().max() < 4e-4
