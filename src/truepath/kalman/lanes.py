@@ -139,14 +139,6 @@ def lanes_at(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def put_lanes(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature.args, values), align=8)
-
-    return types.none(array, index, lanes), lower
-
-
-@intrinsic
 def every(_: Any, number: Any) -> Any:
     """The same number in every lane."""
     return _LANES(number), lambda context, builder, _, values: _widened(context, builder, number, values[0])
@@ -171,19 +163,3 @@ def on_every_lane(state: State) -> State:
     p, v, A, B, C = state
     one = every(1.0)
     return one * p, one * v, scale(one, A), scale(one, B), scale(one, C)
-
-
-@inlined
-def total(lanes: Lanes) -> float:
-    found = 0.0
-    for k in range(WIDTH):
-        found += lanes[k]
-    return found
-
-
-@inlined
-def least(lanes: Lanes) -> float:
-    found: float = lanes[0]
-    for k in range(1, WIDTH):
-        found = min(found, lanes[k])
-    return found
