@@ -35,10 +35,8 @@ class AdaptiveFit(TrackFit):
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track, self.model = track, AdaptiveModel.of(track, argos)
         self.estimated = estimate(self.model)
-        self.values, rows = (
-            self.estimated.values,
-            plausible_values(self.model, self.estimated, constants.HISTORIES),
-        )
+        self.values = self.estimated.values
+        rows = plausible_values(self.model, self.estimated, constants.HISTORIES)
         # The same fixes always give the same positions, whatever the seed and the animal's id.
         self.posterior = Posterior.given(self.model, rows, np.random.default_rng(0))
 
@@ -96,6 +94,10 @@ class AdaptiveFit(TrackFit):
         return (fixes for _, fixes in simulate_fixes(self.model, self.values, rng))
 
     def weights(self) -> Floats:
+        return self._weights
+
+    @cached_property
+    def _weights(self) -> Floats:
         return self.posterior.weights()
 
     def leaps(self) -> list[float]:
