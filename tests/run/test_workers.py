@@ -4,10 +4,13 @@ import sys
 import time
 from functools import partial
 
+import pandas as pd
 import psutil
 import pytest
 from made_up import herd
 
+import truepath as tp
+from truepath.models.adaptive import histories, smoother
 from truepath.run.workers import in_workers
 
 SCRIPT = """
@@ -44,3 +47,12 @@ def test_a_script_with_no_main_guard_gets_the_same_posteriors_from_workers(tmp_p
         b"started",
         b"[2]",
     ]
+
+
+@pytest.mark.parametrize("names", ["a", "abc"])
+def test_threads_give_the_same_answers_as_one_core(names, monkeypatch):
+    monkeypatch.setattr(histories, "_KNOTS_AT_ONCE", 16)
+    monkeypatch.setattr(smoother, "_POINTS_AT_ONCE", 16)
+    alone, shared = (tp.fit(herd(*names), cores=cores) for cores in (1, 3))
+    for ask in (lambda fit: fit.predict("1h"), lambda fit: fit.draw(40, "2h"), lambda fit: fit.animals):
+        pd.testing.assert_frame_equal(ask(shared), ask(alone), check_exact=True)

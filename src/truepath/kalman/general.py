@@ -39,8 +39,7 @@ class Gaussian(NamedTuple):
 
     @classmethod
     def unpack(cls, numbers: Traced, states: int) -> Self:
-        upper = triangle(numbers[states : stored_size(states)], states)
-        return cls(numbers[:states], upper + np.triu(upper, 1).T)
+        return cls(numbers[:states], _symmetric(triangle(numbers[states : stored_size(states)], states)))
 
     def pack(self) -> Traced:
         return np.append(self.mean, upper_entries(self.covariance))
@@ -85,8 +84,17 @@ class Evidence(NamedTuple):
         table = _triangularised(table)
         return type(self)(table[:states, -1], table[:states, :-1])
 
-    def before(self, transition: Traced, noise_root: Traced) -> tuple[Self, "Conditional"]:
-        """The evidence one step earlier, and the law of that step given this evidence."""
+    def before(self, transition: Traced, noise: Traced) -> Self:
+        """The evidence one step earlier. It keeps as many digits as `meet` does, which is enough for odds."""
+        # Factored from the last row up, the whitened root stays triangular.
+        factor, pivots = _ldl(self._spread(self.root @ noise)[::-1, ::-1], least=1.0)
+        table = solve_lower(factor, np.column_stack([self.root, self.target])[::-1])
+        table = (table * np.array([[1 / sqrt(pivot)] for pivot in pivots]))[::-1]
+        table = _triangularised(np.column_stack([table[:, :-1] @ transition, table[:, -1]]))
+        return type(self)(table[:, -1], table[:, :-1])
+
+    def condition(self, transition: Traced, noise_root: Traced) -> tuple[Self, "Conditional"]:
+        """The same with no loss of digits, at thrice the cost, and the step's law given this evidence."""
         states = len(self.target)
         table = np.zeros((2 * states, 2 * states + 1), object)
         table[:states, :states] = np.eye(states)
@@ -99,13 +107,18 @@ class Evidence(NamedTuple):
     def meet(self, prior: Gaussian, rows: Traced) -> tuple[Gaussian, Traced, Traced]:
         """The posterior of rows · state, and the squared length and determinant of the innovation."""
         linked = self.root @ prior.covariance
-        factor, pivots = _ldl(linked @ self.root.T + np.eye(len(self.target)), least=1.0)
+        factor, pivots = _ldl(self._spread(linked), least=1.0)
         surprise = solve_lower(factor, self.target - self.root @ prior.mean)
         link, weights = solve_lower(factor, linked @ rows.T), 1 / pivots
         gain = link.T * weights
         seen = prior.predict(rows, 0.0)
         posterior = Gaussian(seen.mean + gain @ surprise, seen.covariance - gain @ link)
         return posterior, (surprise * weights) @ surprise, np.prod(pivots)
+
+    def _spread(self, linked: Traced) -> Traced:
+        """The covariance of the target, given the root times that of the state."""
+        # Of each mirrored pair of entries, the upper one takes fewer products.
+        return _symmetric(linked @ self.root.T) + np.eye(len(self.target))
 
 
 class Conditional(NamedTuple):
@@ -158,6 +171,10 @@ def solve_lower(lower: Traced, right: Traced) -> Traced:
     return found
 
 
+def _symmetric(upper: Traced) -> Traced:
+    return np.triu(upper) + np.triu(upper, 1).T
+
+
 def _ldl(matrix: Traced, least: float) -> tuple[Traced, Traced]:
     """L and D of L D Lᵀ. No pivot falls below what rounding leaves of it, or below `least`."""
     rest, factor, pivots = matrix.copy(), np.eye(len(matrix), dtype=object), []
@@ -175,13 +192,14 @@ def _triangularised(table: Traced) -> Traced:
         below = [i for i in range(j + 1, len(table)) if isinstance(table[i, j], Symbol)]
         if not below:
             continue
-        rows, pivot = [j, *below], table[j, j]
+        # The pivot's row comes last, so that the sums need not wait for the square root.
+        rows, pivot = [*below, j], table[j, j]
         normal = table[rows, j]
-        length = sqrt(normal @ normal + _TINY)
+        length = sqrt(normal[::2] @ normal[::2] + (normal[1::2] @ normal[1::2] + _TINY))
         length = where(pivot < 0.0, -length, length) if isinstance(pivot, Symbol) else length
-        normal[0] = pivot + length
+        normal[-1] = pivot + length
         # Half the normal's squared length, exactly, so that even a column of zeros loses nothing.
-        rest, half = table[rows, j + 1 :], length * normal[0] - _TINY / 2
+        rest, half = table[rows, j + 1 :], length * normal[-1] - _TINY / 2
         table[rows, j + 1 :] = rest - np.outer(normal, (normal @ rest) * (1 / half))
         table[j, j], table[below, j] = -length, 0.0
     return table

@@ -7,15 +7,18 @@ vanish, so `F @ P @ F.T` costs only what the non-zero entries of F need.
 Every symbol is `WIDTH` numbers, one for each of as many separate problems. A kernel passes
 
 - a matrix of shape (n, WIDTH), which holds n symbols;
-- a vector, or a plain number, which is the same for every problem.
+- a vector, or a plain number, which is the same for every problem;
+- a vector of `WIDTH` int8 choices, which holds one symbol.
 
 A traced function returns nothing. It reads and writes its arguments by index or slice.
 """
 
+import ctypes
 import inspect
 import math
 from collections.abc import Callable
 from functools import partialmethod
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -30,7 +33,7 @@ from truepath.kalman.lanes import VECTOR, WIDTH, broadcast, call_intrinsic
 # A symbol, a literal number, or an object array of them.
 Traced = Any
 
-_INTEGERS = ir.VectorType(ir.IntType(64), WIDTH)
+_INTEGERS, _CHOICES = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (64, 8))
 
 
 class Symbol:
@@ -73,6 +76,20 @@ def where(condition: Symbol, then: Traced, otherwise: Traced) -> Traced:
     return Symbol(condition.builder, condition.builder.select(condition.value, *choices))
 
 
+def select(choice: Symbol, options: Traced) -> Traced:
+    """Each problem's own row of the options."""
+    found = options[0]
+    for number in range(1, len(options)):
+        found = where(choice > number - 0.5, options[number], found)
+    return found
+
+
+def pick(weights: Traced, uniform: Symbol) -> Traced:
+    """An index, with chances in proportion to the weights."""
+    *partial_sums, total = np.cumsum(weights)
+    return sum(where(each < uniform * total, 1.0, 0.0) for each in partial_sums)
+
+
 def maximum(a: Traced, b: Traced) -> Traced:
     """A NaN in `a` gives `b`."""
     return where(a > b, a, b)
@@ -101,24 +118,33 @@ def exp(x: Symbol) -> Traced:
 class _Memory:
     """An array argument, as a row of symbols."""
 
-    def __init__(self, builder: Any, data: Any, shared: bool) -> None:
-        self.builder, self.shared = builder, shared
-        self.data = data if shared else builder.bitcast(data, VECTOR.as_pointer())
+    def __init__(self, builder: Any, data: Any, kind: Any) -> None:
+        self.builder, self.choices = builder, kind.dtype == types.int8
+        assert kind.layout == "C"
+        assert self.choices or kind.dtype == types.float64
+        self.shared = kind.ndim == 1 and not self.choices
+        lanes = _CHOICES if self.choices else VECTOR
+        self.data = data if self.shared else builder.bitcast(data, lanes.as_pointer())
 
     def __getitem__(self, index: int | slice) -> Traced:
         if isinstance(index, slice):
-            return np.array([self[i] for i in range(index.start or 0, index.stop)])
-        value = self.builder.load(self.builder.gep(self.data, [cgutils.intp_t(index)]), align=8)
+            return np.array([self[i] for i in range(*index.indices(index.stop))])
+        value = self.builder.load(self._address(index), align=1)
+        value = self.builder.sitofp(value, VECTOR) if self.choices else value
         return Symbol(self.builder, broadcast(self.builder, value) if self.shared else value)
 
     def __setitem__(self, index: int | slice, values: Traced) -> None:
         assert not self.shared
         if isinstance(index, slice):
-            for i, value in enumerate(values, index.start or 0):
+            for i, value in zip(count(index.start or 0, index.step or 1), values):
                 self[i] = value
         else:
             value = Symbol(self.builder, None).operand(values)
-            self.builder.store(value, self.builder.gep(self.data, [cgutils.intp_t(index)]), align=8)
+            value = self.builder.fptosi(value, _CHOICES) if self.choices else value
+            self.builder.store(value, self._address(index), align=1)
+
+    def _address(self, index: int) -> Any:
+        return self.builder.gep(self.data, [cgutils.intp_t(index)])
 
 
 def traced(formula: Callable[..., None]) -> Callable[..., None]:
@@ -128,9 +154,8 @@ def traced(formula: Callable[..., None]) -> Callable[..., None]:
         arguments: list[Any] = []
         for kind, value in zip(signature.args, values, strict=True):
             if isinstance(kind, types.Array):
-                assert (kind.layout, kind.dtype) == ("C", types.float64)
                 data = context.make_array(kind)(context, builder, value).data
-                arguments.append(_Memory(builder, data, shared=kind.ndim == 1))
+                arguments.append(_Memory(builder, data, kind))
             else:
                 number = context.cast(builder, value, kind, types.float64)
                 arguments.append(Symbol(builder, broadcast(builder, number)))
@@ -149,16 +174,20 @@ def traced(formula: Callable[..., None]) -> Callable[..., None]:
     return found
 
 
-def lane_array(*shape: int) -> Floats:
-    """Zeros of shape (*shape, WIDTH). Aligned to the cache line, or every load would touch two."""
+def table_of(numbers: Traced, rows: int, columns: int) -> Traced:
+    return numbers[: rows * columns].reshape(rows, columns)
+
+
+def lane_array(*shape: int, make: Callable[[int], Floats] = np.zeros) -> Floats:
+    """Of shape (*shape, WIDTH). Aligned to the cache line, or every load would touch two."""
     size = math.prod(shape) * WIDTH
-    spare = np.zeros(size + WIDTH)
-    first = -spare.ctypes.data % (8 * WIDTH) // 8
+    spare = make(size + WIDTH)
+    first = -ctypes.addressof(ctypes.c_double.from_buffer(spare)) % (8 * WIDTH) // 8  # type: ignore[arg-type]
     return spare[first : first + size].reshape(*shape, WIDTH)
 
 
 def in_lanes(rows: Floats) -> Floats:
     """An array with a row for each of `WIDTH` problems, with that axis moved last."""
-    found = lane_array(*rows.shape[1:])
-    found[...] = np.moveaxis(rows, 0, -1)
+    found = lane_array(*rows.shape[1:], make=np.empty)
+    found[...] = rows.transpose(*range(1, rows.ndim), 0)
     return found

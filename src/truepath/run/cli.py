@@ -170,7 +170,7 @@ def _with_models(text: str) -> str:
     default="all",
     show_default=True,
     type=lambda text: text if text == "all" else click.IntRange(min=1)(text),
-    help="Animals to fit at once. The results do not depend on it.",
+    help="How many to use. The results do not depend on it.",
 )
 @reading_options
 def fit(
@@ -193,7 +193,7 @@ def fit(
     """
     _prepare_process()
 
-    from truepath.run.jobs import run_jobs
+    from truepath.run.jobs import count_cores, run_jobs
     from truepath.run.plan import Plan
     from truepath.run.results import Results
     from truepath.run.summary import account
@@ -202,7 +202,7 @@ def fit(
     click.echo(plan.reading.account())
     jobs = plan.jobs()
     with plan.publishing(out) as draft:
-        results = Results(plan, run_jobs(jobs, cores, draft.scratch))
+        results = Results(plan, run_jobs(jobs, cores, draft.scratch), count_cores(cores))
         results.write(draft.files)
         summary = account(results)
     click.echo(summary)

@@ -13,7 +13,7 @@ from truepath.inference.state_space import Start
 from truepath.reading import Source
 from truepath.reading.polygons import PolygonSource
 from truepath.run.fitted import Fit, Sampled
-from truepath.run.jobs import Cores, Job, run_jobs
+from truepath.run.jobs import Cores, Job, count_cores, run_jobs
 from truepath.run.plan import Plan
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
@@ -52,8 +52,8 @@ def fit(
         barrier_tolerance: How far a path may go into either, such as "50m". By default polygons are exact,
             and the built-in shore gives way by its own error.
         seed: Each animal's random numbers come from this and its id.
-        cores: The most animals to fit at once, or "all". It works in a notebook, and in a script with no main
-            guard. Work that would end before a process could start is done in this one.
+        cores: How many to use, or "all", here and for the questions put to the fit. One long track uses up to
+            four. The results do not depend on it. It works in a notebook, and in a script with no main guard.
         **reading: The options of `tp.read`, such as `id="ptt"` or `date_order="dmy"`.
 
     Returns:
@@ -139,7 +139,8 @@ def sample(
 
 
 def _run(plan: Plan, cores: Cores) -> Results:
-    results = Results(plan, run_jobs([Job(animal, plan.settings) for animal in plan.animals], cores))
+    jobs, cores = [Job(animal, plan.settings) for animal in plan.animals], count_cores(cores)
+    results = Results(plan, run_jobs(jobs, cores), cores)
     if not results.ids:
         reasons = "; ".join(f"{each.id}: {each.messages[0]}" for each in results.outcomes[:5])
         raise InputError(f"No animal could be fitted. {reasons}")

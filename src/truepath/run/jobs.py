@@ -34,6 +34,7 @@ from truepath.kalman.compiling import explaining_delay
 from truepath.models import MODELS
 from truepath.outputs.files import atomic_write
 from truepath.run.workers import in_workers
+from truepath.threads import in_threads, using_threads
 from truepath.tracks import Animal, Track, lay_out
 from truepath.tracks.clock import Stamps, stamps_of
 from truepath.tracks.sensors.argos import argos_settings
@@ -41,6 +42,8 @@ from truepath.tracks.sensors.argos import argos_settings
 MODEL_NAMES = (ADAPTIVE, *MODELS)
 # Less effort than this is over before a process could start.
 WORTH_A_PROCESS = 10_000
+# More would wait on the interpreter's lock.
+_MOST_THREADS = 4
 
 Cores = int | Literal["all"]
 
@@ -201,25 +204,31 @@ def run_job(job: Job, folder: Path | None = None, saved: Path | None = None) -> 
     return result
 
 
+def count_cores(cores: Cores) -> int:
+    if cores == "all":
+        from loky import cpu_count
+
+        return int(cpu_count())
+    if not (isinstance(cores, int | np.integer) and cores >= 1):
+        raise InputError(f'cores is a whole number of 1 or more, or "all", and not {cores!r}.')
+    return int(cores)
+
+
 def run_jobs(jobs: Sequence[Job], cores: Cores, scratch: Path | None = None) -> list[Result]:
     """Results in the order of the jobs, with their tables in `scratch` if there is one."""
-    if cores != "all" and not (isinstance(cores, int | np.integer) and cores >= 1):
-        raise InputError(f'cores is a whole number of 1 or more, or "all", and not {cores!r}.')
-    if cores == 1 and not scratch:
-        with explaining_delay():
-            return list(map(run_job, jobs))
+    cores, efforts = count_cores(cores), [job.effort for job in jobs]
+    # The largest start first, so that no core waits long at the end.
+    order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
+    if not jobs or (not scratch and (cores == 1 or _suit_threads(jobs[0].settings, cores))):
+        with using_threads(cores), explaining_delay():
+            found = in_threads(lambda index: run_job(jobs[index]), order)
+        return [found[turn] for turn in np.argsort(order)]
 
     from tqdm import tqdm
 
-    # The largest start first, so that no core waits long at the end.
-    efforts = [job.effort for job in jobs]
-    order = sorted(range(len(jobs)), key=lambda index: -efforts[index])
-    tasks = [partial(_run_aloud, jobs[index], scratch and scratch / str(index)) for index in order]
-    answers: Iterable[tuple[int, Result | None]] = enumerate(task() for task in tasks)
-    if (worthwhile := min(len(jobs), int(sum(efforts) / WORTH_A_PROCESS))) > 1:
-        from loky import cpu_count
-
-        answers = in_workers(tasks, min(worthwhile, cpu_count() if cores == "all" else cores))
+    workers = min(len(jobs), cores, max(int(sum(efforts) / WORTH_A_PROCESS), 1))
+    tasks = [partial(_run_aloud, jobs[i], scratch and scratch / str(i), cores // workers) for i in order]
+    answers = in_workers(tasks, workers) if workers > 1 else enumerate(task() for task in tasks)
     shown = tqdm(answers, "Fitting", len(jobs), leave=False, unit="animal", disable=None)
     results = {order[turn]: answer for turn, answer in shown}
     return [
@@ -228,8 +237,15 @@ def run_jobs(jobs: Sequence[Job], cores: Cores, scratch: Path | None = None) -> 
     ]
 
 
-def _run_aloud(job: Job, folder: Path | None) -> Result:
-    with explaining_delay(folder and folder.with_name("compiling")):
+def _suit_threads(settings: Settings, cores: int) -> bool:
+    """The default fit is mostly kernels, so a few threads do as well as processes, and start at once."""
+    return (
+        cores <= _MOST_THREADS and settings.model == ADAPTIVE and not (settings.bayes or settings.has_barrier)
+    )
+
+
+def _run_aloud(job: Job, folder: Path | None, threads: int) -> Result:
+    with using_threads(threads), explaining_delay(folder and folder.with_name("compiling")):
         return run_job(job, folder)
 
 

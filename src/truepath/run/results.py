@@ -16,6 +16,10 @@ from truepath.outputs.formats import Parts, write_csv_parts, write_parquet
 from truepath.outputs.tables import PART_ROWS, assemble
 from truepath.run.jobs import Job, Result
 from truepath.run.plan import Plan
+from truepath.threads import in_threads, using_threads
+
+# Animals make these side by side. Other tables share polygons or figures, which are not safe in two threads.
+_MOSTLY_KERNELS = ("positions", "draws")
 
 
 class Results(Study):
@@ -23,7 +27,8 @@ class Results(Study):
 
     outcomes: list[Result]
 
-    def __init__(self, plan: Plan, results: Sequence[Result]) -> None:
+    def __init__(self, plan: Plan, results: Sequence[Result], cores: int = 1) -> None:
+        self.cores = cores
         self.plan, self.settings, self.asked = plan, plan.settings, plan.asked
         self.fixes, self.reading, self.scales = plan.fixes, plan.reading, plan.scales
         reasons = plan.reading.lost_animals().items()
@@ -38,7 +43,7 @@ class Results(Study):
         fresh = [replace(each, messages=list(each.messages), tables={}, columns={}) for each in chosen]
         for each in fresh if changes.keys() & {"resolution", "window", "seed", "metric_draws"} else ():
             each.movements = dict(each.movements)  # so that the fit holds on only to its usual ones
-        return type(self)(self.plan.asking(**changes), fresh)
+        return type(self)(self.plan.asking(**changes), fresh, self.cores)
 
     @cached_property
     def _jobs(self) -> dict[str, Job]:
@@ -93,9 +98,16 @@ class Results(Study):
         return [found] if isinstance(found, pd.DataFrame) else found
 
     def _answered(self, table: str) -> list[Result]:
-        for name in self.ids:
-            if table not in self.results[name].tables:
-                self.results[name].answer(TABLES[table], self.animal(name))
+        def answer(name: str) -> None:
+            self.results[name].answer(TABLES[table], self.animal(name))
+
+        waiting = [name for name in self.ids if table not in self.results[name].tables]
+        with using_threads(self.cores):
+            if table in _MOSTLY_KERNELS and not self.settings.has_barrier:
+                in_threads(answer, waiting)
+            else:
+                for name in waiting:
+                    answer(name)
         return [self.results[name] for name in self.ids]
 
     def _stack(self, table: str, columns: list[str]) -> Iterator[pd.DataFrame]:

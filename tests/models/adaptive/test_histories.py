@@ -8,7 +8,7 @@ from oracles import switching, tiny
 from scipy.special import logsumexp, softmax
 
 from truepath.kalman.tracing import lane_array
-from truepath.models.adaptive.histories import draw_histories
+from truepath.models.adaptive.histories import checkpoints_of, draw_histories
 from truepath.models.adaptive.mixture_filter import Beliefs, Scratch, filter_mixture
 from truepath.models.adaptive.places import known_places
 from truepath.models.adaptive.state import LEVELS
@@ -53,7 +53,10 @@ def test_histories_are_drawn_with_their_posterior_chances(kind):
     model, levels, parts, logs = three_fixes(kind)
     (track, law, _), rng = tiny.tables(model), np.random.default_rng(0)
     nowhere = known_places(model.sightings, model.knots.time, model.interval, 1.0).none()
-    drawn = [draw_histories(track, law, lane_array(LEVELS), nowhere, rng) for _ in range(250)]
+    drawn = [
+        draw_histories(track, law, lane_array(LEVELS), nowhere, checkpoints_of(track, law), rng)
+        for _ in range(250)
+    ]
     chances = softmax(logs)
     for found, every, weights in (
         (np.hstack([each.levels[1:] for each in drawn]), levels, chances.sum(axis=1)),

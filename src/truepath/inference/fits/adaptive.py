@@ -31,6 +31,8 @@ _DRAWS_FOR_INTERVALS = 400
 
 class AdaptiveFit(TrackFit):
     model_name, draws_a_pass = ADAPTIVE, WIDTH
+    # Not a cached_property, which before Python 3.12 would let one animal's thread in at a time.
+    _at_fixes: Located | None = None
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track, self.model = track, AdaptiveModel.of(track, argos)
@@ -68,6 +70,7 @@ class AdaptiveFit(TrackFit):
         others = self.track.time[rows] != time
         if 2 * np.count_nonzero(~others) <= len(self.model):
             return Located(*self.posterior.locate(time))
+        self._at_fixes = self._at_fixes or Located(*self.posterior.locate(self.track.time))
         position, covariance, region = self._at_fixes
         found = Located(position[rows], covariance[:, rows], region[:, rows])
         if others.any():
@@ -75,15 +78,12 @@ class AdaptiveFit(TrackFit):
                 whole[..., others] = part
         return found
 
-    @cached_property
-    def _at_fixes(self) -> Located:
-        return Located(*self.posterior.locate(self.track.time))
-
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         return self.posterior.draw(time, count, rng)[0]
 
     def paths(self, time: Floats, count: int, rng: np.random.Generator) -> Paths:
-        return Paths(self.track, time, *self.posterior.draw(time, count, rng))
+        points, histories = self.posterior.draw(time, count, rng)
+        return Paths(self.track, time, points, self.posterior.speeds(time, histories))
 
     def forecasts(self) -> Forecasts:
         residuals, densities = self.posterior.residuals(), self.model.log_densities(self.values[None])[0]

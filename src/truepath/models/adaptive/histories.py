@@ -7,7 +7,7 @@ second pass takes them exactly given that history, and so is a Gibbs sweep (Gerl
 It mends what merging lost, and it also draws the known places at which the animal stops.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -18,10 +18,21 @@ from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.general import Evidence, Gaussian, stored_size
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, exp, lane_array, minimum, sqrt, traced, where
+from truepath.kalman.tracing import (
+    Traced,
+    exp,
+    lane_array,
+    minimum,
+    pick,
+    select,
+    sqrt,
+    table_of,
+    traced,
+    where,
+)
 from truepath.models.adaptive import constants, mixture_filter
-from truepath.models.adaptive.mixture_filter import AFTER_WILD, Beliefs, predict, switching, wild_chance
-from truepath.models.adaptive.places import NOWHERE, Places, is_stop, pick, pick_place
+from truepath.models.adaptive.mixture_filter import Beliefs, predict, switching, wild_chance
+from truepath.models.adaptive.places import NOWHERE, Places, is_stop, pick_place
 from truepath.models.adaptive.state import (
     FIRST_WILD,
     LEVELS,
@@ -36,6 +47,8 @@ from truepath.models.adaptive.state import (
     Observations,
     Part,
     Step,
+    copy_state,
+    of_level,
 )
 
 _KNOTS_AT_ONCE = 512
@@ -61,73 +74,81 @@ class _Backward(NamedTuple):
     agreement: Floats
     seen: Floats
     parts: Floats
-    levels: Floats
-    step: Floats
-    state: Floats
+    position: Floats
     chosen: Floats
 
     @classmethod
     def new(cls, parts: int) -> Self:
         carried = (STORED,), (LEVELS + 2,), ()
-        by_level = (STORED,), (4,), (stored_size(2),), (parts + 1, 2), ()
-        shapes = *carried, (LEVELS**2,), *((LEVELS, *shape) for shape in by_level)
-        found = cls(*(lane_array(*shape) for shape in (*shapes, (STEP_SIZE,), (STORED,), (4,))))
+        by_level = ((LEVELS, size) for size in (STORED, 4, stored_size(2)))
+        shapes = *carried, (LEVELS**2,), *by_level, (parts + 1, LEVELS, 2), (stored_size(2),), (4,)
+        found = cls(*(lane_array(*shape) for shape in shapes))
         found.onward[:], found.moved[:] = 1.0, 1e100
         return found
 
 
 def draw_histories(
-    track: Observations, law: Law, steps: Floats, places: Places, rng: np.random.Generator
+    track: Observations,
+    law: Law,
+    steps: Floats,
+    places: Places,
+    checkpoints: Sequence[Beliefs],
+    rng: np.random.Generator,
 ) -> Histories:
-    """`steps` is (LEVELS, WIDTH): the variance of each level's step over one usual interval."""
+    """`steps` is (LEVELS, WIDTH): the variance of each level's step over one usual interval.
+
+    The forward pass runs again over each block of knots as the backward one reaches it, which bounds the
+    memory. It starts from `checkpoints`, which may be those of other plausible parameters.
+    """
     knots, fixes, parts = len(track.fix_at), *track.parts.shape[:2]
     choices = np.empty((knots, WIDTH), np.int8), np.empty((fixes, WIDTH), np.int8)
     drawn = Histories(*choices, np.full((knots, WIDTH), NOWHERE, np.int32))
+    blocks, unused, scratch = _blocks(track), lane_array(1, 2), mixture_filter.Scratch.new()
 
-    def go_back(blocks: Iterator[tuple[int, int]], kept: Beliefs, known: Places) -> None:
-        work = _Backward.new(parts)
-        for first, last in blocks:
-            uniforms = rng.random((last - first, _UNIFORMS, WIDTH))
-            _simulate_backward(track, law, steps, known, first, last, kept, uniforms, work, drawn)
+    def go_back(first: int, last: int, known: Places) -> None:
+        uniforms = rng.random((last - first, _UNIFORMS, WIDTH))
+        _simulate_backward(track, law, steps, known, first, last, kept, uniforms, work, drawn)
 
-    def merged(first: int, last: int, into: Beliefs) -> None:
-        mixture_filter.filter_mixture(track, law, first, last, now, into, unused, scratch)
+    now, kept, work = Beliefs.new(LEVELS), Beliefs.new(blocks[0][1], LEVELS), _Backward.new(parts)
+    for (first, last), saved in zip(blocks[::-1], checkpoints[::-1], strict=True):
+        now.states[:], now.chances[:] = saved
+        mixture_filter.filter_mixture(track, law, first, last, now, kept, unused, scratch)
+        go_back(first, last, places.none())
 
-    def exact(first: int, last: int, into: Beliefs) -> None:
-        filter_history(track, law, first, last, drawn, state, into, unused, space)
-
-    size, unused = min(knots, _KNOTS_AT_ONCE), lane_array(1, 2)
-    now, kept, scratch = Beliefs.new(LEVELS), Beliefs.new(size, LEVELS), mixture_filter.Scratch.new()
-    go_back(_last_block_first(merged, now, kept, knots), kept, places.none())
-    state, kept, space = lane_array(STORED), Beliefs.new(size, 1), _Backward.new(parts)
+    kept, none = Beliefs.new(blocks[0][1], 1), Beliefs.new(0, 1)
     for known in [places.none()] * (constants.SWEEPS - 1) + [places]:
-        state[:] = 0.0
-        go_back(_last_block_first(exact, [state], kept, knots), kept, known)
+        starts, work = lane_array(len(blocks), STORED), _Backward.new(parts)
+        for number, (first, last) in enumerate(blocks[:-1], 1):
+            starts[number] = starts[number - 1]
+            filter_history(track, law, first, last, drawn, starts[number], none, unused, work)
+        for (first, last), state in zip(blocks[::-1], starts[::-1], strict=True):
+            filter_history(track, law, first, last, drawn, state, kept, unused, work)
+            go_back(first, last, known)
     return drawn
+
+
+def checkpoints_of(track: Observations, law: Law) -> list[Beliefs]:
+    """The mixture filter's beliefs as each block of knots begins."""
+    found, none, unused = [Beliefs.new(LEVELS)], Beliefs.new(0, LEVELS), lane_array(1, 2)
+    scratch = mixture_filter.Scratch.new()
+    for first, last in _blocks(track)[:-1]:
+        now = Beliefs.new(LEVELS)
+        now.states[:], now.chances[:] = found[-1]
+        mixture_filter.filter_mixture(track, law, first, last, now, none, unused, scratch)
+        found.append(now)
+    return found
 
 
 def residuals_given(track: Observations, law: Law, histories: Histories) -> Floats:
     """(fixes, 2, WIDTH): each fix's standardised innovation, along and across its ellipse."""
     fixes, parts = track.parts.shape[:2]
     found, state, work = lane_array(fixes, 2), lane_array(STORED), _Backward.new(parts)
-    filter_history(track, law, 0, len(track.fix_at), histories, state, Beliefs.new(1, 1), found, work)
+    filter_history(track, law, 0, len(track.fix_at), histories, state, Beliefs.new(0, 1), found, work)
     return found
 
 
-def _last_block_first(
-    forward: Callable[[int, int, Beliefs], None], carried: Sequence[Floats], kept: Beliefs, knots: int
-) -> Iterator[tuple[int, int]]:
-    """Fill `kept` for each block of knots in turn. Running again from checkpoints bounds the memory."""
-    blocks, checkpoints = list(pairwise([*range(0, knots, _KNOTS_AT_ONCE), knots])), []
-    for first, last in blocks:
-        checkpoints.append([each.copy() for each in carried])
-        if last < knots:
-            forward(first, last, Beliefs(kept.states[:1], kept.chances[:1]))
-    for first, last in reversed(blocks):
-        for each, saved in zip(carried, checkpoints.pop(), strict=True):
-            each[:] = saved
-        forward(first, last, kept)
-        yield first, last
+def _blocks(track: Observations) -> list[tuple[int, int]]:
+    return list(pairwise([*range(0, len(track.fix_at), _KNOTS_AT_ONCE), len(track.fix_at)]))
 
 
 @compiled
@@ -142,19 +163,26 @@ def filter_history(
     residuals: Floats,
     work: _Backward,
 ) -> None:
-    """The exact filter given histories. Where `kept` or `residuals` has one row, it is overwritten."""
-    switches, step, chosen, count = work.switches, work.step, work.chosen, track.parts.shape[1]
+    """The exact filter given histories.
+
+    `kept` takes the state before each span, while it has room. Where `residuals` has one row, that is
+    overwritten.
+    """
+    switches, chosen, count = work.switches, work.chosen, track.parts.shape[1]
     for knot in range(first, last):
-        row, fix = (knot - first) % len(kept.states), track.fix_at[knot]
-        _copy(state, kept.states[row, 0])
-        switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
-        for lane in range(WIDTH):
-            before = drawn.levels[max(knot - 1, 0), lane]
-            for k in range(LEVELS):
-                kept.chances[row, k, lane] = switches[before * LEVELS + k, lane]
-            kept.chances[row, AFTER_WILD, lane] = fix > 0 and drawn.parts[fix - 1, lane] == count
-        choose(law.steps[track.step_at[knot]], drawn.levels[knot], step)
-        predict(state, step, track.leaps[knot], state)
+        row, fix = knot - first, track.fix_at[knot]
+        if row < len(kept.states):
+            copy_state(state, kept.states[row, 0])
+            switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
+            wild = count if fix > 0 else count + 1
+            _chances_after(
+                switches,
+                drawn.levels[max(knot - 1, 0)],
+                drawn.parts[max(fix - 1, 0)],
+                wild,
+                kept.chances[row],
+            )
+        _predict_own(state, law.steps[track.step_at[knot]], drawn.levels[knot], track.leaps[knot])
         if fix >= 0:
             choose_parts(track, law, fix, drawn.parts[fix], chosen)
             _condition(track.fixes[fix], law.errors, chosen, state, residuals[fix % len(residuals)])
@@ -174,75 +202,58 @@ def _simulate_backward(
     drawn: Histories,
 ) -> None:
     """Draw the choices at the knots from `first` up to `last`, the last one first."""
-    evidence, onward, moved, switches, forecasts, agreement, seen, parts, levels, step, state, chosen = work
-    count, all_agreement = track.parts.shape[1], agreement.reshape(-1, WIDTH)
+    evidence, onward, moved, switches, spare, agreement, seen, parts, position, chosen = work
+    count = track.parts.shape[1]
     for knot in range(last - 1, first - 1, -1):
-        row, fix = knot - first, track.fix_at[knot]
+        row, fix, levels = knot - first, track.fix_at[knot], drawn.levels[knot]
         geometry, group = track.fixes[max(fix, 0)], track.group[max(fix, 0)]
         errors, mixing = law.errors, law.mixing[group]
         steps, chances, leap = law.steps[track.step_at[knot]], kept.chances[row], track.leaps[knot]
+        forecasts = kept.states[row]
+        if len(forecasts) == 1:
+            for k in range(LEVELS):
+                _predict(forecasts[0], steps[k], leap, spare[k])
+            forecasts = spare
         for k in range(LEVELS):
-            predict(kept.states[row, min(k, kept.states.shape[1] - 1)], steps[k], leap, forecasts[k])
             _meet(forecasts[k], evidence, geometry, errors, agreement[k], seen[k])
         if fix >= 0:
             for k in range(LEVELS):
-                _weigh_wild(chances, geometry, errors, onward, parts[k, count], agreement[k])
+                _weigh_wild(chances, geometry, errors, onward, parts[count, k], agreement[k])
             for j in range(count):
                 part = track.parts[fix, j]
                 for k in range(LEVELS):
-                    _weigh_part(seen[k], geometry, errors, part, mixing[j], parts[k, j], agreement[k])
+                    _weigh_part(seen[k], geometry, errors, part, mixing[j], parts[j, k], agreement[k])
             for j in range(count + 1):
                 for k in range(LEVELS):
-                    _share_part(parts[k, j], agreement[k])
-        _weigh_levels(all_agreement, chances, onward, levels)
+                    _share_part(parts[j, k], agreement[k])
 
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
-        for lane in range(WIDTH):
-            drawn.levels[knot, lane] = level = pick(levels[:, lane], uniforms[row, 0, lane])
-            for k in range(LEVELS):
-                onward[k, lane] = switches[k * LEVELS + level, lane]
-            if fix >= 0:
-                drawn.parts[fix, lane] = part = pick(parts[level, :, 0, lane], uniforms[row, 1, lane])
-                for before, column in enumerate((FIRST_WILD, NEXT_WILD)):
-                    chance = errors[column, lane]
-                    onward[LEVELS + before, lane] = chance if part == count else 1 - chance
+        _pick_level(agreement, chances, switches, uniforms[row], onward, levels)
+        if fix >= 0:
+            _begin_pick(agreement, levels, uniforms[row], chosen)
+            for j in range(count):
+                _pass_part(parts[j], levels, chosen)
+            _end_pick(chosen, count, errors, onward, drawn.parts[fix])
         include_fix(track, law, knot, drawn, chosen, evidence)
 
         if len(places.use) and places.use[knot, 0] > 0.0:
-            choose(forecasts, drawn.levels[knot], state)
-            _locate(state, evidence, seen[0])
+            _locate(forecasts, levels, evidence, position)
             for lane in range(WIDTH):
-                size, position = sizes[drawn.levels[knot, lane], lane], seen[0, :, lane]
-                if is_stop(places, position, size, moved[lane], uniforms[row, 2, lane]):
-                    drawn.places[knot, lane] = pick_place(
-                        places, knot, lane, position, uniforms[row, 3, lane]
-                    )
+                size, own = sizes[levels[lane], lane], position[:, lane]
+                if is_stop(places, own, size, moved[lane], uniforms[row, 2, lane]):
+                    drawn.places[knot, lane] = pick_place(places, knot, lane, own, uniforms[row, 3, lane])
                     moved[lane] = 0.0
                 moved[lane] += size * places.spans[knot]
             include_place(places.table, drawn.places[knot], chosen, evidence)
-        choose(steps, drawn.levels[knot], step)
-        _step_back(step, leap, evidence)
-
-
-@inlined
-def choose(tables: Floats, levels: Choices, chosen: Floats) -> None:
-    """Take each lane's numbers from the table of its own level."""
-    for lane in range(WIDTH):
-        for entry in range(tables.shape[1]):
-            chosen[entry, lane] = tables[np.uint8(levels[lane]), entry, lane]
+        _step_back(steps, levels, leap, evidence)
 
 
 @inlined
 def choose_parts(track: Observations, law: Law, fix: int, parts: Choices, chosen: Floats) -> None:
     """The value and the variances of each lane's part. A wild one says nothing."""
-    group, count = track.group[fix], track.parts.shape[1]
-    for lane in range(WIDTH):
-        part = min(parts[lane], count - 1)
-        factor = law.mixing[group, part, 0, lane]
-        for axis in range(2):
-            chosen[axis, lane] = track.parts[fix, part, axis]
-            variance = factor * track.parts[fix, part, 2 + axis]
-            chosen[2 + axis, lane] = variance if parts[lane] < count else 1e100
+    _take_wild(chosen)
+    for j in range(track.parts.shape[1] - 1, -1, -1):
+        _take_part(j, parts, track.parts[fix, j], law.mixing[track.group[fix], j], chosen)
 
 
 @inlined
@@ -270,8 +281,29 @@ def include_place(table: Floats, places: NDArray[np.int32], chosen: Floats, evid
 
 
 @traced
-def _copy(state: Traced, out: Traced) -> None:
-    out[:] = state[:STORED]
+def _take_wild(chosen: Traced) -> None:
+    chosen[:] = 0.0, 0.0, 1e100, 1e100
+
+
+@traced
+def _take_part(number: Traced, parts: Traced, part: Traced, mixing: Traced, chosen: Traced) -> None:
+    value, variances, _ = Part.unpack(part, mixing, 0.0)
+    chosen[:] = where(parts[0] < number + 0.5, np.append(value, variances), chosen[:4])
+
+
+@traced
+def _chances_after(switches: Traced, levels: Traced, parts: Traced, wild: Traced, out: Traced) -> None:
+    out[:] = *of_level(switches, levels, LEVELS), where(parts[0] < wild, 0.0, 1.0)
+
+
+@traced
+def _predict(state: Traced, step: Traced, leap: Traced, out: Traced) -> None:
+    out[:] = predict(Gaussian.unpack(state, STATES), step, leap).pack()
+
+
+@traced
+def _predict_own(state: Traced, steps: Traced, levels: Traced, leap: Traced) -> None:
+    state[:] = predict(Gaussian.unpack(state, STATES), of_level(steps, levels, STEP_SIZE), leap).pack()
 
 
 @traced
@@ -294,10 +326,9 @@ def _include_point(point: Traced, evidence: Traced) -> None:
 
 
 @traced
-def _locate(forecast: Traced, evidence: Traced, out: Traced) -> None:
-    out[:] = (
-        Evidence.unpack(evidence, STATES).meet(Gaussian.unpack(forecast, STATES), POSITION_ROWS)[0].pack()
-    )
+def _locate(forecasts: Traced, levels: Traced, evidence: Traced, out: Traced) -> None:
+    prior = Gaussian.unpack(of_level(forecasts, levels, STORED), STATES)
+    out[:] = Evidence.unpack(evidence, STATES).meet(prior, POSITION_ROWS)[0].pack()
 
 
 @traced
@@ -350,17 +381,40 @@ def _share_part(part: Traced, agreement: Traced) -> None:
 
 
 @traced
-def _weigh_levels(agreement: Traced, chances: Traced, onward: Traced, levels: Traced) -> None:
-    later, factors, own, likelihoods = agreement[: 4 * LEVELS].reshape(LEVELS, 4).T
+def _pick_level(
+    agreement: Traced, chances: Traced, switches: Traced, uniforms: Traced, onward: Traced, levels: Traced
+) -> None:
+    later, factors, own, likelihoods = table_of(agreement, LEVELS, 4).T
     squares = later + own
     least = squares[0]
     for square in squares[1:]:
         least = minimum(square, least)
     closeness = np.array([exp(0.5 * (least - square)) for square in squares])
-    levels[:] = closeness * factors * likelihoods * chances[:LEVELS] * onward[:LEVELS]
+    levels[0] = level = pick(
+        closeness * factors * likelihoods * chances[:LEVELS] * onward[:LEVELS], uniforms[0]
+    )
+    onward[:] = select(level, table_of(switches, LEVELS, LEVELS).T)
 
 
 @traced
-def _step_back(step: Traced, leap: Traced, evidence: Traced) -> None:
-    transition, root = Step.unpack(step).with_leap(leap).planar_with_root()
-    evidence[:] = Evidence.unpack(evidence, STATES).before(transition, root)[0].pack()
+def _begin_pick(agreement: Traced, levels: Traced, uniforms: Traced, tally: Traced) -> None:
+    """The number of parts is not known when this is traced, so a tally is kept: weight left, parts passed."""
+    tally[:] = uniforms[1] * of_level(agreement, levels, 4)[3], 0.0
+
+
+@traced
+def _pass_part(part: Traced, levels: Traced, tally: Traced) -> None:
+    left = tally[0] - of_level(part, levels, 2)[0]
+    tally[:] = left, tally[1] + where(left > 0.0, 1.0, 0.0)
+
+
+@traced
+def _end_pick(tally: Traced, wild: Traced, errors: Traced, onward: Traced, parts: Traced) -> None:
+    chances = np.array([errors[FIRST_WILD], errors[NEXT_WILD]])
+    parts[0], onward[LEVELS:] = tally[1], where(tally[1] < wild, 1 - chances, chances)
+
+
+@traced
+def _step_back(steps: Traced, levels: Traced, leap: Traced, evidence: Traced) -> None:
+    step = Step.unpack(of_level(steps, levels, STEP_SIZE)).with_leap(leap)
+    evidence[:] = Evidence.unpack(evidence, STATES).before(*step.planar()).pack()

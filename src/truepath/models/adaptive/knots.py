@@ -11,6 +11,7 @@ from truepath.models.adaptive import constants
 # or just after.
 AWAKE, FIRST, SECOND, INNER, LAST, AFTER = range(6)
 _SILENT = np.array([0, 2, 1, 1, 2, 0])
+_TABLE_ROWS = 100, 1000
 
 
 class Bins(NamedTuple):
@@ -54,7 +55,7 @@ class Knots(NamedTuple):
         # The narrowest bins that keep the table of steps short.
         for width in (1e-6, 1e-3, 5e-3, 0.02, 0.04, 0.08):
             steps = Bins.of(spans, silent[1:], width)
-            if len(steps.spans) <= max(100, len(spans) // 20):
+            if len(steps.spans) <= np.clip(len(spans) // 20, *_TABLE_ROWS):
                 break
         # A switch covers the time from the middle of one span to the middle of the next.
         switches = Bins.of((spans + np.append(spans[0], spans[:-1])) / 2, phases[1:], 0.25)

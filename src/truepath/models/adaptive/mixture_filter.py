@@ -12,7 +12,7 @@ from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled
 from truepath.kalman.general import Gaussian, stored_size, upper_entries
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, exp, lane_array, maximum, minimum, traced
+from truepath.kalman.tracing import Traced, exp, lane_array, maximum, minimum, table_of, traced
 from truepath.models.adaptive.cues import CUES
 from truepath.models.adaptive.state import (
     FIRST_WILD,
@@ -28,6 +28,7 @@ from truepath.models.adaptive.state import (
     Observations,
     Part,
     Step,
+    copy_state,
 )
 
 # After the chance of each level comes the chance that the last fix was wild.
@@ -51,7 +52,6 @@ class Beliefs(NamedTuple):
 class Scratch(NamedTuple):
     switches: Floats
     inflows: Floats
-    moments: Floats
     centre: Floats
     seen: Floats
     sums: Floats
@@ -61,7 +61,6 @@ class Scratch(NamedTuple):
         return cls(
             lane_array(LEVELS * LEVELS),
             lane_array(LEVELS, LEVELS),
-            lane_array(LEVELS, STORED),
             lane_array(2),
             lane_array(LEVELS, stored_size(2)),
             lane_array(LEVELS, 6),
@@ -81,22 +80,27 @@ def filter_mixture(
 ) -> None:
     """Carry the beliefs `now` over the knots from `first` up to `last`, and fill in each fix's density.
 
-    `kept` takes the beliefs as each span begins. Where it or `densities` has one row, that is overwritten.
+    `kept` takes the forecast of each knot, while it has room. Where `densities` has one row, that is
+    overwritten.
     """
-    switches, inflows, moments, centre, seen, sums = scratch
+    switches, inflows, centre, seen, sums = scratch
     states, chances = now
-    all_states, all_sums = states.reshape(-1, WIDTH), sums.reshape(-1, WIDTH)
-    all_moments, all_inflows = moments.reshape(-1, WIDTH), inflows.reshape(-1, WIDTH)
+    entries = states.reshape(-1, WIDTH)
     for knot in range(first, last):
-        row, fix = (knot - first) % len(kept.states), track.fix_at[knot]
+        row, fix = knot - first, track.fix_at[knot]
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
-        _flows(all_states, chances, switches, all_inflows, centre, kept.chances[row])
+        _flows(states, chances, switches, inflows, centre)
         for k in range(LEVELS):
-            _raw_moments(states[k], centre, moments[k])
+            _raw_moments(states[k], centre)
+        for entry in range(STORED):
+            _mix(entries[entry:], inflows)
         steps, leap = law.steps[track.step_at[knot]], track.leaps[knot]
         for k in range(LEVELS):
-            _mix(all_moments, inflows[k], centre, kept.states[row, k])
-            predict(kept.states[row, k], steps[k], leap, states[k])
+            _forecast(states[k], centre, steps[k], leap)
+        if row < len(kept.states):
+            _copy_chances(chances, kept.chances[row])
+            for k in range(LEVELS):
+                copy_state(states[k], kept.states[row, k])
         if fix < 0:
             continue
         geometry, group = track.fixes[fix], track.group[fix]
@@ -108,20 +112,19 @@ def filter_mixture(
                 _add_part(seen[k], geometry, errors, track.parts[fix, j], mixing[j], sums[k])
         for k in range(LEVELS):
             _update(states[k], geometry, errors, chances, sums[k])
-        _reweigh(all_sums, geometry, errors, chances, densities[fix % len(densities)])
+        _reweigh(sums, geometry, errors, chances, densities[fix % len(densities)])
 
 
 @traced
 def switching(plain: Traced, responses: Traced, cues: Traced, switches: Traced) -> None:
     """The chance of each level after each level, given what the cues say of the coming span."""
-    odds = _table(responses, CUES) @ cues[:CUES]
-    tilted = _table(plain, LEVELS) * np.array([exp(each) for each in odds])
+    odds = table_of(responses, LEVELS, CUES) @ cues[:CUES]
+    tilted = table_of(plain, LEVELS, LEVELS) * np.array([exp(each) for each in odds])
     switches[:] = (tilted * (1 / tilted.sum(axis=1, keepdims=True))).ravel()
 
 
-@traced
-def predict(state: Traced, step: Traced, leap: Traced, out: Traced) -> None:
-    out[:] = Gaussian.unpack(state, STATES).predict(*Step.unpack(step).with_leap(leap).planar()).pack()
+def predict(state: Gaussian, step: Traced, leap: Traced) -> Gaussian:
+    return state.predict(*Step.unpack(step).with_leap(leap).planar())
 
 
 def wild_chance(chances: Traced, errors: Traced) -> Traced:
@@ -134,10 +137,6 @@ def _bell(square: Traced) -> Traced:
     return exp(-minimum(0.5 * square, 50.0) - 200.0 * excess / (200.0 + excess))
 
 
-def _table(numbers: Traced, columns: int) -> Traced:
-    return numbers[: LEVELS * columns].reshape(LEVELS, columns)
-
-
 def _at_position(point: Traced) -> Traced:
     """A state with both the position and the home at a point."""
     state = np.zeros((HEADING + 1, 2), object)
@@ -146,31 +145,43 @@ def _at_position(point: Traced) -> Traced:
 
 
 @traced
-def _flows(
-    states: Traced, chances: Traced, switches: Traced, inflows: Traced, centre: Traced, kept: Traced
-) -> None:
+def _flows(states: Traced, chances: Traced, switches: Traced, inflows: Traced, centre: Traced) -> None:
     before = chances[:LEVELS]
-    flows = _table(switches, LEVELS).T * before
+    flows = table_of(switches, LEVELS, LEVELS).T * before
     after = flows.sum(axis=1)
-    centre[:] = before @ _table(states, STORED)[:, 2 * POSITION : 2 * HOME]
+    centre[:] = before @ table_of(states, LEVELS, STORED)[:, 2 * POSITION : 2 * HOME]
     inflows[:] = (flows * (1 / after[:, None])).ravel()
-    chances[:] = kept[:] = [*after, chances[AFTER_WILD]]
+    chances[:] = after
 
 
 @traced
-def _raw_moments(state: Traced, centre: Traced, moments: Traced) -> None:
+def _copy_chances(chances: Traced, out: Traced) -> None:
+    out[:] = chances[: AFTER_WILD + 1]
+
+
+@traced
+def _raw_moments(state: Traced, centre: Traced) -> None:
     """About the common centre, which keeps their digits."""
     mean, covariance = Gaussian.unpack(state, STATES)
     offset = mean - _at_position(centre[:2])
     square = np.outer(offset, offset)
     # A level far from the centre still loses some, and must not be left with a negative variance.
-    moments[:] = Gaussian(offset, covariance + square + np.diag(1e-14 * np.diag(square))).pack()
+    state[:] = Gaussian(offset, covariance + square + np.diag(1e-14 * np.diag(square))).pack()
 
 
 @traced
-def _mix(moments: Traced, shares: Traced, centre: Traced, out: Traced) -> None:
-    offset, second = Gaussian.unpack(_table(moments, STORED).T @ shares[:LEVELS], STATES)
-    out[:] = Gaussian(offset + _at_position(centre[:2]), second - np.outer(offset, offset)).pack()
+def _mix(entries: Traced, inflows: Traced) -> None:
+    """One entry of every level's moments."""
+    each = slice(0, LEVELS * STORED, STORED)
+    entries[each] = table_of(inflows, LEVELS, LEVELS) @ entries[each]
+
+
+@traced
+def _forecast(state: Traced, centre: Traced, step: Traced, leap: Traced) -> None:
+    """From raw moments."""
+    offset, second = Gaussian.unpack(state, STATES)
+    mixed = Gaussian(offset + _at_position(centre[:2]), second - np.outer(offset, offset))
+    state[:] = predict(mixed, step, leap).pack()
 
 
 @traced
@@ -203,6 +214,6 @@ def _update(state: Traced, geometry: Traced, errors: Traced, chances: Traced, su
 def _reweigh(sums: Traced, geometry: Traced, errors: Traced, chances: Traced, density: Traced) -> None:
     chance, before = wild_chance(chances, errors), chances[:LEVELS]
     wild = chance * Fix.unpack(geometry, errors).wild
-    weights = before * ((1 - chance) * _table(sums, 6)[:, 0] + wild)
+    weights = before * ((1 - chance) * table_of(sums, LEVELS, 6)[:, 0] + wild)
     density[0] = total = weights.sum()
     chances[:] = [*(weights * (1 / total) + _LEAST_CHANCE), wild / total]

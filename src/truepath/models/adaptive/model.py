@@ -23,6 +23,7 @@ from truepath.models.adaptive.places import Sightings
 from truepath.models.adaptive.priors import prior_for, usual_tau
 from truepath.models.adaptive.screening import Outline
 from truepath.models.adaptive.state import LEVELS, STEP_SIZE, Law, Observations
+from truepath.threads import in_threads
 from truepath.tracks import Track
 from truepath.tracks.sensors.argos import ArgosSettings, argos_settings
 from truepath.tracks.sensors.stated import stated_errors
@@ -139,15 +140,21 @@ class AdaptiveModel:
 
         `tables` gives each row Argos coefficients of its own.
         """
-        track, scratch, unused = self.observations, Scratch.new(), Beliefs.new(1, LEVELS)
-        densities, knots = lane_array(-(-len(values) // WIDTH), len(self), 1), len(track.fix_at)
-        for number, law in enumerate(self.laws(values)):
+        track, laws = self.observations, list(self.laws(values))
+        densities, knots = lane_array(len(laws), len(self), 1), len(track.fix_at)
+
+        def run(number: int) -> None:
+            own = track
             if tables is not None:
-                own = tables.take(number * WIDTH + np.arange(WIDTH), axis=0, mode="wrap")
-                parts = np.array([self._parts_under(table).table for table in own])
-                track = track._replace(parts=in_lanes(parts))
-            filter_mixture(track, law, 0, knots, Beliefs.new(LEVELS), unused, densities[number], scratch)
-        found = np.moveaxis(densities[:, :, 0], 2, 1).reshape(-1, len(self))[: len(values)]
+                chosen = tables.take(number * WIDTH + np.arange(WIDTH), axis=0, mode="wrap")
+                own = track._replace(
+                    parts=in_lanes(np.array([self._parts_under(each).table for each in chosen]))
+                )
+            beliefs = Beliefs.new(LEVELS), Beliefs.new(0, LEVELS)
+            filter_mixture(own, laws[number], 0, knots, *beliefs, densities[number], Scratch.new())
+
+        in_threads(run, range(len(laws)))
+        found = densities[:, :, 0].swapaxes(1, 2).reshape(-1, len(self))[: len(values)]
         return np.log(np.fmax(found, 1e-300))
 
     def log_posterior(self, values: Floats) -> Floats:

@@ -109,19 +109,6 @@ def pick_place(places: Places, knot: int, lane: int, position: Floats, uniform: 
     return chosen
 
 
-@inlined
-def pick(weights: Floats, uniform: float) -> int:
-    """An index, with chances in proportion to the weights."""
-    total = 0.0
-    for j in range(len(weights)):
-        total += weights[j]
-    chosen, so_far = 0, 0.0
-    for j in range(len(weights) - 1):
-        so_far += weights[j]
-        chosen += so_far < uniform * total
-    return chosen
-
-
 def _most_used_modes(fixes: Sightings, weights: Floats) -> tuple[Points, Floats, Integers]:
     """Each mode, its variance, and each fix's mode or -1."""
     order = np.argsort(fixes.position.real)

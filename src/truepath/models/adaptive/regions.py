@@ -8,6 +8,9 @@ from truepath.arrays import Floats, Points
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.matrices import ZERO, Matrix, add, apply, determinant, dot, inverse, outer, times
 from truepath.kalman.mixtures import squares_holding
+from truepath.threads import in_threads
+
+_ROWS_AT_ONCE = 512
 
 
 def summarise(mixtures: Floats, share: float, planar: bool, lasting: float) -> tuple[Points, Floats, Floats]:
@@ -15,9 +18,16 @@ def summarise(mixtures: Floats, share: float, planar: bool, lasting: float) -> t
 
     `lasting` is the SD of an error that moves all the components alike.
     """
-    mixtures = np.ascontiguousarray(mixtures if planar else mixtures * [1, 0, 1, 0, 0])
-    centres, (covariances, shapes), squares = _moments(mixtures, planar, lasting)
-    return centres, covariances, shapes * squares_holding(share, *squares)
+
+    def of_rows(first: int) -> tuple[Points, Floats, Floats]:
+        rows = mixtures[first : first + _ROWS_AT_ONCE]
+        rows = np.ascontiguousarray(rows if planar else rows * [1, 0, 1, 0, 0])
+        centres, (covariances, shapes), squares = _moments(rows, planar, lasting)
+        return centres, covariances, shapes * squares_holding(share, *squares)
+
+    parts = in_threads(of_rows, range(0, max(len(mixtures), 1), _ROWS_AT_ONCE))
+    centres, covariances, ellipses = map(np.hstack, zip(*parts, strict=True))
+    return centres, covariances, ellipses
 
 
 @compiled

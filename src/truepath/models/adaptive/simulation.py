@@ -7,12 +7,10 @@ import numpy as np
 from truepath.arrays import Flags, Floats, Points
 from truepath.kalman.compiling import compiled
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, lane_array, traced
+from truepath.kalman.tracing import Traced, lane_array, pick, traced
 from truepath.models.adaptive.errors import COPYING
-from truepath.models.adaptive.histories import choose
 from truepath.models.adaptive.mixture_filter import switching
 from truepath.models.adaptive.model import AdaptiveModel
-from truepath.models.adaptive.places import pick
 from truepath.models.adaptive.state import (
     LEVELS,
     POSITION_ROWS,
@@ -22,6 +20,7 @@ from truepath.models.adaptive.state import (
     Law,
     Observations,
     Step,
+    of_level,
 )
 
 
@@ -52,25 +51,26 @@ def simulate_fixes(
 def _walk(track: Observations, law: Law, rng: np.random.Generator, found: Floats) -> None:
     """At each fix the position, and then that with the slow error, along and across the fix's ellipse."""
     state, normals = np.zeros((STATES, WIDTH)), np.empty((STATES, WIDTH))
-    switches, step = np.empty((LEVELS * LEVELS, WIDTH)), np.empty((STEP_SIZE, WIDTH))
+    switches, uniforms = np.empty((LEVELS * LEVELS, WIDTH)), np.empty((1, WIDTH))
     levels = np.zeros(WIDTH, np.int8)
     for knot in range(len(track.fix_at)):
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
         for lane in range(WIDTH):
-            first = levels[lane] * LEVELS
-            levels[lane] = pick(switches[first : first + LEVELS, lane], rng.random())
+            uniforms[0, lane] = rng.random()
             for entry in range(STATES):
                 normals[entry, lane] = rng.standard_normal()
-        choose(law.steps[track.step_at[knot]], levels, step)
-        _advance(step, normals, state)
+        _advance(switches, law.steps[track.step_at[knot]], uniforms, normals, levels, state)
         fix = track.fix_at[knot]
         if fix >= 0:
             _observe(track.fixes[fix], law.errors, state, found[fix])
 
 
 @traced
-def _advance(step: Traced, normals: Traced, state: Traced) -> None:
-    transition, root = Step.unpack(step).planar_with_root()
+def _advance(
+    switches: Traced, steps: Traced, uniforms: Traced, normals: Traced, levels: Traced, state: Traced
+) -> None:
+    levels[0] = pick(of_level(switches, levels, LEVELS), uniforms[0])
+    transition, root = Step.unpack(of_level(steps, levels, STEP_SIZE)).planar_with_root()
     state[:] = transition @ state[:STATES] + root @ normals[:STATES]
 
 

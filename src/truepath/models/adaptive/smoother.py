@@ -4,17 +4,17 @@ A backward square-root information filter turns each step into its law given all
 those laws forward then smooths, or draws.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from truepath.arrays import Flags, Floats, Integers
-from truepath.kalman.compiling import compiled, inlined
+from truepath.kalman.compiling import compiled
 from truepath.kalman.general import Conditional, Evidence, Gaussian
 from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import Traced, lane_array, traced
-from truepath.models.adaptive.histories import Histories, choose, include_fix, include_place
+from truepath.models.adaptive.histories import Histories, include_fix, include_place
 from truepath.models.adaptive.movement import MOTION_SIZE, SPEED, step_over
 from truepath.models.adaptive.state import (
     POSITION_ROWS,
@@ -26,6 +26,8 @@ from truepath.models.adaptive.state import (
     Step,
     X,
     Y,
+    copy_state,
+    of_level,
 )
 
 # The kinds of point. The times before the first knot are reached last, by turning back to that knot.
@@ -33,7 +35,7 @@ START, KNOT, BETWEEN, TURN = range(4)
 # Beyond each end, levels switch at these distances, in usual intervals.
 OUTWARD = 2.0 ** np.arange(16)
 
-_POINTS_AT_ONCE = 8192
+_POINTS_AT_ONCE = 4096
 
 
 class Timeline(NamedTuple):
@@ -67,6 +69,10 @@ class Timeline(NamedTuple):
         rows = np.where(early, len(asked) - 1 - rows, rows - len(before))
         return cls._make(map(np.concatenate, zip(*parts, strict=True))), rows
 
+    def blocks(self) -> list[Self]:
+        firsts = range(0, len(self.span), _POINTS_AT_ONCE)
+        return [type(self)._make(each[i : i + _POINTS_AT_ONCE] for each in self) for i in firsts]
+
     @classmethod
     def _outward(cls, distances: Floats, first_knot: int) -> Self:
         points = np.append(distances, OUTWARD[distances.max(initial=0) > OUTWARD])
@@ -77,33 +83,44 @@ class Timeline(NamedTuple):
 
 
 class Given(NamedTuple):
-    """`WIDTH` histories, each with its own parameters."""
+    """A track given `WIDTH` histories, each with its own parameters."""
 
+    track: Observations
+    places: Floats
     law: Law
     histories: Histories
 
+    def smooth(self, timeline: Timeline) -> Iterator[Floats]:
+        """For each block of the timeline, (wanted points, 5, WIDTH): x, y, xx, xy and yy."""
+        states = lane_array(2, STORED)
+        for block, evidence in self._checkpoints(timeline):
+            found = lane_array(int(block.wanted.sum()), 5)
+            _smooth_forward(block, self._steps(block, evidence), states, found)
+            yield found
 
-def conditioned_steps(
-    track: Observations, places: Floats, givens: Sequence[Given], timeline: Timeline
-) -> Iterator[tuple[Timeline, int, Floats]]:
-    """For each block of the timeline, and in it for each of the `givens` by number, the laws of its steps.
+    def draw(self, timeline: Timeline, rng: np.random.Generator, found: Floats) -> None:
+        """Fill `found`, of shape (paths for each history, WIDTH, wanted points, 2)."""
+        states, done = lane_array(len(found), 2, STORED), 0
+        for block, evidence in self._checkpoints(timeline):
+            steps = self._steps(block, evidence)
+            for state, paths in zip(states, found, strict=True):
+                normals = rng.standard_normal((len(block.span), STATES, WIDTH))
+                _draw_forward(block, steps, normals, state, paths, done)
+            done += int(block.wanted.sum())
 
-    They are all written to one array. Running again from checkpoints bounds the memory.
-    """
-    firsts = range(0, len(timeline.span), _POINTS_AT_ONCE)
-    blocks = [Timeline._make(each[i : i + _POINTS_AT_ONCE] for each in timeline) for i in firsts]
-    steps, checkpoints = lane_array(len(blocks[0].span), Conditional.size(STATES)), {}
-    for number, given in enumerate(givens):
-        evidence = lane_array(STORED)
-        for i in reversed(range(len(blocks))):
-            checkpoints[i, number] = evidence.copy()
-            if i:
-                _condition_steps(track, places, *given, blocks[i], evidence, steps[:1])
-    for i, block in enumerate(blocks):
-        for number, given in enumerate(givens):
-            evidence[:] = checkpoints.pop((i, number))
-            _condition_steps(track, places, *given, block, evidence, steps)
-            yield block, number, steps
+    def _checkpoints(self, timeline: Timeline) -> list[tuple[Timeline, Floats]]:
+        """Each block, with the evidence at its end. Running again from these bounds the memory."""
+        blocks = timeline.blocks()
+        evidence, unused = lane_array(len(blocks), STORED), lane_array(1, Conditional.size(STATES))
+        for i in range(len(blocks) - 1, 0, -1):
+            evidence[i - 1] = evidence[i]
+            _condition_steps(*self, blocks[i], evidence[i - 1], unused)
+        return list(zip(blocks, evidence, strict=True))
+
+    def _steps(self, block: Timeline, evidence: Floats) -> Floats:
+        steps = lane_array(len(block.span), Conditional.size(STATES), make=np.empty)
+        _condition_steps(*self, block, evidence, steps)
+        return steps
 
 
 @compiled
@@ -123,57 +140,56 @@ def _condition_steps(
             include_fix(track, law, knot, histories, chosen, evidence)
             include_place(places, histories.places[knot], chosen, evidence)
         silent = track.silent[knot] if knot < len(track.silent) else 0
-        choose(law.motions[silent], histories.levels[knot], motion)
-        if span < 0.0:
-            for lane in range(WIDTH):
-                motion[SPEED, lane] *= -1.0
+        _choose_motion(law.motions[silent], histories.levels[knot], -1.0 if span < 0.0 else 1.0, motion)
         step_over(motion, abs(span), step)
         own = law.steps[-1, 0] if kind == START else step
         _condition(own, timeline.leap[point], evidence, steps[point % len(steps)])
 
 
 @compiled
-def smooth_forward(timeline: Timeline, steps: Floats, states: Floats, found: Floats) -> None:
+def _smooth_forward(timeline: Timeline, steps: Floats, states: Floats, found: Floats) -> None:
     """`states` holds the current one and the first. `found` gets rows of x, y, xx, xy and yy."""
     state, row = states[0], 0
     for point in range(len(timeline.span)):
         if timeline.kind[point] == TURN:
-            _copy(states[1], state)
+            copy_state(states[1], state)
         _carry(steps[point], state)
         if timeline.kind[point] == START:
-            _copy(state, states[1])
+            copy_state(state, states[1])
         if timeline.wanted[point]:
             _position(state, found[row])
             row += 1
 
 
 @compiled
-def draw_forward(timeline: Timeline, steps: Floats, normals: Floats, states: Floats, found: Floats) -> None:
-    """Likewise, with `found` of shape (WIDTH, wanted points, 2)."""
-    state, row = states[0], 0
+def _draw_forward(
+    timeline: Timeline, steps: Floats, normals: Floats, states: Floats, found: Floats, row: int
+) -> None:
+    """Likewise, into `found` of shape (WIDTH, wanted points, 2) from this `row` on."""
+    state = states[0]
     for point in range(len(timeline.span)):
         if timeline.kind[point] == TURN:
-            _copy(states[1], state)
+            copy_state(states[1], state)
         _draw(steps[point], normals[point], state)
         if timeline.kind[point] == START:
-            _copy(state, states[1])
+            copy_state(state, states[1])
         if timeline.wanted[point]:
             for lane in range(WIDTH):
                 found[lane, row, 0], found[lane, row, 1] = state[X, lane], state[Y, lane]
             row += 1
 
 
-@inlined
-def _copy(state: Floats, out: Floats) -> None:
-    for entry in range(len(state)):
-        for lane in range(WIDTH):
-            out[entry, lane] = state[entry, lane]
+@traced
+def _choose_motion(motions: Traced, levels: Traced, way: Traced, motion: Traced) -> None:
+    own = of_level(motions, levels, MOTION_SIZE)
+    own[SPEED] *= way
+    motion[:] = own
 
 
 @traced
 def _condition(step: Traced, leap: Traced, evidence: Traced, out: Traced) -> None:
     transition, root = Step.unpack(step).with_leap(leap).planar_with_root()
-    earlier, conditional = Evidence.unpack(evidence, STATES).before(transition, root)
+    earlier, conditional = Evidence.unpack(evidence, STATES).condition(transition, root)
     evidence[:], out[:] = earlier.pack(), conditional.pack()
 
 

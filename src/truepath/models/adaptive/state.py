@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
 from truepath.kalman.general import stored_size, upper_root
-from truepath.kalman.tracing import Traced
+from truepath.kalman.tracing import Traced, select, table_of, traced
 
 # In this order the transition is nearly upper triangular, which spares the square-root filter work.
 DRIFT, POSITION, HOME, HEADING = range(4)
@@ -111,6 +111,16 @@ class Part(NamedTuple):
     @classmethod
     def unpack(cls, numbers: Traced, mixing: Traced, rounding: Traced) -> Self:
         return cls(numbers[:2], numbers[2:4] * mixing[0] + rounding, numbers[4] * mixing[1])
+
+
+def of_level(tables: Traced, levels: Traced, size: int) -> Traced:
+    """From a table for each level, each lane's own."""
+    return select(levels[0], table_of(tables, LEVELS, size))
+
+
+@traced
+def copy_state(state: Traced, out: Traced) -> None:
+    out[:] = state[:STORED]
 
 
 def _on_both_axes(matrix: Traced) -> Traced:
