@@ -2,6 +2,9 @@
 
 A `Gaussian` is what the past says of the state. `Evidence` is what the future says. Both fill a triangle
 and a vector, which is how kernels store them.
+
+A state may interleave several axes whose matrices are `alike`. One axis's matrix is then stored for all, and
+the compiler finds that their formulas are the same too.
 """
 
 from typing import NamedTuple, Self
@@ -15,8 +18,8 @@ _TINY = 1e-200
 _LEAST_SHARE = 1e-11
 
 
-def stored_size(states: int) -> int:
-    return states * (states + 3) // 2
+def stored_size(states: int, alike: int = 1) -> int:
+    return states + (states // alike) * (states // alike + 1) // 2
 
 
 class Innovation(NamedTuple):
@@ -38,11 +41,12 @@ class Gaussian(NamedTuple):
     covariance: Traced
 
     @classmethod
-    def unpack(cls, numbers: Traced, states: int) -> Self:
-        return cls(numbers[:states], _symmetric(triangle(numbers[states : stored_size(states)], states)))
+    def unpack(cls, numbers: Traced, states: int, alike: int = 1) -> Self:
+        mean, upper = _vector_and_triangle(numbers, states, alike)
+        return cls(mean, _symmetric(upper))
 
-    def pack(self) -> Traced:
-        return np.append(self.mean, upper_entries(self.covariance))
+    def pack(self, alike: int = 1) -> Traced:
+        return np.append(self.mean, upper_entries(_one_axis(self.covariance, alike)))
 
     def predict(self, transition: Traced, noise: Traced) -> Self:
         return type(self)(transition @ self.mean, transition @ self.covariance @ transition.T + noise)
@@ -71,11 +75,11 @@ class Evidence(NamedTuple):
     root: Traced
 
     @classmethod
-    def unpack(cls, numbers: Traced, states: int) -> Self:
-        return cls(numbers[:states], triangle(numbers[states : stored_size(states)], states))
+    def unpack(cls, numbers: Traced, states: int, alike: int) -> Self:
+        return cls(*_vector_and_triangle(numbers, states, alike))
 
-    def pack(self) -> Traced:
-        return np.append(self.target, upper_entries(self.root))
+    def pack(self, alike: int) -> Traced:
+        return np.append(self.target, upper_entries(_one_axis(self.root, alike)))
 
     def including(self, rows: Traced, values: Traced, variances: Traced) -> Self:
         """With the measurements rows · state = values, whose errors are independent."""
@@ -129,16 +133,18 @@ class Conditional(NamedTuple):
     spread: Traced
 
     @staticmethod
-    def size(states: int) -> int:
-        return states**2 + stored_size(states)
+    def size(states: int, alike: int) -> int:
+        return (states // alike) ** 2 + stored_size(states, alike)
 
     @classmethod
-    def unpack(cls, numbers: Traced, states: int) -> Self:
-        square, rest = np.split(numbers[: cls.size(states)], [states**2])
-        return cls(square.reshape(states, states), rest[:states], triangle(rest[states:], states))
+    def unpack(cls, numbers: Traced, states: int, alike: int) -> Self:
+        square, rest = np.split(numbers[: cls.size(states, alike)], [(states // alike) ** 2])
+        transition = on_axes(square.reshape(states // alike, -1), alike)
+        return cls(transition, *_vector_and_triangle(rest, states, alike))
 
-    def pack(self) -> Traced:
-        return np.concatenate([self.transition.ravel(), self.shift, upper_entries(self.spread)])
+    def pack(self, alike: int) -> Traced:
+        transition, spread = _one_axis(self.transition, alike), _one_axis(self.spread, alike)
+        return np.concatenate([transition.ravel(), self.shift, upper_entries(spread)])
 
     def carry(self, state: Gaussian) -> Gaussian:
         mean, covariance = state.predict(self.transition, self.spread @ self.spread.T)
@@ -148,10 +154,9 @@ class Conditional(NamedTuple):
         return self.transition @ state + self.shift + self.spread @ normals
 
 
-def triangle(entries: Traced, size: int) -> Traced:
-    matrix = np.zeros((size, size), object)
-    matrix[np.triu_indices(size)] = entries
-    return matrix
+def on_axes(matrix: Traced, axes: int) -> Traced:
+    """One axis's matrix, for so many interleaved axes."""
+    return np.kron(matrix, np.eye(axes, dtype=object))
 
 
 def upper_entries(matrix: Traced) -> Traced:
@@ -169,6 +174,17 @@ def solve_lower(lower: Traced, right: Traced) -> Traced:
     for i in range(len(lower)):
         found[i] = (right[i] - (lower[i, :i] @ found[:i] if i else 0.0)) * (1 / lower[i, i])
     return found
+
+
+def _vector_and_triangle(numbers: Traced, states: int, alike: int) -> tuple[Traced, Traced]:
+    upper = np.zeros((states // alike,) * 2, object)
+    upper[np.triu_indices(len(upper))] = numbers[states : stored_size(states, alike)]
+    return numbers[:states], on_axes(upper, alike)
+
+
+def _one_axis(matrix: Traced, alike: int) -> Traced:
+    """The mean over the axes. For a covariance, that gives the nearest Gaussian in which they are alike."""
+    return sum(matrix[axis::alike, axis::alike] for axis in range(alike)) * (1 / alike)
 
 
 def _symmetric(upper: Traced) -> Traced:

@@ -8,7 +8,8 @@ Every symbol is `WIDTH` numbers, one for each of as many separate problems. A ke
 
 - a matrix of shape (n, WIDTH), which holds n symbols;
 - a vector, or a plain number, which is the same for every problem;
-- a vector of `WIDTH` int8 choices, which holds one symbol.
+- a vector of `WIDTH` int8 choices, which holds one symbol;
+- a tuple, which the formula gets as its length. That is part of its type, so each length has its own code.
 
 A traced function returns nothing. It reads and writes its arguments by index or slice.
 """
@@ -156,6 +157,8 @@ def traced(formula: Callable[..., None]) -> Callable[..., None]:
             if isinstance(kind, types.Array):
                 data = context.make_array(kind)(context, builder, value).data
                 arguments.append(_Memory(builder, data, kind))
+            elif isinstance(kind, types.BaseTuple):
+                arguments.append(len(kind))
             else:
                 number = context.cast(builder, value, kind, types.float64)
                 arguments.append(Symbol(builder, broadcast(builder, number)))

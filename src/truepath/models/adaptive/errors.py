@@ -1,6 +1,6 @@
 """Every fix's error: a mixture of Gaussian parts, a slow part, rounding, and the chance that it is wild."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -41,6 +41,7 @@ class Errors:
     copies: argos.Copies | None
     sensor: Sensor  # of most of the fixes
     usual_tau: float
+    round: bool  # whether every part of every error is the same in all directions
 
     @classmethod
     def of(cls, track: Track, told: StatedErrors, tau: float, interval: float) -> Self:
@@ -58,7 +59,12 @@ class Errors:
         stated = with_light_errors(with_weak_hdop(stated, track), track, sensors)
         sds = (stated.major + 1j * stated.minor) * np.where(stated.scaled, tau, 1.0)
         slow = SlowErrors.of(track, sds, sensors, interval, told.on_ground)
-        return cls(stated, group, slow, np.array(track.turn), goodness, copies, commonest(sensors), tau)
+        turn, pairs = np.array(track.turn), (sds, slow.drift, slow.rounding)
+        if is_round := stated.axes == 2 and not copies and all((z.real == z.imag).all() for z in pairs):
+            # Any axes will do, so they are the plane's own.
+            turn = np.ones(count, complex)
+            stated = replace(stated, direction=turn)
+        return cls(stated, group, slow, turn, goodness, copies, commonest(sensors), tau, is_round)
 
     def take(self, rows: Integers) -> Self:
         taken = (
@@ -68,7 +74,9 @@ class Errors:
             self.turn[rows],
             self.goodness[rows],
         )
-        return type(self)(*taken, self.copies and self.copies.take(rows), self.sensor, self.usual_tau)
+        return type(self)(
+            *taken, self.copies and self.copies.take(rows), self.sensor, self.usual_tau, self.round
+        )
 
     @property
     def roughly_known(self) -> int:

@@ -41,6 +41,7 @@ from truepath.models.adaptive.state import (
     STATES,
     STEP_SIZE,
     STORED,
+    Alike,
     Choices,
     Fix,
     Law,
@@ -168,11 +169,11 @@ def filter_history(
     `kept` takes the state before each span, while it has room. Where `residuals` has one row, that is
     overwritten.
     """
-    switches, chosen, count = work.switches, work.chosen, track.parts.shape[1]
+    switches, chosen, count, alike = work.switches, work.chosen, track.parts.shape[1], track.alike
     for knot in range(first, last):
         row, fix = knot - first, track.fix_at[knot]
         if row < len(kept.states):
-            copy_state(state, kept.states[row, 0])
+            copy_state(alike, state, kept.states[row, 0])
             switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
             wild = count if fix > 0 else count + 1
             _chances_after(
@@ -182,10 +183,10 @@ def filter_history(
                 wild,
                 kept.chances[row],
             )
-        _predict_own(state, law.steps[track.step_at[knot]], drawn.levels[knot], track.leaps[knot])
+        _predict_own(alike, state, law.steps[track.step_at[knot]], drawn.levels[knot], track.leaps[knot])
         if fix >= 0:
             choose_parts(track, law, fix, drawn.parts[fix], chosen)
-            _condition(track.fixes[fix], law.errors, chosen, state, residuals[fix % len(residuals)])
+            _condition(alike, track.fixes[fix], law.errors, chosen, state, residuals[fix % len(residuals)])
 
 
 @compiled
@@ -203,7 +204,7 @@ def _simulate_backward(
 ) -> None:
     """Draw the choices at the knots from `first` up to `last`, the last one first."""
     evidence, onward, moved, switches, spare, agreement, seen, parts, position, chosen = work
-    count = track.parts.shape[1]
+    count, alike = track.parts.shape[1], track.alike
     for knot in range(last - 1, first - 1, -1):
         row, fix, levels = knot - first, track.fix_at[knot], drawn.levels[knot]
         geometry, group = track.fixes[max(fix, 0)], track.group[max(fix, 0)]
@@ -212,10 +213,10 @@ def _simulate_backward(
         forecasts = kept.states[row]
         if len(forecasts) == 1:
             for k in range(LEVELS):
-                _predict(forecasts[0], steps[k], leap, spare[k])
+                _predict(alike, forecasts[0], steps[k], leap, spare[k])
             forecasts = spare
         for k in range(LEVELS):
-            _meet(forecasts[k], evidence, geometry, errors, agreement[k], seen[k])
+            _meet(alike, forecasts[k], evidence, geometry, errors, agreement[k], seen[k])
         if fix >= 0:
             for k in range(LEVELS):
                 _weigh_wild(chances, geometry, errors, onward, parts[count, k], agreement[k])
@@ -237,15 +238,15 @@ def _simulate_backward(
         include_fix(track, law, knot, drawn, chosen, evidence)
 
         if len(places.use) and places.use[knot, 0] > 0.0:
-            _locate(forecasts, levels, evidence, position)
+            _locate(alike, forecasts, levels, evidence, position)
             for lane in range(WIDTH):
                 size, own = sizes[levels[lane], lane], position[:, lane]
                 if is_stop(places, own, size, moved[lane], uniforms[row, 2, lane]):
                     drawn.places[knot, lane] = pick_place(places, knot, lane, own, uniforms[row, 3, lane])
                     moved[lane] = 0.0
                 moved[lane] += size * places.spans[knot]
-            include_place(places.table, drawn.places[knot], chosen, evidence)
-        _step_back(steps, levels, leap, evidence)
+            include_place(alike, places.table, drawn.places[knot], chosen, evidence)
+        _step_back(alike, steps, levels, leap, evidence)
 
 
 @inlined
@@ -264,11 +265,13 @@ def include_fix(
     fix = track.fix_at[knot]
     if fix >= 0:
         choose_parts(track, law, fix, drawn.parts[fix], chosen)
-        _include_part(track.fixes[fix], law.errors, chosen, evidence)
+        _include_part(track.alike, track.fixes[fix], law.errors, chosen, evidence)
 
 
 @inlined
-def include_place(table: Floats, places: NDArray[np.int32], chosen: Floats, evidence: Floats) -> None:
+def include_place(
+    alike: Alike, table: Floats, places: NDArray[np.int32], chosen: Floats, evidence: Floats
+) -> None:
     """A stop at a known place is a measurement of the position."""
     stops = 0
     for lane in range(WIDTH):
@@ -277,7 +280,7 @@ def include_place(table: Floats, places: NDArray[np.int32], chosen: Floats, evid
         for lane in range(WIDTH):
             for column in range(3):
                 chosen[column, lane] = table[places[lane], column]
-        _include_point(chosen, evidence)
+        _include_point(alike, chosen, evidence)
 
 
 @traced
@@ -297,51 +300,66 @@ def _chances_after(switches: Traced, levels: Traced, parts: Traced, wild: Traced
 
 
 @traced
-def _predict(state: Traced, step: Traced, leap: Traced, out: Traced) -> None:
-    out[:] = predict(Gaussian.unpack(state, STATES), step, leap).pack()
+def _predict(alike: Traced, state: Traced, step: Traced, leap: Traced, out: Traced) -> None:
+    out[:] = predict(Gaussian.unpack(state, STATES, alike), step, leap).pack(alike)
 
 
 @traced
-def _predict_own(state: Traced, steps: Traced, levels: Traced, leap: Traced) -> None:
-    state[:] = predict(Gaussian.unpack(state, STATES), of_level(steps, levels, STEP_SIZE), leap).pack()
+def _predict_own(alike: Traced, state: Traced, steps: Traced, levels: Traced, leap: Traced) -> None:
+    state[:] = predict(Gaussian.unpack(state, STATES, alike), of_level(steps, levels, STEP_SIZE), leap).pack(
+        alike
+    )
 
 
 @traced
-def _condition(geometry: Traced, errors: Traced, chosen: Traced, state: Traced, residual: Traced) -> None:
-    (rows, rounding, _), before = Fix.unpack(geometry, errors), Gaussian.unpack(state, STATES)
+def _condition(
+    alike: Traced, geometry: Traced, errors: Traced, chosen: Traced, state: Traced, residual: Traced
+) -> None:
+    (rows, rounding, _), before = Fix.unpack(geometry, errors, alike), Gaussian.unpack(state, STATES, alike)
     innovation = before.predict(rows, 0.0).innovation(chosen[:2], chosen[2:4] + rounding)
-    state[:] = before.update(rows, innovation.gradient, innovation.precision).pack()
+    state[:] = before.update(rows, innovation.gradient, innovation.precision).pack(alike)
     residual[:] = innovation.standardised()
 
 
 @traced
-def _include_part(geometry: Traced, errors: Traced, chosen: Traced, evidence: Traced) -> None:
-    rows, rounding, _ = Fix.unpack(geometry, errors)
-    evidence[:] = Evidence.unpack(evidence, STATES).including(rows, chosen[:2], chosen[2:4] + rounding).pack()
+def _include_part(alike: Traced, geometry: Traced, errors: Traced, chosen: Traced, evidence: Traced) -> None:
+    rows, rounding, _ = Fix.unpack(geometry, errors, alike)
+    variances = np.repeat((chosen[2:4] + rounding)[::alike], alike)
+    evidence[:] = Evidence.unpack(evidence, STATES, alike).including(rows, chosen[:2], variances).pack(alike)
 
 
 @traced
-def _include_point(point: Traced, evidence: Traced) -> None:
-    evidence[:] = Evidence.unpack(evidence, STATES).including(POSITION_ROWS, point[:2], [point[2]] * 2).pack()
+def _include_point(alike: Traced, point: Traced, evidence: Traced) -> None:
+    evidence[:] = (
+        Evidence.unpack(evidence, STATES, alike)
+        .including(POSITION_ROWS, point[:2], [point[2]] * 2)
+        .pack(alike)
+    )
 
 
 @traced
-def _locate(forecasts: Traced, levels: Traced, evidence: Traced, out: Traced) -> None:
-    prior = Gaussian.unpack(of_level(forecasts, levels, STORED), STATES)
-    out[:] = Evidence.unpack(evidence, STATES).meet(prior, POSITION_ROWS)[0].pack()
+def _locate(alike: Traced, forecasts: Traced, levels: Traced, evidence: Traced, out: Traced) -> None:
+    prior = Gaussian.unpack(of_level(forecasts, levels, STORED), STATES, alike)
+    out[:] = Evidence.unpack(evidence, STATES, alike).meet(prior, POSITION_ROWS)[0].pack()
 
 
 @traced
 def _meet(
-    forecast: Traced, evidence: Traced, geometry: Traced, errors: Traced, agreement: Traced, seen: Traced
+    alike: Traced,
+    forecast: Traced,
+    evidence: Traced,
+    geometry: Traced,
+    errors: Traced,
+    agreement: Traced,
+    seen: Traced,
 ) -> None:
     """How well a level agrees with the later fixes: a square and a factor. Then the same for this fix.
 
     Squares stay out of the exponent until the least of them is known, so that however badly a history
     fits, its best repair is still the most likely.
     """
-    rows, prior = Fix.unpack(geometry, errors).rows, Gaussian.unpack(forecast, STATES)
-    posterior, square, determinant = Evidence.unpack(evidence, STATES).meet(prior, rows)
+    rows, prior = Fix.unpack(geometry, errors, alike).rows, Gaussian.unpack(forecast, STATES, alike)
+    posterior, square, determinant = Evidence.unpack(evidence, STATES, alike).meet(prior, rows)
     seen[:] = posterior.pack()
     agreement[:] = square, 1 / sqrt(determinant), 0.0, 1.0
 
@@ -415,6 +433,6 @@ def _end_pick(tally: Traced, wild: Traced, errors: Traced, onward: Traced, parts
 
 
 @traced
-def _step_back(steps: Traced, levels: Traced, leap: Traced, evidence: Traced) -> None:
+def _step_back(alike: Traced, steps: Traced, levels: Traced, leap: Traced, evidence: Traced) -> None:
     step = Step.unpack(of_level(steps, levels, STEP_SIZE)).with_leap(leap)
-    evidence[:] = Evidence.unpack(evidence, STATES).before(*step.planar()).pack()
+    evidence[:] = Evidence.unpack(evidence, STATES, alike).before(*step.planar()).pack(alike)

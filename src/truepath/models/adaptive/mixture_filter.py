@@ -34,6 +34,7 @@ from truepath.models.adaptive.state import (
 # After the chance of each level comes the chance that the last fix was wild.
 AFTER_WILD = LEVELS
 _LEAST_CHANCE = 1e-60
+_ENTRIES_USED = stored_size(STATES, 1), stored_size(STATES, 2)
 
 
 class Beliefs(NamedTuple):
@@ -85,33 +86,34 @@ def filter_mixture(
     """
     switches, inflows, centre, seen, sums = scratch
     states, chances = now
-    entries = states.reshape(-1, WIDTH)
+    alike, entries = track.alike, states.reshape(-1, WIDTH)
+    used = _ENTRIES_USED[len(alike) - 1]
     for knot in range(first, last):
         row, fix = knot - first, track.fix_at[knot]
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
         _flows(states, chances, switches, inflows, centre)
         for k in range(LEVELS):
-            _raw_moments(states[k], centre)
-        for entry in range(STORED):
+            _raw_moments(alike, states[k], centre)
+        for entry in range(used):
             _mix(entries[entry:], inflows)
         steps, leap = law.steps[track.step_at[knot]], track.leaps[knot]
         for k in range(LEVELS):
-            _forecast(states[k], centre, steps[k], leap)
+            _forecast(alike, states[k], centre, steps[k], leap)
         if row < len(kept.states):
             _copy_chances(chances, kept.chances[row])
             for k in range(LEVELS):
-                copy_state(states[k], kept.states[row, k])
+                copy_state(alike, states[k], kept.states[row, k])
         if fix < 0:
             continue
         geometry, group = track.fixes[fix], track.group[fix]
         errors, mixing = law.errors, law.mixing[group]
         for k in range(LEVELS):
-            _look(states[k], geometry, errors, seen[k], sums[k])
+            _look(alike, states[k], geometry, errors, seen[k], sums[k])
         for j in range(track.parts.shape[1]):
             for k in range(LEVELS):
                 _add_part(seen[k], geometry, errors, track.parts[fix, j], mixing[j], sums[k])
         for k in range(LEVELS):
-            _update(states[k], geometry, errors, chances, sums[k])
+            _update(alike, states[k], geometry, errors, chances, sums[k])
         _reweigh(sums, geometry, errors, chances, densities[fix % len(densities)])
 
 
@@ -160,13 +162,13 @@ def _copy_chances(chances: Traced, out: Traced) -> None:
 
 
 @traced
-def _raw_moments(state: Traced, centre: Traced) -> None:
+def _raw_moments(alike: Traced, state: Traced, centre: Traced) -> None:
     """About the common centre, which keeps their digits."""
-    mean, covariance = Gaussian.unpack(state, STATES)
+    mean, covariance = Gaussian.unpack(state, STATES, alike)
     offset = mean - _at_position(centre[:2])
     square = np.outer(offset, offset)
     # A level far from the centre still loses some, and must not be left with a negative variance.
-    state[:] = Gaussian(offset, covariance + square + np.diag(1e-14 * np.diag(square))).pack()
+    state[:] = Gaussian(offset, covariance + square + np.diag(1e-14 * np.diag(square))).pack(alike)
 
 
 @traced
@@ -177,16 +179,18 @@ def _mix(entries: Traced, inflows: Traced) -> None:
 
 
 @traced
-def _forecast(state: Traced, centre: Traced, step: Traced, leap: Traced) -> None:
+def _forecast(alike: Traced, state: Traced, centre: Traced, step: Traced, leap: Traced) -> None:
     """From raw moments."""
-    offset, second = Gaussian.unpack(state, STATES)
+    offset, second = Gaussian.unpack(state, STATES, alike)
     mixed = Gaussian(offset + _at_position(centre[:2]), second - np.outer(offset, offset))
-    state[:] = predict(mixed, step, leap).pack()
+    state[:] = predict(mixed, step, leap).pack(alike)
 
 
 @traced
-def _look(state: Traced, geometry: Traced, errors: Traced, seen: Traced, sums: Traced) -> None:
-    seen[:] = Gaussian.unpack(state, STATES).predict(Fix.unpack(geometry, errors).rows, 0.0).pack()
+def _look(alike: Traced, state: Traced, geometry: Traced, errors: Traced, seen: Traced, sums: Traced) -> None:
+    seen[:] = (
+        Gaussian.unpack(state, STATES, alike).predict(Fix.unpack(geometry, errors, alike).rows, 0.0).pack()
+    )
     sums[:] = [0.0] * 6
 
 
@@ -202,11 +206,15 @@ def _add_part(
 
 
 @traced
-def _update(state: Traced, geometry: Traced, errors: Traced, chances: Traced, sums: Traced) -> None:
-    (rows, _, wild), chance = Fix.unpack(geometry, errors), wild_chance(chances, errors)
+def _update(
+    alike: Traced, state: Traced, geometry: Traced, errors: Traced, chances: Traced, sums: Traced
+) -> None:
+    (rows, _, wild), chance = Fix.unpack(geometry, errors, alike), wild_chance(chances, errors)
     gradient, second = Gaussian.unpack(sums[1:6] * (1 / (sums[0] + wild * chance / (1 - chance))), 2)
     state[:] = (
-        Gaussian.unpack(state, STATES).update(rows, gradient, second + np.outer(gradient, gradient)).pack()
+        Gaussian.unpack(state, STATES, alike)
+        .update(rows, gradient, second + np.outer(gradient, gradient))
+        .pack(alike)
     )
 
 

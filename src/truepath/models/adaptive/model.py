@@ -22,7 +22,7 @@ from truepath.models.adaptive.parameters import Column, Prior
 from truepath.models.adaptive.places import Sightings
 from truepath.models.adaptive.priors import prior_for, usual_tau
 from truepath.models.adaptive.screening import Outline
-from truepath.models.adaptive.state import LEVELS, STEP_SIZE, Law, Observations
+from truepath.models.adaptive.state import APART, BOTH_ALIKE, LEVELS, STEP_SIZE, Law, Observations
 from truepath.threads import in_threads
 from truepath.tracks import Track
 from truepath.tracks.sensors.argos import ArgosSettings, argos_settings
@@ -108,7 +108,9 @@ class AdaptiveModel:
         fixes = errors.geometry(outline.wild_densities(errors.stated, self.interval), self.least_error)
         cues = cues_of(knots.time, errors.stated.time, self.interval, errors.goodness)
         spans = knots.steps.at, knots.switches.at, knots.silent, leaps, cues
-        return Observations(fixes, self.parts.table, errors.group, fix_at, *spans)
+        return Observations(
+            fixes, self.parts.table, errors.group, fix_at, *spans, BOTH_ALIKE if errors.round else APART
+        )
 
     def levels(self, values: Floats) -> Levels:
         least_step = np.full(len(values), 0.01 * self.least_error)

@@ -41,7 +41,8 @@ class SlowErrors(NamedTuple):
             )
         if track.rounding > (typical(drift.imag) if drift.any() else 0.0):
             return cls(rounding, constants.ROUNDING_MEMORY * interval, True, rounding, lasting)
-        return cls(drift, memory, False, rounding, lasting)
+        # Too fine for its shape to matter.
+        return cls(drift, memory, False, np.abs(rounding) * (1 + 1j) / np.sqrt(2), lasting)
 
     def take(self, rows: Integers) -> Self:
         return self._replace(drift=self.drift[rows], rounding=self.rounding[rows])

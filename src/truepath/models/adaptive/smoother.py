@@ -21,6 +21,7 @@ from truepath.models.adaptive.state import (
     STATES,
     STEP_SIZE,
     STORED,
+    Alike,
     Law,
     Observations,
     Step,
@@ -95,7 +96,7 @@ class Given(NamedTuple):
         states = lane_array(2, STORED)
         for block, evidence in self._checkpoints(timeline):
             found = lane_array(int(block.wanted.sum()), 5)
-            _smooth_forward(block, self._steps(block, evidence), states, found)
+            _smooth_forward(self.track.alike, block, self._steps(block, evidence), states, found)
             yield found
 
     def draw(self, timeline: Timeline, rng: np.random.Generator, found: Floats) -> None:
@@ -105,20 +106,24 @@ class Given(NamedTuple):
             steps = self._steps(block, evidence)
             for state, paths in zip(states, found, strict=True):
                 normals = rng.standard_normal((len(block.span), STATES, WIDTH))
-                _draw_forward(block, steps, normals, state, paths, done)
+                _draw_forward(self.track.alike, block, steps, normals, state, paths, done)
             done += int(block.wanted.sum())
+
+    @property
+    def _step_size(self) -> int:
+        return Conditional.size(STATES, len(self.track.alike))
 
     def _checkpoints(self, timeline: Timeline) -> list[tuple[Timeline, Floats]]:
         """Each block, with the evidence at its end. Running again from these bounds the memory."""
         blocks = timeline.blocks()
-        evidence, unused = lane_array(len(blocks), STORED), lane_array(1, Conditional.size(STATES))
+        evidence, unused = lane_array(len(blocks), STORED), lane_array(1, self._step_size)
         for i in range(len(blocks) - 1, 0, -1):
             evidence[i - 1] = evidence[i]
             _condition_steps(*self, blocks[i], evidence[i - 1], unused)
         return list(zip(blocks, evidence, strict=True))
 
     def _steps(self, block: Timeline, evidence: Floats) -> Floats:
-        steps = lane_array(len(block.span), Conditional.size(STATES), make=np.empty)
+        steps = lane_array(len(block.span), self._step_size, make=np.empty)
         _condition_steps(*self, block, evidence, steps)
         return steps
 
@@ -134,45 +139,46 @@ def _condition_steps(
     steps: Floats,
 ) -> None:
     motion, step, chosen = np.empty((MOTION_SIZE, WIDTH)), np.empty((STEP_SIZE, WIDTH)), np.empty((4, WIDTH))
+    alike = track.alike
     for point in range(len(timeline.span) - 1, -1, -1):
         kind, knot, span = timeline.kind[point], timeline.knot[point], timeline.span[point]
         if kind <= KNOT:
             include_fix(track, law, knot, histories, chosen, evidence)
-            include_place(places, histories.places[knot], chosen, evidence)
+            include_place(alike, places, histories.places[knot], chosen, evidence)
         silent = track.silent[knot] if knot < len(track.silent) else 0
         _choose_motion(law.motions[silent], histories.levels[knot], -1.0 if span < 0.0 else 1.0, motion)
         step_over(motion, abs(span), step)
         own = law.steps[-1, 0] if kind == START else step
-        _condition(own, timeline.leap[point], evidence, steps[point % len(steps)])
+        _condition(alike, own, timeline.leap[point], evidence, steps[point % len(steps)])
 
 
 @compiled
-def _smooth_forward(timeline: Timeline, steps: Floats, states: Floats, found: Floats) -> None:
+def _smooth_forward(alike: Alike, timeline: Timeline, steps: Floats, states: Floats, found: Floats) -> None:
     """`states` holds the current one and the first. `found` gets rows of x, y, xx, xy and yy."""
     state, row = states[0], 0
     for point in range(len(timeline.span)):
         if timeline.kind[point] == TURN:
-            copy_state(states[1], state)
-        _carry(steps[point], state)
+            copy_state(alike, states[1], state)
+        _carry(alike, steps[point], state)
         if timeline.kind[point] == START:
-            copy_state(state, states[1])
+            copy_state(alike, state, states[1])
         if timeline.wanted[point]:
-            _position(state, found[row])
+            _position(alike, state, found[row])
             row += 1
 
 
 @compiled
 def _draw_forward(
-    timeline: Timeline, steps: Floats, normals: Floats, states: Floats, found: Floats, row: int
+    alike: Alike, timeline: Timeline, steps: Floats, normals: Floats, states: Floats, found: Floats, row: int
 ) -> None:
     """Likewise, into `found` of shape (WIDTH, wanted points, 2) from this `row` on."""
     state = states[0]
     for point in range(len(timeline.span)):
         if timeline.kind[point] == TURN:
-            copy_state(states[1], state)
-        _draw(steps[point], normals[point], state)
+            copy_state(alike, states[1], state)
+        _draw(alike, steps[point], normals[point], state)
         if timeline.kind[point] == START:
-            copy_state(state, states[1])
+            copy_state(alike, state, states[1])
         if timeline.wanted[point]:
             for lane in range(WIDTH):
                 found[lane, row, 0], found[lane, row, 1] = state[X, lane], state[Y, lane]
@@ -187,22 +193,24 @@ def _choose_motion(motions: Traced, levels: Traced, way: Traced, motion: Traced)
 
 
 @traced
-def _condition(step: Traced, leap: Traced, evidence: Traced, out: Traced) -> None:
+def _condition(alike: Traced, step: Traced, leap: Traced, evidence: Traced, out: Traced) -> None:
     transition, root = Step.unpack(step).with_leap(leap).planar_with_root()
-    earlier, conditional = Evidence.unpack(evidence, STATES).condition(transition, root)
-    evidence[:], out[:] = earlier.pack(), conditional.pack()
+    earlier, conditional = Evidence.unpack(evidence, STATES, alike).condition(transition, root)
+    evidence[:], out[:] = earlier.pack(alike), conditional.pack(alike)
 
 
 @traced
-def _carry(step: Traced, state: Traced) -> None:
-    state[:] = Conditional.unpack(step, STATES).carry(Gaussian.unpack(state, STATES)).pack()
+def _carry(alike: Traced, step: Traced, state: Traced) -> None:
+    state[:] = (
+        Conditional.unpack(step, STATES, alike).carry(Gaussian.unpack(state, STATES, alike)).pack(alike)
+    )
 
 
 @traced
-def _position(state: Traced, out: Traced) -> None:
-    out[:] = Gaussian.unpack(state, STATES).predict(POSITION_ROWS, 0.0).pack()
+def _position(alike: Traced, state: Traced, out: Traced) -> None:
+    out[:] = Gaussian.unpack(state, STATES, alike).predict(POSITION_ROWS, 0.0).pack()
 
 
 @traced
-def _draw(step: Traced, normals: Traced, state: Traced) -> None:
-    state[:] = Conditional.unpack(step, STATES).draw(state[:STATES], normals[:STATES])
+def _draw(alike: Traced, step: Traced, normals: Traced, state: Traced) -> None:
+    state[:] = Conditional.unpack(step, STATES, alike).draw(state[:STATES], normals[:STATES])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
-from truepath.kalman.general import stored_size, upper_root
+from truepath.kalman.general import on_axes, stored_size, upper_root
 from truepath.kalman.tracing import Traced, select, table_of, traced
 
 # In this order the transition is nearly upper triangular, which spares the square-root filter work.
@@ -23,6 +23,9 @@ POSITION_ROWS = np.eye(STATES, dtype=object)[[X, Y]]
 LEVELS = 7
 
 Choices = NDArray[np.int8]
+# The axes that share their matrices. Where every error is round both do, which spares most of the work.
+Alike = tuple[int, ...]
+APART, BOTH_ALIKE = (X,), (X, Y)
 
 # The entries of a step that are not always zero.
 _MOVES = ([0, 1, 1, 1, 2, 2, 2, 3], [0, 1, 2, 3, 1, 2, 3, 3])
@@ -45,6 +48,7 @@ class Observations(NamedTuple):
     silent: Integers  # for that span, as in `Knots`
     leaps: Floats  # the variance of a leap in that span
     cues: Floats  # (knots, CUES)
+    alike: Alike
 
 
 class Law(NamedTuple):
@@ -80,10 +84,10 @@ class Step(NamedTuple):
         return self._replace(noise=noise)
 
     def planar(self) -> tuple[Traced, Traced]:
-        return _on_both_axes(self.transition), _on_both_axes(self.noise)
+        return on_axes(self.transition, 2), on_axes(self.noise, 2)
 
     def planar_with_root(self) -> tuple[Traced, Traced]:
-        return _on_both_axes(self.transition), _on_both_axes(upper_root(self.noise))
+        return on_axes(self.transition, 2), on_axes(upper_root(self.noise), 2)
 
 
 class Fix(NamedTuple):
@@ -94,11 +98,11 @@ class Fix(NamedTuple):
     wild: Traced  # the density of the fix, were it wild
 
     @classmethod
-    def unpack(cls, numbers: Traced, errors: Traced) -> Self:
+    def unpack(cls, numbers: Traced, errors: Traced, alike: int = 1) -> Self:
         rows = np.zeros((2, STATES), object)
         rows[:, :4] = numbers[:8].reshape(2, 4)
         rows[:, :2] *= errors[DRIFT_SIZE]
-        return cls(rows, numbers[8:10], numbers[10])
+        return cls(on_axes(rows[::alike, ::alike], alike), numbers[8:10], numbers[10])
 
 
 class Part(NamedTuple):
@@ -119,9 +123,5 @@ def of_level(tables: Traced, levels: Traced, size: int) -> Traced:
 
 
 @traced
-def copy_state(state: Traced, out: Traced) -> None:
-    out[:] = state[:STORED]
-
-
-def _on_both_axes(matrix: Traced) -> Traced:
-    return np.kron(matrix, np.eye(2, dtype=object))
+def copy_state(alike: Traced, state: Traced, out: Traced) -> None:
+    out[:] = state[: stored_size(STATES, alike)]
