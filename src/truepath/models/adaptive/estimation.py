@@ -1,7 +1,8 @@
 """The most probable parameters, by Fisher scoring, and other plausible ones about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from truepath.models.adaptive.parameters import Prior
 from truepath.tracks.measurements import spread_stretches
 
 # Each stage takes at most so many fixes and iterations, and starts where the last one ended.
-_STAGES = (500, 5), (1500, 3), (6000, 2)
+_STAGES = (500, 12), (1500, 6), (6000, 2)
 _FEWEST_STRETCHES, _LONGEST_STRETCH = 4, 400
 # Before sampling, this many more searches of this many iterations look for a higher optimum.
 _RESTARTS, _LONG_SEARCH = 7, 20
 # A row may be this many times less likely, in log density, than the normal approximation says.
 _TOLERANCE = 1.5
 _NUDGE, _LARGEST_SCORE, _LONGEST_STEP, _ENOUGH_GAIN = 1e-4, 30.0, 2.0, 0.5
+_SECANTS, _LEAST_CURVATURE = 6, 0.2
 # The Levenberg–Marquardt dampings and the step lengths that are tried together, one in each lane.
 _DAMPINGS, _LENGTHS = np.array([(0, 0.5), (0, 1), (0, 2), (3, 1), (3, 2.5), (30, 1), (30, 3), (300, 0.3)]).T
 
@@ -109,13 +111,16 @@ def ascend(
     """
     free, axes = prior.free, np.eye(len(values))[prior.free]
     precision = prior.sd[free] ** -2
+    trail: list[tuple[Floats, Floats]] = []
     for _ in range(iterations):
         nudged = log_densities(np.vstack([values, values + _NUDGE * axes]))
         densities = nudged[0]
         scores = ((nudged[1:] - densities) / _NUDGE).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
         gradient = weight * scores.sum(axis=1) - (values - prior.mean)[free] * precision
         information = weight * scores @ scores.T + np.diag(precision)
-        steps = np.linalg.solve(information + _DAMPINGS[:, None, None] * np.eye(len(free)), gradient)
+        trail.append((values[free], gradient))
+        curvature = _corrected(information, trail[-_SECANTS - 1 :])
+        steps = np.linalg.solve(curvature + _DAMPINGS[:, None, None] * np.eye(len(free)), gradient)
         steps *= (_LENGTHS / np.maximum(1.0, np.abs(steps).max(axis=1) / _LONGEST_STEP))[:, None]
         trials = values + steps @ axes
         gains = weight * (log_densities(trials) - densities).sum(axis=1)
@@ -125,6 +130,21 @@ def ascend(
         if gains.max() < _ENOUGH_GAIN:
             break
     return Estimated(values, axes.T @ np.linalg.cholesky(np.linalg.inv(information)))
+
+
+def _corrected(information: Floats, trail: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """By damped BFGS updates (Powell 1978) from the last points and their gradients.
+
+    Far from the optimum, or where the model fits badly, the scores alone overstate the curvature.
+    """
+    for (start, before), (end, after) in pairwise(trail):
+        step, fall = end - start, before - after
+        expected = information @ step
+        due, found = step @ expected, step @ fall
+        if found < _LEAST_CURVATURE * due:
+            fall = expected + (fall - expected) * (1 - _LEAST_CURVATURE) * due / (due - found)
+        information = information - np.outer(expected, expected) / due + np.outer(fall, fall) / (step @ fall)
+    return information
 
 
 def sample_of(model: AdaptiveModel, size: int) -> AdaptiveModel:
