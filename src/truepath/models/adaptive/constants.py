@@ -26,8 +26,9 @@ ROUGH_WORTH = 160.0
 
 # A long interval is divided into at most this many spans, in each of which the level may differ.
 MOST_SPANS = 16
-# A step this many times the one before or after it is a start or a stop, whose timing needs this many spans.
-ABRUPT, ABRUPT_SPANS = 20.0, 3
+# A long step of n times the one before or after it holds a start or a stop. Its timing needs n spans, or this
+# many at most.
+MOST_ABRUPT_SPANS = 6
 # An animal at rest still shifts by about this much, over about this time. Fixes cannot tell that from error.
 REST_SHIFT, REST_SHIFT_TIME = 6.0, 0.2
 # But exact fixes would show it, and a tag that never moves has none. So the shift is at most about this

@@ -50,7 +50,7 @@ def estimate(model: AdaptiveModel) -> Estimated:
     part = sample_of(model, size)
     climb = partial(ascend, part.log_densities, model.prior, iterations=iterations, weight=part.weight)
     values = climb(starts.first_guess(part)).values
-    if (start := starts.roaming_rival(part, values)) is not None:
+    for start in starts.rivals(part, values):
         both = np.array([values, climb(start).values])
         values = both[part.log_posterior(both).argmax()]
     values = starts.second_guess(part, values)

@@ -39,10 +39,10 @@ class Knots(NamedTuple):
     switches: Bins
 
     @classmethod
-    def of(cls, fixes: Floats, interval: float, abrupt: Flags, may_sleep: bool) -> Self:
+    def of(cls, fixes: Floats, interval: float, abrupt: Floats, may_sleep: bool) -> Self:
         lengths = np.diff(fixes) / interval
         counts = np.minimum(lengths + 0.501, 2 * np.sqrt(lengths)).clip(1, constants.MOST_SPANS)
-        counts = np.maximum(counts, constants.ABRUPT_SPANS * abrupt[1:]).astype(np.int64)
+        counts = np.maximum(counts, abrupt[1:].clip(max=constants.MOST_ABRUPT_SPANS)).astype(np.int64)
         of_fix = np.append(0, counts.cumsum())
         # A long silence has a span of one interval at each end, for arriving and for leaving.
         long = np.flatnonzero((counts > 3) & (lengths > 1.3 * counts))

@@ -23,7 +23,7 @@ class Outline(NamedTuple):
     dropped: Flags
     guide: Points  # a running median of the other fixes
     leaps: Floats  # the variance of a leap to each fix
-    abrupt: Flags  # whether the step to each fix starts or ends a journey
+    abrupt: Floats  # the step to each fix over the one beside it, if it is long; otherwise 0
     slow: float  # rough SDs of a step of one usual interval
     fast: float
     reach: float  # how far off a wild fix falls
@@ -47,9 +47,9 @@ class Outline(NamedTuple):
         leaps = np.zeros(len(stated))
         leaping = strides - slack > fast * np.where(precise, constants.LEAP_STEPS, constants.ARGOS_LEAP_STEPS)
         leaps[np.flatnonzero(~dropped)[1:]] = leaping * (strides / per) ** 2 / 2
-        abrupt, padded = np.zeros(len(stated), bool), np.pad(steps, 1, "edge")
-        beside = np.minimum(padded[2:], padded[:-2])
-        abrupt[np.flatnonzero(~dropped)[1:]] = steps - slack > np.maximum(constants.ABRUPT * beside, fast / 4)
+        abrupt, padded = np.zeros(len(stated)), np.pad(steps, 1, "edge")
+        beside, sure = np.minimum(padded[2:], padded[:-2]), steps - slack
+        abrupt[np.flatnonzero(~dropped)[1:]] = sure * (sure > fast / 4) / (beside + 1e-3 * fast + 1e-300)
         reach = max(
             constants.WILD_STEPS * fast,
             constants.WILD_ERRORS * typical(error * np.sqrt(kept.minor / kept.major)),

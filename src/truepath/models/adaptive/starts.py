@@ -4,7 +4,7 @@ The posterior can have several optima, each a different story about the animal. 
 to some parameters. Eight cost no more to try than one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from truepath.models.adaptive.parameters import Column as C
 Story = Mapping[C, float]
 
 _STEPS = (C.SLOW, C.MIDDLE, C.FAST)
-# An error this many prior SDs above the usual one may be movement about a home.
+# An error this many prior SDs above the usual one may be movement.
 _LARGE_ERROR = 2.1
 
 
@@ -40,14 +40,18 @@ def first_guess(model: AdaptiveModel) -> Floats:
     return _best(model, mean, [{each: mean[each] + kind[each] for each in kind} for kind in kinds.values()])
 
 
-def roaming_rival(model: AdaptiveModel, values: Floats) -> Floats | None:
-    """Where the error came out large, a start from which it is movement about a home instead."""
+def rivals(model: AdaptiveModel, values: Floats) -> Iterator[Floats]:
+    """Where the errors came out large, or often large, starts from which they are movement instead."""
     mean, sd = model.prior
-    if values[C.TAU] <= mean[C.TAU] + _LARGE_ERROR * sd[C.TAU]:
-        return None
-    roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.errors.usual_stated))
-    roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
-    return _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)])
+    large = values > mean + _LARGE_ERROR * sd
+    if large[C.TAU]:
+        roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.errors.usual_stated))
+        roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
+        yield _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)])
+    if large[C.TAILS]:
+        # The fastest levels lose their heading within an interval or two, as a bird does when it circles.
+        twists = {C.TAILS: mean[C.TAILS], C.FORGETTING_SLOPE: -values[C.FORGETTING], C.TILT: 0.0, C.BULGE: 0.0}
+        yield _best(model, values, [twists | {C.FAST: mean[C.FAST] + more} for more in (0.0, 0.5, 1.0)])
 
 
 def second_guess(model: AdaptiveModel, values: Floats) -> Floats:
