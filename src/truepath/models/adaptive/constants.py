@@ -18,7 +18,7 @@ REGION_SHARE = 0.958
 SWEEPS = 2
 # No animal follows the model exactly, and the filter's likelihood is approximate. So in learning the
 # parameters a track counts for at most this many fixes (a coarsened posterior; Miller and Dunson 2019).
-WORTH = 400.0
+WORTH = 250.0
 # Or this many, where the law of its errors is rough too: Argos, light levels and coarse rounding.
 ROUGH_WORTH = 160.0
 
@@ -28,7 +28,7 @@ ROUGH_WORTH = 160.0
 MOST_SPANS = 16
 # A long step of n times the one before or after it holds a start or a stop. Its timing needs n spans, or this
 # many at most.
-MOST_ABRUPT_SPANS = 6
+MOST_ABRUPT_SPANS = 4
 # An animal at rest still shifts by about this much, over about this time. Fixes cannot tell that from error.
 REST_SHIFT, REST_SHIFT_TIME = 6.0, 0.2
 # But exact fixes would show it, and a tag that never moves has none. So the shift is at most about this

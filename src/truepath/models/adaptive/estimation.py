@@ -13,8 +13,9 @@ from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.parameters import Prior
 from truepath.tracks.measurements import spread_stretches
 
-# Each stage takes at most so many fixes and iterations, and starts where the last one ended.
-_STAGES = (500, 12), (1500, 6), (6000, 2)
+# The search finds its way on a few fixes, and ends on more. These are several times what a track is worth,
+# so still more would add little.
+_FIRST_FIXES, _FIRST_ITERATIONS, _MOST_FIXES, _LAST_ITERATIONS = 500, 10, 1500, 5
 _FEWEST_STRETCHES, _LONGEST_STRETCH = 4, 400
 # Before sampling, this many more searches of this many iterations look for a higher optimum.
 _RESTARTS, _LONG_SEARCH = 7, 20
@@ -46,21 +47,14 @@ class Estimated(NamedTuple):
 
 
 def estimate(model: AdaptiveModel) -> Estimated:
-    (size, iterations), *later = _STAGES
-    part = sample_of(model, size)
-    climb = partial(ascend, part.log_densities, model.prior, iterations=iterations, weight=part.weight)
+    part = sample_of(model, _FIRST_FIXES)
+    climb = partial(ascend, part.log_densities, model.prior, iterations=_FIRST_ITERATIONS, weight=part.weight)
     values = climb(starts.first_guess(part)).values
     for start in starts.rivals(part, values):
         both = np.array([values, climb(start).values])
         values = both[part.log_posterior(both).argmax()]
-    values = starts.second_guess(part, values)
-    for size, iterations in later:
-        part = sample_of(model, size)
-        found = ascend(part.log_densities, model.prior, values, iterations, part.weight)
-        values = found.values
-        if size >= _enough(model):
-            break
-    return found
+    values, part = starts.second_guess(part, values), evidence_of(model)
+    return ascend(part.log_densities, model.prior, values, _LAST_ITERATIONS, part.weight)
 
 
 def best_of_many(model: AdaptiveModel, rng: np.random.Generator) -> Estimated:
@@ -76,13 +70,7 @@ def best_of_many(model: AdaptiveModel, rng: np.random.Generator) -> Estimated:
 
 def evidence_of(model: AdaptiveModel) -> AdaptiveModel:
     """The fixes from which the parameters are learnt."""
-    return sample_of(model, _enough(model))
-
-
-def _enough(model: AdaptiveModel) -> int:
-    """More fixes add little once they are several times what the track is worth."""
-    (usual, _), (most, _) = _STAGES[1:]
-    return usual if usual > min(len(model) / 2, 5 * model.worth) else most
+    return sample_of(model, _MOST_FIXES)
 
 
 def plausible_values(model: AdaptiveModel, found: Estimated, count: int) -> Floats:
@@ -90,7 +78,7 @@ def plausible_values(model: AdaptiveModel, found: Estimated, count: int) -> Floa
 
     A row that the posterior likes less than its normal approximation does is drawn in along its ray.
     """
-    part, normals = sample_of(model, _STAGES[0][0]), found.even_normals(count)
+    part, normals = sample_of(model, _FIRST_FIXES), found.even_normals(count)
     rows = np.vstack([found.values, found.at(normals)])
     heights = part.log_posterior(rows)
     due = _TOLERANCE * 0.5 * (normals**2).sum(axis=1)
