@@ -135,3 +135,22 @@ def test_the_distance_and_its_interval_barely_depend_on_the_seed(rng):
         ["distance_low", "distance", "distance_high"]
     ]
     assert (found.max() / found.min() < 1.05).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bird_that_circles_between_glides_is_not_taken_for_a_poor_gps(seed):
+    seconds = np.arange(0, 7200, 5.0)
+    path = 3 * seconds + 40 * np.exp(2j * np.pi * seconds / 25) * (seconds % 900 < 400)
+    seen = path + 3 * noise(np.random.default_rng(seed), len(path))
+    held, _, distance, _ = judge(table(seconds / 3600, seen, sensor="gps"), seconds / 3600, path)
+    assert held > 0.95
+    assert distance == pytest.approx(1, abs=0.05)
+
+
+def test_regions_hold_an_animal_that_starts_and_stops_between_fixes(rng):
+    hours = np.arange(0, 240, 1 / 12)
+    path = 3000 * np.tanh(3 * np.sin(2 * np.pi * hours / 12.42)) + 150 * noise(rng, len(hours), 24, 4)
+    fit = tp.fit(table(hours[::8], path[::8] + 10 * noise(rng, len(hours) // 8), sensor="gps"))
+    truth = table(hours[4:-8:8], path[4:-8:8])
+    found = fit.predict(at=truth[["time"]])
+    assert np.mean(apart(found, truth) < found["major_95"]) > 0.93

@@ -49,7 +49,9 @@ class Outline(NamedTuple):
         leaps[np.flatnonzero(~dropped)[1:]] = leaping * (strides / per) ** 2 / 2
         abrupt, padded = np.zeros(len(stated)), np.pad(steps, 1, "edge")
         beside, sure = np.minimum(padded[2:], padded[:-2]), steps - slack
-        abrupt[np.flatnonzero(~dropped)[1:]] = sure * (sure > fast / 4) / (beside + slack / constants.SLACK + 1e-300)
+        abrupt[np.flatnonzero(~dropped)[1:]] = (
+            sure * (sure > fast / 4) / (beside + slack / constants.SLACK + 1e-300)
+        )
         reach = max(
             constants.WILD_STEPS * fast,
             constants.WILD_ERRORS * typical(error * np.sqrt(kept.minor / kept.major)),

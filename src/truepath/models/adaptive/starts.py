@@ -17,6 +17,8 @@ Story = Mapping[C, float]
 _STEPS = (C.SLOW, C.MIDDLE, C.FAST)
 # An error this many prior SDs above the usual one may be movement.
 _LARGE_ERROR = 2.1
+# Likewise for the share of wild fixes, which a single one raises by about this much.
+_MANY_WILD = 0.5
 
 
 def first_guess(model: AdaptiveModel) -> Floats:
@@ -41,16 +43,25 @@ def first_guess(model: AdaptiveModel) -> Floats:
 
 
 def rivals(model: AdaptiveModel, values: Floats) -> Iterator[Floats]:
-    """Where the errors came out large, or often large, starts from which they are movement instead."""
+    """Where the errors came out large, often large or wild, starts from which they are movement instead."""
     mean, sd = model.prior
     large = values > mean + _LARGE_ERROR * sd
     if large[C.TAU]:
         roams = dict.fromkeys(_STEPS, values[C.TAU] + np.log(1.3 * model.errors.usual_stated))
         roams |= {C.PULL_SLOPE: 0.0, C.FOLLOW: -5.0, C.SETTLING: -4.0, C.WANDER: -4.5, C.FORGETTING: 1.5}
         yield _best(model, mean, [roams | {C.PULL: pull, C.HOMING: pull} for pull in (0.0, 0.7, 1.4)])
+    if values[C.WILD] > mean[C.WILD] + _MANY_WILD * sd[C.WILD] and sd[C.TAU]:
+        # Lone far fixes are short trips, on a top level that is seldom used.
+        trips = {C.WILD: mean[C.WILD], C.TAILS: mean[C.TAILS], C.BULGE: -0.5, C.TILT: values[C.TILT] - 0.5}
+        yield _best(model, values, [trips | {C.FAST: values[C.FAST] + more} for more in (1.0, 1.5, 2.0)])
     if large[C.TAILS]:
         # The fastest levels lose their heading within an interval or two, as a bird does when it circles.
-        twists = {C.TAILS: mean[C.TAILS], C.FORGETTING_SLOPE: -values[C.FORGETTING], C.TILT: 0.0, C.BULGE: 0.0}
+        twists = {
+            C.TAILS: mean[C.TAILS],
+            C.FORGETTING_SLOPE: -values[C.FORGETTING],
+            C.TILT: 0.0,
+            C.BULGE: 0.0,
+        }
         yield _best(model, values, [twists | {C.FAST: mean[C.FAST] + more} for more in (0.0, 0.5, 1.0)])
 
 
