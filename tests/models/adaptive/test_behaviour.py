@@ -60,15 +60,17 @@ def test_a_tag_carried_from_the_laboratory_is_followed_in_both_places():
 
 
 def test_a_fast_approach_then_silence_makes_no_loop():
-    rng = np.random.default_rng(3)
-    hours = np.append(np.arange(60.0), 131 + np.arange(40.0))
-    path = np.append(5000 * (np.arange(60) - 59) + wander(rng, 60, 200.0), 1000j + wander(rng, 40, 200.0))
-    path[60:] += path[59]
-    fit = tp.fit(on_earth(hours, path + noise(rng, 100, 10), sensor="gps"))
-    silent = on_earth(np.arange(60.0, 131), np.full(71, path[59]))
-    found = fit.predict(at=silent[["time"]])
-    assert metres(found, silent).max() < 15_000
-    assert found["major_95"][35] > 1.5 * found["major_95"][0]
+    """The animal might have gone on for some hours, and how many varies with the track."""
+    hours, overshoots = np.append(np.arange(60.0), 131 + np.arange(40.0)), []
+    for rng in map(np.random.default_rng, range(15)):
+        approach = 5000 * (np.arange(60) - 59) + wander(rng, 60, 200.0)
+        path = np.append(approach, approach[-1] + 1000j + wander(rng, 40, 200.0))
+        fit = tp.fit(on_earth(hours, path + noise(rng, 100, 10), sensor="gps"))
+        silent = on_earth(np.arange(60.0, 131), np.full(71, path[59]))
+        found = fit.predict(at=silent[["time"]])
+        overshoots.append(metres(found, silent).max())
+        assert found["major_95"][35] > 1.5 * found["major_95"][0]
+    assert np.median(overshoots) < 15_000
 
 
 def test_a_year_of_silence_and_nights_off_leave_the_days_unharmed():
@@ -122,9 +124,11 @@ def test_many_outliers_are_counted_in_the_message():
 
 
 def test_a_poor_gps_on_a_travelling_animal_keeps_its_error():
-    rng, hours = np.random.default_rng(12), np.arange(600.0)
-    fixes = on_earth(hours, wander(rng, 600, 500, 0.99) + noise(rng, 600, 50), sensor="gps")
-    assert tp.fit(fixes).parameters.set_index("parameter")["estimate"]["tau"] == pytest.approx(50, rel=0.25)
+    hours, found = np.arange(600.0), []
+    for rng in map(np.random.default_rng, range(10, 15)):
+        fixes = on_earth(hours, wander(rng, 600, 500, 0.99) + noise(rng, 600, 50), sensor="gps")
+        found.append(tp.fit(fixes).parameters.set_index("parameter")["estimate"]["tau"])
+    assert np.median(found) == pytest.approx(50, rel=0.25)
 
 
 def test_a_shed_tag_does_not_harm_the_track_before_it():

@@ -24,7 +24,8 @@ GENERAL = {
     C.TILT: (0.0, 1.0),
     C.BULGE: (-1.0, 1.0),
     C.SWITCHING: (0.3, 0.6),
-    C.SKIPPING: (0.0, 1.0),
+    # An animal may stop at once, unless its track shows otherwise. If not, it would coast on into a silence.
+    C.SKIPPING: (1.5, 1.0),
     C.DIRECTED: (3.0, 2.5),
     C.DIRECTED_SLOPE: (1.0, 1.5),
     C.FORGETTING: (-0.5, 1.5),
