@@ -66,7 +66,7 @@ class Errors:
             stated = replace(stated, direction=turn)
         return cls(stated, group, slow, turn, goodness, copies, commonest(sensors), tau, is_round)
 
-    def take(self, rows: Integers) -> Self:
+    def take(self, rows: Integers | slice) -> Self:
         taken = (
             self.stated.take(rows),
             self.group[rows],
@@ -77,6 +77,10 @@ class Errors:
         return type(self)(
             *taken, self.copies and self.copies.take(rows), self.sensor, self.usual_tau, self.round
         )
+
+    @property
+    def part_count(self) -> int:
+        return self._copying_parts + len(_WIDTHS)
 
     @property
     def roughly_known(self) -> int:
@@ -113,7 +117,7 @@ class Errors:
     def parts(self, table: Floats, origin: complex) -> Parts:
         stated, copying = self.stated, self.group == COPYING
         floor = constants.LEAST_ARGOS_ERROR * ~stated.scaled if self.copies else 0.0
-        first, shape = self._copying_parts, (len(stated), self._copying_parts + len(_WIDTHS))
+        first, shape = self._copying_parts, (len(stated), self.part_count)
         position, (major, minor, share, along, across) = np.empty(shape, complex), np.ones((5, *shape))
         position[:, first:] = stated.position[:, None]
         major[:, first:] = np.hypot(stated.major, floor)[:, None]
@@ -146,7 +150,7 @@ class Errors:
         first = self._copying_parts
         columns = [Column.TAU, Column.TAILS, Column.STATED_SCALE, Column.COPYING]
         tau, tails, scale, copying = values.T[columns, :, None]
-        mixing = np.zeros((len(values), 3, first + len(_WIDTHS), 2))
+        mixing = np.zeros((len(values), 3, self.part_count, 2))
         factor, chance = mixing[..., 0], mixing[..., 1]
         factor[:, STATED, first:] = np.exp(2 * scale) * _WIDTHS**2
         chance[:, STATED, first:] = constants.STATED_SHARES

@@ -12,7 +12,6 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled, inlined
@@ -32,7 +31,7 @@ from truepath.kalman.tracing import (
 )
 from truepath.models.adaptive import constants, mixture_filter
 from truepath.models.adaptive.mixture_filter import Beliefs, predict, switching, wild_chance
-from truepath.models.adaptive.places import NOWHERE, Places, is_stop, pick_place
+from truepath.models.adaptive.places import NOWHERE, Places, PlaceTable, is_stop, pick_place
 from truepath.models.adaptive.state import (
     FIRST_WILD,
     LEVELS,
@@ -61,7 +60,7 @@ class Histories(NamedTuple):
 
     levels: Choices  # of the span that ends at each knot
     parts: Choices  # of each fix; one past the last part is wild
-    places: NDArray[np.int32]  # the known place at each knot, or NOWHERE
+    places: Choices  # the known place at each knot, or NOWHERE
 
 
 class _Backward(NamedTuple):
@@ -103,7 +102,7 @@ def draw_histories(
     """
     knots, fixes, parts = len(track.fix_at), *track.parts.shape[:2]
     choices = np.empty((knots, WIDTH), np.int8), np.empty((fixes, WIDTH), np.int8)
-    drawn = Histories(*choices, np.full((knots, WIDTH), NOWHERE, np.int32))
+    drawn = Histories(*choices, np.full((knots, WIDTH), NOWHERE, np.int8))
     blocks, unused, scratch = _blocks(track), lane_array(1, 2), mixture_filter.Scratch.new()
 
     def go_back(first: int, last: int, known: Places) -> None:
@@ -245,7 +244,7 @@ def _simulate_backward(
                     drawn.places[knot, lane] = pick_place(places, knot, lane, own, uniforms[row, 3, lane])
                     moved[lane] = 0.0
                 moved[lane] += size * places.spans[knot]
-            include_place(alike, places.table, drawn.places[knot], chosen, evidence)
+            include_place(alike, places.table, knot, drawn.places[knot], chosen, evidence)
         _step_back(alike, steps, levels, leap, evidence)
 
 
@@ -270,7 +269,7 @@ def include_fix(
 
 @inlined
 def include_place(
-    alike: Alike, table: Floats, places: NDArray[np.int32], chosen: Floats, evidence: Floats
+    alike: Alike, table: PlaceTable, knot: int, places: Choices, chosen: Floats, evidence: Floats
 ) -> None:
     """A stop at a known place is a measurement of the position."""
     stops = 0
@@ -278,8 +277,9 @@ def include_place(
         stops += places[lane] != NOWHERE
     if stops:
         for lane in range(WIDTH):
-            for column in range(3):
-                chosen[column, lane] = table[places[lane], column]
+            row = table.rows[table.first[knot] + max(places[lane], 0)]
+            chosen[0, lane], chosen[1, lane] = row[0], row[1]
+            chosen[2, lane] = row[2] if places[lane] != NOWHERE else 1e100
         _include_point(alike, chosen, evidence)
 
 

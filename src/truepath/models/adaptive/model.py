@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import in_lanes, lane_array
 from truepath.models.adaptive import constants
 from truepath.models.adaptive.cues import cues_of
-from truepath.models.adaptive.errors import Errors, Parts
+from truepath.models.adaptive.errors import Errors
 from truepath.models.adaptive.knots import Knots
 from truepath.models.adaptive.levels import Levels
 from truepath.models.adaptive.mixture_filter import Beliefs, Scratch, filter_mixture
@@ -27,6 +27,16 @@ from truepath.threads import in_threads
 from truepath.tracks import Track
 from truepath.tracks.sensors.argos import ArgosSettings, argos_settings
 from truepath.tracks.sensors.stated import stated_errors
+
+_FIXES_AT_ONCE = 8192
+
+
+class FixTables(NamedTuple):
+    """What is kept of the parts of each fix's error."""
+
+    parts: Floats  # as `Parts.table`
+    trust: Floats
+    usual_variances: Floats
 
 
 @dataclass(frozen=True)
@@ -82,14 +92,14 @@ class AdaptiveModel:
         return Knots.of(self.errors.stated.time, self.interval, self.outline.abrupt, may_sleep)
 
     @cached_property
-    def parts(self) -> Parts:
-        return self._parts_under(self.table)
+    def fix_tables(self) -> FixTables:
+        return self._fix_tables_under(self.table)
 
     @property
     def sightings(self) -> Sightings:
         """The fixes that can show places. Coarse rounding would make one of every cell."""
         errors, stated = self.errors, self.errors.stated
-        variances = errors.usual_variances(self.parts) + self.least_error**2
+        variances = self.fix_tables.usual_variances + self.least_error**2
         phase = np.exp(2j * np.pi / 24 * stated.time) * self.on_ground
         tightness = constants.ARGOS_TIGHTNESS if errors.copies else 1.0
         every = Sightings(stated.time, stated.position - self.origin, variances, phase, tightness)
@@ -109,7 +119,7 @@ class AdaptiveModel:
         cues = cues_of(knots.time, errors.stated.time, self.interval, errors.goodness)
         spans = knots.steps.at, knots.switches.at, knots.silent, leaps, cues
         return Observations(
-            fixes, self.parts.table, errors.group, fix_at, *spans, BOTH_ALIKE if errors.round else APART
+            fixes, self.fix_tables.parts, errors.group, fix_at, *spans, BOTH_ALIKE if errors.round else APART
         )
 
     def levels(self, values: Floats) -> Levels:
@@ -150,7 +160,7 @@ class AdaptiveModel:
             if tables is not None:
                 chosen = tables.take(number * WIDTH + np.arange(WIDTH), axis=0, mode="wrap")
                 own = track._replace(
-                    parts=in_lanes(np.array([self._parts_under(each).table for each in chosen]))
+                    parts=in_lanes(np.array([self._fix_tables_under(each).parts for each in chosen]))
                 )
             beliefs = Beliefs.new(LEVELS), Beliefs.new(0, LEVELS)
             filter_mixture(own, laws[number], 0, knots, *beliefs, densities[number], Scratch.new())
@@ -164,7 +174,18 @@ class AdaptiveModel:
         fit = self.weight * self.log_densities(values).sum(axis=1)
         return np.asarray(fit + self.prior.log_density(values))
 
-    def _parts_under(self, table: Floats) -> Parts:
-        parts = self.errors.parts(table, self.origin)
-        parts.table[self.outline.dropped, :, -1] = 0.0
-        return parts
+    def _fix_tables_under(self, table: Floats) -> FixTables:
+        """A block at a time, since the working takes several times the room of the result."""
+        count, parts = len(self), self.errors.part_count
+        found = FixTables(np.empty((count, parts, 5)), np.empty((count, parts + 1)), np.empty(count))
+
+        def fill(first: int) -> None:
+            rows = slice(first, first + _FIXES_AT_ONCE)
+            errors = self.errors.take(rows)
+            own = errors.parts(table, self.origin)
+            found.parts[rows], found.trust[rows] = own.table, own.trust
+            found.usual_variances[rows] = errors.usual_variances(own)
+
+        in_threads(fill, range(0, count, _FIXES_AT_ONCE))
+        found.parts[self.outline.dropped, :, -1] = 0.0
+        return found

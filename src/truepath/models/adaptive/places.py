@@ -10,13 +10,12 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.kalman.compiling import compiled, inlined
 from truepath.models.adaptive import constants
+from truepath.models.adaptive.state import Choices
 
-# The last row of a table of places, which is so wide that it says nothing.
 NOWHERE = -1
 
 _NEARBY, _FIXES_AT_ONCE, _MOST_PLACES = 6, 2000, 64
@@ -41,9 +40,16 @@ class Sightings(NamedTuple):
         return type(self)(time, position, variance, phase, self.tightness)
 
 
+class PlaceTable(NamedTuple):
+    """Each stretch of a track has its own places, so that a byte can number them."""
+
+    rows: Floats  # x, y and variance
+    first: Integers  # for each knot, the row of its place number 0
+
+
 class Places(NamedTuple):
-    table: Floats  # rows of x, y and variance
-    nearby: NDArray[np.int32]  # (knots, _NEARBY): rows of the table
+    table: PlaceTable
+    nearby: Choices  # (knots, _NEARBY)
     use: Floats  # of those, in precise fixes
     spans: Floats  # that end at each knot, in usual intervals
     spread: float  # the variance of the animal about a place at which it stops
@@ -54,11 +60,11 @@ class Places(NamedTuple):
 
 def known_places(fixes: Sightings, knots: Floats, interval: float, step: float) -> Places:
     """`step` is the SD of a fast step of one interval."""
-    nearby, use = np.full((len(knots), _NEARBY), NOWHERE, np.int32), np.zeros((len(knots), _NEARBY))
+    nearby, use = np.full((len(knots), _NEARBY), NOWHERE, np.int8), np.zeros((len(knots), _NEARBY))
     precise = float(np.quantile(fixes.variance, 0.2)) if len(fixes.time) else 1.0
     spread, table = fixes.tightness * precise, np.empty((0, 3))
     fixes = fixes.take(fixes.variance < constants.PLACE_FIXES * precise)
-    phase = np.exp(2j * np.pi / 24 * knots)
+    phase, first_rows = np.exp(2j * np.pi / 24 * knots), np.zeros(len(knots), int)
     firsts = range(0, len(fixes.time), _FIXES_AT_ONCE)
     edges = [0, *np.searchsorted(knots, fixes.time[firsts[1:]]), len(knots)]
     for first, rows in zip(firsts, map(slice, edges, edges[1:]), strict=False):
@@ -68,11 +74,10 @@ def known_places(fixes: Sightings, knots: Floats, interval: float, step: float) 
         modes, variances, member = _most_used_modes(own, weights)
         stays = _stays(own, modes, member)
         _rank(own, weights, modes, stays, knots[rows] / interval, phase[rows], step, nearby[rows], use[rows])
-        nearby[rows] += (use[rows] > 0) * len(table)
+        first_rows[rows] = len(table)
         table = np.vstack([table, np.column_stack([modes.real, modes.imag, variances + spread])])
-    table = np.vstack([table, [0.0, 0.0, 1e100]])
     spans = np.diff(knots, prepend=knots[0]) / interval
-    return Places(table, nearby, use, spans, spread)
+    return Places(PlaceTable(table, first_rows), nearby, use, spans, spread)
 
 
 @inlined
@@ -94,8 +99,8 @@ def pick_place(places: Places, knot: int, lane: int, position: Floats, uniform: 
         place = places.nearby[knot, slot]
         if place == NOWHERE:
             break
-        dx, dy = places.table[place, 0] - x, places.table[place, 1] - y
-        a, c = abs(xx) + places.table[place, 2], abs(yy) + places.table[place, 2]
+        row = places.table.rows[places.table.first[knot] + place]
+        dx, dy, a, c = row[0] - x, row[1] - y, abs(xx) + row[2], abs(yy) + row[2]
         determinant = max(a * c - xy * xy, 1e-12 * a * c)
         square = abs(c * dx * dx - 2 * xy * dx * dy + a * dy * dy) / determinant
         weight = places.use[knot, slot] * math.exp(-square / 2) * math.sqrt(area / determinant)
@@ -181,7 +186,7 @@ def _rank(
     knots: Floats,
     phase: Points,
     step: float,
-    nearby: NDArray[np.int32],
+    nearby: Choices,
     found: Floats,
 ) -> None:
     """For each knot, the places that are most used and most within reach of the fixes on either side."""

@@ -13,7 +13,7 @@ from truepath.models.adaptive import constants
 from truepath.models.adaptive.histories import Histories, checkpoints_of, draw_histories, residuals_given
 from truepath.models.adaptive.levels import Levels
 from truepath.models.adaptive.model import AdaptiveModel
-from truepath.models.adaptive.places import known_places
+from truepath.models.adaptive.places import PlaceTable, known_places
 from truepath.models.adaptive.regions import summarise
 from truepath.models.adaptive.smoother import OUTWARD, Given, Timeline
 from truepath.models.adaptive.state import LEVELS, Choices, Law
@@ -22,7 +22,7 @@ from truepath.threads import in_threads
 
 class Posterior:
     def __init__(
-        self, model: AdaptiveModel, values: Floats, places: Floats, histories: list[Histories]
+        self, model: AdaptiveModel, values: Floats, places: PlaceTable, histories: list[Histories]
     ) -> None:
         """`values` has `WIDTH` rows for each item of `histories`."""
         self.model, self.values, self.places, self.histories = model, values, places, histories
@@ -95,7 +95,7 @@ class Posterior:
 
     def weights(self) -> Floats:
         """Each fix's precision, as a share of what is usual for its kind."""
-        trust = self.model.parts.trust
+        trust = self.model.fix_tables.trust
         return np.asarray(
             np.mean([np.take_along_axis(trust, each.parts, 1).mean(1) for each in self.histories], 0)
         )
@@ -104,7 +104,7 @@ class Posterior:
         """Innovations given one history, which are standard normal if the model is right. NaN where wild."""
         track, _, law, histories = self._givens[0]
         along, across = residuals_given(track, law, histories)[..., 0].T
-        stated, wild = self.model.errors.stated, histories.parts[:, 0] == self.model.parts.table.shape[1]
+        stated, wild = self.model.errors.stated, histories.parts[:, 0] == self.model.errors.part_count
         return np.where(
             wild, np.nan, (along + 1j * across) * stated.direction if stated.axes == 2 else along + 0j
         )

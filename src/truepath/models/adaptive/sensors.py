@@ -44,7 +44,7 @@ class SlowErrors(NamedTuple):
         # Too fine for its shape to matter.
         return cls(drift, memory, False, np.abs(rounding) * (1 + 1j) / np.sqrt(2), lasting)
 
-    def take(self, rows: Integers) -> Self:
+    def take(self, rows: Integers | slice) -> Self:
         return self._replace(drift=self.drift[rows], rounding=self.rounding[rows])
 
 

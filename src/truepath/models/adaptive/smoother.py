@@ -16,6 +16,7 @@ from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import Traced, lane_array, traced
 from truepath.models.adaptive.histories import Histories, include_fix, include_place
 from truepath.models.adaptive.movement import MOTION_SIZE, SPEED, step_over
+from truepath.models.adaptive.places import PlaceTable
 from truepath.models.adaptive.state import (
     POSITION_ROWS,
     STATES,
@@ -87,7 +88,7 @@ class Given(NamedTuple):
     """A track given `WIDTH` histories, each with its own parameters."""
 
     track: Observations
-    places: Floats
+    places: PlaceTable
     law: Law
     histories: Histories
 
@@ -131,7 +132,7 @@ class Given(NamedTuple):
 @compiled
 def _condition_steps(
     track: Observations,
-    places: Floats,
+    places: PlaceTable,
     law: Law,
     histories: Histories,
     timeline: Timeline,
@@ -144,7 +145,7 @@ def _condition_steps(
         kind, knot, span = timeline.kind[point], timeline.knot[point], timeline.span[point]
         if kind <= KNOT:
             include_fix(track, law, knot, histories, chosen, evidence)
-            include_place(alike, places, histories.places[knot], chosen, evidence)
+            include_place(alike, places, knot, histories.places[knot], chosen, evidence)
         silent = track.silent[knot] if knot < len(track.silent) else 0
         _choose_motion(law.motions[silent], histories.levels[knot], -1.0 if span < 0.0 else 1.0, motion)
         step_over(motion, abs(span), step)
