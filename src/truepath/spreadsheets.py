@@ -15,10 +15,11 @@ _NUMBER = r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 def protect(text: pa.Array) -> pa.Array:
     """Lead with an apostrophe whatever a spreadsheet would run. A signed number is harmless."""
-    runnable = pc.match_substring_regex(text, f"^'*{_SIGN}")
-    if not pc.any(runnable).as_py():
+    starts = f"^'*{_SIGN}"
+    # A long column holds few distinct texts.
+    if not pc.any(pc.match_substring_regex(text.unique(), starts)).as_py():
         return text
-    runnable = pc.and_not(runnable, pc.match_substring_regex(text, _NUMBER))
+    runnable = pc.and_not(pc.match_substring_regex(text, starts), pc.match_substring_regex(text, _NUMBER))
     return pc.if_else(runnable, pc.utf8_replace_slice(text, 0, 0, "'"), text)
 
 

@@ -17,8 +17,9 @@ from truepath.outputs.files import atomic_write
 from truepath.spreadsheets import protect
 
 _UNITS = ("s", "ms", "us", "ns")
-# Spelling out numbers is most of the work, so blocks of rows are shared among a few threads.
-_BLOCK, _THREADS = 16384, 4
+# Spelling out numbers is most of the work, so blocks of rows are shared among a few threads. A block's text
+# fits in the processor's cache.
+_BLOCK, _THREADS = 4096, min(os.cpu_count() or 1, 4)
 
 
 class Parts:
@@ -48,7 +49,10 @@ def write_csv_parts(parts: Iterable[pd.DataFrame], path: str | os.PathLike[str])
                 file.write(header.getvalue().encode())
             columns = [_cells(column, unit) for _, column in part.items()]
             # Arrow quotes all text or none.
-            quoting = "needed" if any(map(_needs_quotes, columns)) else "none"
+            texts = (
+                cells for cells, kind in zip(columns, part.dtypes, strict=True) if kind.kind not in "Mbiuf"
+            )
+            quoting = "needed" if any(map(_needs_quotes, texts)) else "none"
             options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting, batch_size=_BLOCK)
             blocks = pa.table(columns, names=names).to_batches(_BLOCK)
             file.writelines(threads.map(_lines, blocks, repeat(options)))
@@ -84,8 +88,7 @@ def _naive(column: pd.Series) -> pd.Series:
 
 
 def _needs_quotes(cells: pa.Array) -> bool:
-    is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
-    return is_text and bool(pc.any(pc.match_substring_regex(cells, r'[",\r\n]')).as_py())
+    return bool(pc.any(pc.match_substring_regex(cells.unique(), r'[",\r\n]')).as_py())
 
 
 def write_parquet(parts: Iterable[pd.DataFrame], path: Path) -> None:
