@@ -34,11 +34,12 @@ def local_maximum(function: Function, point: Floats, low: Floats, high: Floats) 
 
 
 def local_maxima(
-    function: Function, points: Floats, low: Floats, high: Floats, margin: float = 1.0
+    function: Function, points: Floats, low: Floats, high: Floats, margin: float | None = 1.0
 ) -> list[Optimum]:
     """Optima uphill from rows of points, the highest first.
 
     A search gives up when it joins a higher one, or has no hope of coming within `margin` of the leader.
+    With no margin the points are guesses at one optimum, and only the leader goes on.
     """
     count, size = points.shape
     offsets, weights = _stencil(size)
@@ -67,7 +68,8 @@ def local_maxima(
             rise = (gradients[i] - curvatures[i] @ move / 2) @ move
             optima.append(Optimum(targets[i] if near[i] else points[i], heights[i] + rise, curvatures[i]))
         record = max(record, heights.max())
-        going = ~done & (heights + 20 * gains >= record - margin) & ~_following(targets, heights)
+        hopeful = heights >= record if margin is None else heights + 20 * gains >= record - margin
+        going = ~done & hopeful & ~_following(targets, heights)
         if not going.any():
             break
         if not going.all():

@@ -17,6 +17,7 @@ DROP_95 = Z_95**2 / 2
 _FEW_FIXES = 100
 # An end is found to this share of its distance from the estimate.
 _CLOSE = 1e-4
+_MOST_GROWTH = 8
 
 
 class Profile:
@@ -38,9 +39,10 @@ class Profile:
         if not self._ridge:
             self._ridge[self.centre] = surface.point(self.maximum.values)
         starts = [each.clip(surface.low, surface.high) for each in self._along_ridge(link)]
-        if surface.free and len(whole.space.measurements) < _FEW_FIXES:
+        few = len(whole.space.measurements) < _FEW_FIXES
+        if surface.free and few:
             starts.extend(starting_points(surface))
-        self._ridge[link], height, _ = refine(surface, np.array(starts))
+        self._ridge[link], height, _ = refine(surface, np.array(starts), 1.0 if few else None)
         return float(height)
 
     def interval(self, drop: float = DROP_95) -> tuple[float, float]:
@@ -77,5 +79,6 @@ class Profile:
         while excess(far) < 0:
             if far >= room:
                 return self.centre + side * room
-            near, far = far, min(2 * far, room)
+            # Towards where the straight line ends, which on a plateau is far beyond any standard error.
+            near, far = far, min(far * np.clip(1 / (1 + excess(far) + 1e-9), 2, _MOST_GROWTH), room)
         return self.centre + side * float(brentq(excess, near, far, xtol=1e-5))

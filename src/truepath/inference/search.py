@@ -62,9 +62,10 @@ def promising_points(surface: Surface) -> list[Floats]:
     return [surface.point(row) for row in part.values(np.array([each.point for each in optima])[rivals])]
 
 
-def refine(surface: Surface, starts: Floats) -> Optimum:
+def refine(surface: Surface, starts: Floats, margin: float | None = 1.0) -> Optimum:
     """The highest optimum uphill from one or more points."""
-    return _scan_plateaus(surface, local_maxima(surface, np.atleast_2d(starts), surface.low, surface.high)[0])
+    best, *_ = local_maxima(surface, np.atleast_2d(starts), surface.low, surface.high, margin)
+    return _scan_plateaus(surface, best)
 
 
 def _in_order(surface: Surface, optimum: Optimum) -> Optimum:

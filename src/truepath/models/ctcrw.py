@@ -23,9 +23,11 @@ class ContinuousCorrelatedWalk(Model):
         x = beta * interval
         u = -np.expm1(-x)
         square = u * u
-        series = square * u * (1 / 3 + u * (1 / 4 + u * (1 / 5 + u * (1 / 6 + u * (1 / 7)))))
-        q_pp = np.where(u < 0.005, series, x - u - 0.5 * square) * memory**3
-        return u * memory, 1 - u, q_pp, square * (0.5 * memory**2), (u - 0.5 * square) * memory
+        q_pp = x - u - 0.5 * square
+        if (small := u < 0.005).any():
+            series = square * u * (1 / 3 + u * (1 / 4 + u * (1 / 5 + u * (1 / 6 + u * (1 / 7)))))
+            q_pp = np.where(small, series, q_pp)
+        return u * memory, 1 - u, q_pp * memory**3, square * (0.5 * memory**2), (u - 0.5 * square) * memory
 
     def velocity_variance(self, *shape: Floats) -> Floats:
         (beta,) = shape
