@@ -7,6 +7,7 @@ from oracles.animals import EARTH, NOON, apart, on_earth, wander
 
 import truepath as tp
 from truepath.earth import Unrolled
+from truepath.threads import using_threads
 
 SIZE = 600
 HOURS = np.arange(SIZE, dtype=float)
@@ -131,3 +132,16 @@ def test_long_steps_that_turn(size):
     lon, lat = np.array(places).T
     points, _ = Unrolled(HOURS[:size], lon, lat).to_plane(HOURS[:size], lon, lat)
     np.testing.assert_allclose(np.abs(np.diff(points)), 1.5e6, rtol=0.01)
+
+
+def test_a_long_track_is_mapped_in_blocks_as_it_would_be_whole(monkeypatch):
+    path = JOURNEYS["migration"]
+    frame = Unrolled(HOURS, *path)
+    points, _ = whole = frame.to_plane(HOURS, *path)
+    back = frame.from_plane(HOURS, np.array([points, points + 500]))
+    monkeypatch.setattr("truepath.earth.frames._BLOCK", 70)
+    with using_threads(2):
+        np.testing.assert_allclose(frame.to_plane(HOURS, *path), whole, rtol=1e-14)
+        np.testing.assert_allclose(
+            frame.from_plane(HOURS, np.array([points, points + 500])), back, rtol=1e-14
+        )

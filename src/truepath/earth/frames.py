@@ -9,13 +9,16 @@ Each mapping also gives a `turn`: the unit complex number that takes local east 
 """
 
 import math
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from pyproj import Geod
 
 from truepath.arrays import Floats, Points, running_median
 from truepath.earth.bearings import bearing_of, heading
+from truepath.threads import in_threads
 
 WGS84 = Geod(ellps="WGS84")
 METRES_PER_DEGREE = 111_195.0
@@ -23,6 +26,7 @@ METRES_PER_DEGREE = 111_195.0
 # Within this many degrees of the point of contact, lengths are true to 0.1%.
 _REGION = 4.5
 _KNOT_SPACING = 0.5
+_BLOCK = 16_384
 
 
 class Frame(Protocol):
@@ -68,12 +72,20 @@ class Unrolled:
         return len(self._time) == 1
 
     def to_plane(self, time: Floats, east: Floats, north: Floats) -> tuple[Points, Points]:
+        position, turn = _in_blocks(self._to_plane, time, east, north)
+        return position, turn
+
+    def from_plane(self, time: Floats, position: Points) -> tuple[Floats, Floats, Points]:
+        east, north, turn = _in_blocks(self._from_plane, time, position)
+        return east, north, turn
+
+    def _to_plane(self, time: Floats, east: Floats, north: Floats) -> tuple[Points, Points]:
         lon, lat, offset, turn = self._contact(time, time.shape)
         bearing, back, distance = WGS84.inv(lon, lat, east, north)
         outward = turn * heading(bearing)
         return offset + distance * outward, -outward / heading(back)
 
-    def from_plane(self, time: Floats, position: Points) -> tuple[Floats, Floats, Points]:
+    def _from_plane(self, time: Floats, position: Points) -> tuple[Floats, Floats, Points]:
         lon, lat, offset, turn = self._contact(time, position.shape)
         local = (position - offset) / turn
         bearing = bearing_of(local)
@@ -89,6 +101,18 @@ class Unrolled:
         lon, lat, back = WGS84.fwd(self._lon[leg], self._lat[leg], self._bearing[leg], along)
         offset, turn = self._offset[leg] + along * self._course[leg], -self._course[leg] / heading(back)
         return np.broadcast_to(lon, shape).copy(), np.broadcast_to(lat, shape).copy(), offset, turn
+
+
+def _in_blocks(
+    mapping: Callable[..., Sequence[NDArray[Any]]], *arrays: NDArray[Any]
+) -> Sequence[NDArray[Any]]:
+    """Geodesics are slow, so a long track's are shared among threads. Time is on the last axis."""
+    size = arrays[0].shape[-1] if arrays[0].ndim else 0
+    if size <= _BLOCK:
+        return mapping(*arrays)
+    blocks = ([each[..., first : first + _BLOCK] for each in arrays] for first in range(0, size, _BLOCK))
+    found = in_threads(lambda block: mapping(*block), blocks)
+    return [np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True)]
 
 
 def _reference_path(time: Floats, lon: Floats, lat: Floats) -> tuple[Floats, Floats, Floats]:
