@@ -6,7 +6,9 @@ from pyproj import Geod
 import truepath as tp
 from benchmarks import metrics as benchmark
 from truepath.analysis import movement
+from truepath.analysis.resolution import Scales
 from truepath.simulation import observe, simulate
+from truepath.threads import using_threads
 
 WGS84 = Geod(ellps="WGS84")
 START = pd.Timestamp("2024-03-01 07:20", tz="UTC")
@@ -101,10 +103,10 @@ def test_a_coarser_resolution_gives_a_shorter_path_and_is_written_beside_it():
 def test_draws_come_in_batches_of_bounded_size(monkeypatch):
     fit, sizes = tp.fit(walker(np.arange(100)), "ctcrw"), []
     expected, draw = fit.metrics()["distance"][0], fit.tracks["a"].draw
-    monkeypatch.setattr(movement, "_POINTS_AT_ONCE", 1400)
+    monkeypatch.setattr(movement, "_POINTS_AT_ONCE", 3300)
     monkeypatch.setattr(fit.tracks["a"], "draw", lambda t, n, rng: sizes.append(n) or draw(t, n, rng))
     assert fit.metrics(draws=30)["distance"][0] == pytest.approx(expected, rel=0.01)
-    assert sizes == [7, 7, 7, 7, 2]
+    assert sizes == [16, 14]
 
 
 def test_fixes_that_miss_the_turns_give_steps_of_their_own_interval_and_nothing_finer():
@@ -160,3 +162,26 @@ def test_a_bayesian_fit_on_a_line_agrees_with_maximum_likelihood():
 def test_settings_that_make_no_sense_are_refused(settings, message):
     with pytest.raises(tp.InputError, match=message):
         tp.fit(walker(np.arange(50)), "ctcrw").metrics(**settings)
+
+
+def test_displacement_follows_the_earth_where_short_steps_share_a_map():
+    rng = np.random.default_rng(0)
+    lon, lat = np.linspace(0, 60, 8000), 60 + 4 * np.sin(np.linspace(0, 9, 8000))
+    lon[-2000:], lat = lon[-2001:-4001:-1], lat + rng.normal(0, 1e-3, len(lat))
+    time = START + pd.to_timedelta(np.arange(len(lon)), "h")
+    found = tp.fit(pd.DataFrame({"time": time, "lon": lon, "lat": lat}), "irw").metrics().iloc[0]
+    away = WGS84.inv(np.full(len(lon), lon[0]), np.full(len(lon), lat[0]), lon, lat)[2]
+    assert found["net_displacement_raw"] == pytest.approx(away[-1], abs=0.01)
+    assert found["greatest_displacement_raw"] == pytest.approx(away.max(), abs=0.01)
+
+
+@pytest.mark.parametrize("model", ["irw", "ou"])
+def test_threads_change_no_metric_and_share_no_random_numbers(monkeypatch, model):
+    monkeypatch.setattr("truepath.inference.state_space._STEPS_A_TASK", 100)
+    fit, found = tp.fit(walker(np.arange(100)), model).tracks["a"], []
+    for count in (1, 2):
+        with using_threads(count):
+            found.append(movement.movement_of(fit, Scales(0.5)).along.values)
+    np.testing.assert_array_equal(*found)
+    first, second = fit.space.draw(np.array([fit.values] * 2), fit.track.time, 2, np.random.default_rng(0))
+    assert (first != second).all()

@@ -49,10 +49,12 @@ class UnitVectors:
 
     used = 0
 
-    def standard_normal(self, shape):
-        size = np.prod(shape[1:])
+    def standard_normal(self, shape=None, out=None):
+        out = np.empty(shape) if out is None else out
+        size = out[0].size
         self.used += size
-        return np.eye(shape[0], size, k=size - self.used - 1).reshape(shape)
+        out[:] = np.eye(len(out), size, k=size - self.used - 1).reshape(out.shape)
+        return out
 
 
 def check(model, fixes, asked=ASKED, start=None, sigma=1.7, tolerance=1e-8):

@@ -8,6 +8,7 @@ rest point wherever the model's prior sends them, so their direction is faded ou
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from truepath.analysis.measures import Interval
 from truepath.analysis.metrics import or_none, polar
@@ -18,7 +19,7 @@ from truepath.tracks.clock import Stamps
 from truepath.tracks.paths import Grid
 
 # The weights of the turns around a point. One turn alone is too noisy to say much.
-_NEARBY = (1.0, 2.0, 3.0, 2.0, 1.0)
+_NEARBY = np.array([1, 2, 3, 2, 1], np.int8)
 # A step's direction counts in full from this share of the path's mean step.
 _MOVING = 0.2
 
@@ -32,7 +33,7 @@ class Along(NamedTuple):
 
     @classmethod
     def of(cls, grid: Grid, summary: Interval, resolution: float) -> Self:
-        """From the summary of `speed_and_turning` over the draws."""
+        """From the summary of `SpeedAndTurning` over the draws."""
         speed, (turning, least, most) = np.swapaxes(summary, 0, 1)
         persistence = np.clip(1 - np.array([turning, most, least]), 0, 1)
         return cls(grid.time, np.vstack([speed, persistence]), resolution)
@@ -47,24 +48,30 @@ class Along(NamedTuple):
         }
 
 
-def speed_and_turning(paths: Points, grid: Grid, detours: Floats | None = None) -> Floats:
-    """An array of paths × 2 × points: speed, and 1 − persistence. NaN where a segment is too short."""
-    steps = np.pad(np.diff(grid.time) * grid.counted, 1)
-    turns = np.pad(grid.counted[1:] & grid.counted[:-1], 3).astype(float)
-    # The ends of two segments lie side by side, with no turn at either, and no weight may reach across.
-    reach = np.pad(grid.counted, 2, constant_values=True).astype(float)
-    weights = np.outer(_NEARBY, np.ones(len(grid.time)))
-    weights[0] *= reach[1:-2]
-    weights[4] *= reach[2:-1]
-    weights *= np.lib.stride_tricks.sliding_window_view(turns, len(grid.time))
-    values = _sums(np.ascontiguousarray(paths), grid.counted, weights, or_none(detours))
-    with np.errstate(invalid="ignore"):
-        values /= np.array([steps[1:] + steps[:-1], weights.sum(axis=0)])
-    return values
+class SpeedAndTurning:
+    """A measure of paths on one grid."""
+
+    def __init__(self, grid: Grid) -> None:
+        steps = np.pad(np.diff(grid.time) * grid.counted, 1)
+        turns = np.pad(grid.counted[1:] & grid.counted[:-1], 3)
+        # The ends of two segments lie side by side, with no turn at either, and no weight may reach across.
+        reach = np.pad(grid.counted, 2, constant_values=True)
+        weights = _NEARBY[:, None] * np.lib.stride_tricks.sliding_window_view(turns, len(grid.time))
+        weights[0] *= reach[1:-2]
+        weights[4] *= reach[2:-1]
+        self._counted, self._weights = grid.counted, np.ascontiguousarray(weights)
+        self._totals = np.array([steps[1:] + steps[:-1], weights.sum(axis=0)])
+
+    def __call__(self, paths: Points, detours: Floats | None = None) -> Floats:
+        """An array of paths × 2 × points: speed, and 1 − persistence. NaN where a segment is too short."""
+        values = _sums(np.ascontiguousarray(paths), self._counted, self._weights, or_none(detours))
+        with np.errstate(invalid="ignore"):
+            values /= self._totals
+        return values
 
 
 @compiled
-def _sums(paths: Points, counted: Flags, weights: Floats, detours: Floats) -> Floats:
+def _sums(paths: Points, counted: Flags, weights: NDArray[np.int8], detours: Floats) -> Floats:
     draws, size = paths.shape
     sums, bend = np.zeros((draws, 2, size)), np.zeros(size + 4)
     lengths, headings, steps = np.empty(size), np.empty(size, np.complex128), max(counted.sum(), 1)
@@ -82,7 +89,7 @@ def _sums(paths: Points, counted: Flags, weights: Floats, detours: Floats) -> Fl
             heading = headings[i] * (lengths[i] / moving if lengths[i] < moving else 1.0)
             bend[i + 2] = max(1.0 - (heading * before.conjugate()).real, 0.0)
             before = heading
-        for k in range(5):
-            for i in range(size):
+        for i in range(size):
+            for k in range(5):
                 sums[d, 1, i] += weights[k, i] * bend[i + k]
     return sums

@@ -8,16 +8,15 @@ nothing is dropped. Averaging over the draws carries the doubt about the path in
 
 import math
 from typing import NamedTuple, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from truepath.analysis.geometry import position_doubt, stride
-from truepath.analysis.metrics import polar
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.kalman.compiling import compiled
 from truepath.kalman.markov import Codes, decode, expected_counts
+from truepath.kalman.matrices import dot
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps
 from truepath.tracks.measurements import nearest, spread_stretches
@@ -72,26 +71,24 @@ class Decoder:
     """Learns an animal's states from its first draws, and then reads them from each batch."""
 
     def __init__(self, first: Paths, seed: int) -> None:
-        self._grid, self._still = first.grid, _Stillness.of(first[:10])
+        self._grid, self._turn = first.grid, 0
+        self._readings = [_Reading.of(first, *each) for each in _Stillness.of(first[:10]).readings]
         (self._rng,) = first.track.generator(seed).spawn(1)
         few, self._chains = max(_LEARNING_STEPS // len(first.elapsed), 3), []
-        for turn, (limit, joined) in enumerate(self._still.readings):
+        for turn, reading in enumerate(self._readings):
             own = first.points[(turn * few + np.arange(min(few, len(first)))) % len(first)]
-            self._chains.append(_learn(self._codes(first, own, limit, joined), joined))
-        self._turn = 0
+            self._chains.append(_learn(reading.codes(own), reading.joined))
         self._sums = np.zeros((len(first.elapsed) - 1, len(STATES)))
-        self._read: WeakKeyDictionary[Paths, NDArray[np.int8]] = WeakKeyDictionary()
 
     def states(self, paths: Paths) -> NDArray[np.int8]:
-        """(draws, steps): a plausible sequence of states for each path, the same whenever it is asked for."""
-        if paths not in self._read:
-            states = self._read[paths] = np.empty((len(paths), len(self._sums)), np.int8)
-            for turn, (reading, chain) in enumerate(zip(self._still.readings, self._chains, strict=True)):
-                own = slice((turn - self._turn) % len(self._chains), None, len(self._chains))
-                codes = self._codes(paths, paths.points[own], *reading)
-                states[own] = decode(codes, *chain, self._rng.random(codes.shape, np.float32), self._sums)
-            self._turn += len(paths)
-        return self._read[paths]
+        """(draws, steps): a plausible sequence of states for each path."""
+        states = np.empty((len(paths), len(self._sums)), np.int8)
+        for turn, (reading, chain) in enumerate(zip(self._readings, self._chains, strict=True)):
+            own = slice((turn - self._turn) % len(self._chains), None, len(self._chains))
+            codes = reading.codes(paths.points[own])
+            states[own] = decode(codes, *chain, self._rng.random(codes.shape, np.float32), self._sums)
+        self._turn += len(paths)
+        return states
 
     def behaviour(self) -> Behaviour:
         """From all the paths whose `states` were read."""
@@ -105,12 +102,24 @@ class Decoder:
         order = np.argsort(times, kind="stable")
         return Behaviour(times[order], values[:, order])
 
-    def _codes(self, paths: Paths, points: Points, limit: float, joined: int) -> Codes:
-        step, segment = np.arange(len(paths.elapsed) - 1), paths.segment
+
+class _Reading(NamedTuple):
+    """One way of binning steps."""
+
+    counted: Flags
+    rows: NDArray[np.int32]
+    limit: float  # of a still step
+    joined: int
+
+    @classmethod
+    def of(cls, paths: Paths, limit: float, joined: int) -> Self:
+        step, segment = np.arange(len(paths.elapsed) - 1, dtype=np.int32), paths.segment
         first, end = (np.searchsorted(segment, segment[:-1], side) for side in ("left", "right"))
-        offsets = np.array([-((joined - 1) // 2), joined // 2 + 1, -joined, joined])
-        rows = np.clip(step + offsets[:, None], first, end - 1)
-        return _binned(np.ascontiguousarray(points), self._grid.counted, rows, limit)
+        rows = step + np.array([-((joined - 1) // 2), joined // 2 + 1, -joined, joined], np.int32)[:, None]
+        return cls(paths.grid.counted, rows.clip(first, end - 1, out=rows), limit, joined)
+
+    def codes(self, points: Points) -> Codes:
+        return _binned(np.ascontiguousarray(points), self.counted, self.rows, self.limit)
 
 
 def time_in_states(states: NDArray[np.int8], grid: Grid, firsts: Integers) -> Floats:
@@ -236,18 +245,21 @@ def _maximise(
 
 
 @compiled
-def _binned(paths: Points, counted: Flags, rows: Integers, limit: float) -> Codes:
+def _binned(paths: Points, counted: Flags, rows: NDArray[np.int32], limit: float) -> Codes:
     """`rows` gives the points between which each step is measured, and those before and after its turn."""
     codes = np.full((len(paths), len(counted)), _UNSEEN, np.int16)
     for d in range(len(paths)):
         path = paths[d]
         for i in range(len(counted)):
             if counted[i]:
-                length = polar(path[rows[1, i]] - path[rows[0, i]])[0] / limit
-                size = (
-                    min(1 + int(math.log2(length) * _BINS_AN_OCTAVE), len(_LENGTHS) - 1) if length > 1 else 0
-                )
-                before, after = polar(path[i] - path[rows[2, i]])[1], polar(path[rows[3, i]] - path[i])[1]
-                turn = min(int(polar(after - before)[0] / 2 * _TURN_BINS), _TURN_BINS - 1)
-                codes[d, i] = size * (_TURN_BINS + 1) + (turn if size and before != 0 else _TURN_BINS)
+                step, size, turn = path[rows[1, i]] - path[rows[0, i]], 0, _TURN_BINS
+                length = math.sqrt(dot(step, step))
+                if length > limit:
+                    size = int(min(1 + math.log2(length / limit) * _BINS_AN_OCTAVE, len(_LENGTHS) - 1))
+                    before, after = path[i] - path[rows[2, i]], path[rows[3, i]] - path[i]
+                    both = math.sqrt(dot(before, before) * dot(after, after))
+                    if 0 < both < math.inf:
+                        half_sine = math.sqrt(max(0.5 - 0.5 * dot(before, after) / both, 0.0))
+                        turn = min(int(half_sine * _TURN_BINS), _TURN_BINS - 1)
+                codes[d, i] = size * (_TURN_BINS + 1) + turn
     return codes

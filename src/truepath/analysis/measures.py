@@ -6,6 +6,7 @@ path is one more draw, so each interval is a prediction interval for one more va
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from truepath.arrays import Floats
 from truepath.errors import InputError
 from truepath.inference.fits.base import TrackFit
 from truepath.limits import MAX_METRIC_DRAWS
+from truepath.threads import in_threads
 from truepath.tracks.paths import Paths
 
 # Enough that the bound seldom touches the interval of normal draws, however few.
@@ -99,12 +101,17 @@ class Measure(NamedTuple):
 
 
 def estimate(batches: Iterable[Paths], *measures: Measure) -> list[Interval]:
-    """Each measure's estimate and interval, all from the same draws."""
+    """Each measure's estimate and interval, all from the same draws. Measures may run side by side."""
     summaries = [measure.summary() for measure in measures]
     for paths in batches:
-        for measure, summary in zip(measures, summaries, strict=True):
-            summary.add(measure.function(paths))
+        in_threads(partial(_add, paths), zip(measures, summaries, strict=True))
+        del paths  # before the next are drawn
     return [summary.interval() for summary in summaries]
+
+
+def _add(paths: Paths, task: tuple[Measure, Ranks | Moments]) -> None:
+    measure, summary = task
+    summary.add(measure.function(paths))
 
 
 def draw_batches(
@@ -117,7 +124,9 @@ def draw_batches(
     drawn_at_once = max(at_once // fit.draws_a_pass, 1) * fit.draws_a_pass
     for done in range(0, draws, drawn_at_once):
         paths = fit.paths(time, min(drawn_at_once, draws - done), rng)
-        yield from (paths[first : first + at_once] for first in range(0, len(paths), at_once))
+        for first in range(0, len(paths), at_once):
+            yield paths[first : first + at_once]
+        del paths
 
 
 def check_measure_draws(draws: int, summary: type[Ranks | Moments]) -> None:

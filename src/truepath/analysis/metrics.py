@@ -21,6 +21,11 @@ DISPLACEMENTS = ("net_displacement", "greatest_displacement")
 FRACTIONS = ("straightness", "turning_concentration")
 METRICS = ("distance", "speed", *DISPLACEMENTS, "step_mean", "step_sd", *FRACTIONS)
 
+# Metres of path that share one map, which is then off by a thousandth of that at most.
+_SHARED_LENGTH = 10_000.0
+# A point at this share of the greatest displacement may be the farthest in another draw.
+_NEARLY = 0.95
+
 
 class Windows(NamedTuple):
     """Runs of a path's points that are measured apart. They may share their ends, but no step."""
@@ -45,12 +50,25 @@ class Windows(NamedTuple):
         """
         if "lon" not in track.frame.names or not len(first):
             return cls.flat(first, last, grid.counted)
-        lon, lat, turn = track.frame.from_plane(grid.time, path)
-        start = first[np.searchsorted(first, np.arange(len(grid.counted)), side="right") - 1]
-        out, back, distance = WGS84.inv(lon[start], lat[start], lon[1:], lat[1:])
-        reached = path[start] + distance * turn[start] * heading(out)
-        twist = -turn[start] / turn[1:] * np.exp(1j * np.radians(back - out))
-        return cls(first, last, grid.counted, reached - twist * path[1:], twist)
+        steps = np.arange(len(grid.counted))
+        window = np.maximum(np.searchsorted(first, steps, side="right") - 1, 0)
+        lon, lat, turn = track.frame.from_plane(grid.time[first], path[first])
+
+        def redrawn(steps: Integers) -> tuple[Points, Points]:
+            own, end = window[steps], path[steps + 1]
+            end_lon, end_lat, end_turn = track.frame.from_plane(grid.time[steps + 1], end)
+            out, back, distance = WGS84.inv(lon[own], lat[own], end_lon, end_lat)
+            twist = -turn[own] / end_turn * np.exp(1j * np.radians(back - out))
+            return path[first[own]] + distance * turn[own] * heading(out) - twist * end, twist
+
+        # Geodesics are slow. Only a window's last and farthest points need their own, and the rest share.
+        leads = np.diff(np.abs(np.diff(path)).cumsum() // _SHARED_LENGTH, prepend=-1) > 0
+        leads[first] = True
+        shift, twist = (each[leads.cumsum() - 1] for each in redrawn(steps[leads]))
+        reach = np.abs(shift + twist * path[1:] - path[first][window]) * (steps < last[window])
+        exact = (reach > _NEARLY * np.maximum.reduceat(reach, first)[window]) | (steps + 1 == last[window])
+        shift[exact], twist[exact] = redrawn(steps[exact])
+        return cls(first, last, grid.counted, shift, twist)
 
     def covered(self, time: Floats) -> Floats:
         """The time in each window that lies outside the gaps."""

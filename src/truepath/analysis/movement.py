@@ -5,8 +5,9 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from truepath.analysis.along import Along, speed_and_turning
+from truepath.analysis.along import Along, SpeedAndTurning
 from truepath.analysis.behaviour import SHARES, Behaviour, Decoder, time_in_states
 from truepath.analysis.curves import curved_distance
 from truepath.analysis.measures import (
@@ -24,6 +25,7 @@ from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Integers
 from truepath.inference.fits.base import TrackFit
 from truepath.tracks import Track
+from truepath.tracks.measurements import nearest
 from truepath.tracks.paths import Grid, Paths
 
 # By default a track gets as many draws as make up this many points, within these bounds.
@@ -59,17 +61,23 @@ def movement_of(fit: TrackFit, scales: Scales, seed: int = 0, draws: int | None 
 
     few = first[: max(_CURVE_DRAWS, _POINTS_IN_ALL // len(grid.time))]
     few = replace(few, points=few.points.copy(), speed=None)
-    decoder = Decoder(first, seed)
-    metrics = [_WindowMetrics(first, each, decoder) for each in ([None, window] if window else [None])]
+    decoder, speed_and_turning = Decoder(first, seed), SpeedAndTurning(grid)
+    metrics = [_WindowMetrics(first, each) for each in ([None, window] if window else [None])]
     batches = chain(iter([first]), batches)
     del first
-    local, *found = estimate(
+
+    def in_windows(paths: Paths) -> Floats:
+        states = decoder.states(paths)
+        return np.concatenate([each(paths, states) for each in metrics], axis=-1)
+
+    local, together = estimate(
         batches,
-        Measure(lambda paths: speed_and_turning(paths.points, paths.grid, paths.detours), Moments),
-        *(Measure(each, Moments) for each in metrics),
+        Measure(lambda paths: speed_and_turning(paths.points, paths.detours), Moments),
+        Measure(in_windows, Moments),
     )
+    found = [Interval(*part) for part in np.split(np.array(together), [1], axis=-1)]
     whole, *windows = (
-        each.columns(own, resolution, resolved) for each, own in zip(metrics, found, strict=True)
+        each.columns(own, resolution, resolved) for each, own in zip(metrics, found, strict=False)
     )
     curved = _curved(fit, few, Interval(*(each[0] for each in found[0])), usual, seed)
     with np.errstate(invalid="ignore"):
@@ -93,8 +101,8 @@ def _curved(fit: TrackFit, few: Paths, distance: Interval, usual: float, seed: i
 class _WindowMetrics:
     """The measure of `METRICS` and `SHARES` over each window, or with no window over the whole track."""
 
-    def __init__(self, reference: Paths, window: Window | None, decoder: Decoder) -> None:
-        track, grid, self.decoder = reference.track, reference.grid, decoder
+    def __init__(self, reference: Paths, window: Window | None) -> None:
+        track, self.grid = reference.track, (grid := reference.grid)
         self.labels: Columns = {}
         self.pools: Integers | None = None
         first, last = np.array([[0], [len(grid.time) - 1]])
@@ -107,8 +115,8 @@ class _WindowMetrics:
         self.covered = self.windows.covered(grid.time)
         self.raw = _of_raw_fixes(track, grid.time[first], grid.time[last], self.pools)
 
-    def __call__(self, paths: Paths) -> Floats:
-        hours = time_in_states(self.decoder.states(paths), paths.grid, self.windows.first)
+    def __call__(self, paths: Paths, states: NDArray[np.int8]) -> Floats:
+        hours = time_in_states(states, self.grid, self.windows.first)
         with np.errstate(invalid="ignore"):
             shares = pooled(hours, self.pools) / pooled(self.covered, self.pools)
         return np.hstack(
@@ -139,7 +147,8 @@ def _spells(track: Track, grid: Grid, window: Window) -> tuple[Integers, Integer
 
 def _of_raw_fixes(track: Track, starts: Floats, ends: Floats, pools: Integers | None) -> Floats:
     """The metrics of the straight lines from fix to fix, cut at the windows' ends."""
-    cuts = np.setdiff1d(np.append(starts, ends), track.time)
+    cuts = np.union1d(starts, ends)
+    cuts = cuts[track.time[nearest(track.time, cuts)] != cuts]
     places = np.searchsorted(track.time, cuts)
     path = np.insert(track.position, places, np.interp(cuts, track.time, track.position))
     grid = Grid.at(track, np.insert(track.time, places, cuts))

@@ -14,7 +14,7 @@ from truepath import kalman
 from truepath.arrays import Floats, Integers, Points
 from truepath.errors import InputError
 from truepath.inference.schedule import Schedule
-from truepath.inference.state_space import Forecasts, Smoothed, Start, StateSpace
+from truepath.inference.state_space import Forecasts, Room, Smoothed, Start, StateSpace
 from truepath.models import Model, RangeModel
 from truepath.tracks.measurements import Measurements
 
@@ -85,10 +85,17 @@ class CentredStateSpace(StateSpace):
         return kalman.score_about_centre(self._near_origin, steps, which, self.settings(values).table())
 
     def _draw(
-        self, schedule: Schedule, rows: Integers | slice, values: Floats, count: int, rng: np.random.Generator
+        self,
+        schedule: Schedule,
+        rows: Integers | slice,
+        values: Floats,
+        count: int,
+        rng: np.random.Generator,
+        room: Room,
     ) -> tuple[Points, Points]:
         centre = self.centre(values)
-        positions, velocities = super()._draw(_moved(schedule, -centre.position), rows, values, count, rng)
+        centred = _moved(schedule, -centre.position)
+        positions, velocities = super()._draw(centred, rows, values, count, rng, room)
         shifts = rng.standard_normal((count, 2)) @ np.linalg.cholesky(centre.covariance).T
         return centre.position + positions + shifts @ self._pull(schedule, rows, values), velocities
 

@@ -35,7 +35,8 @@ class Schedule(NamedTuple):
         fixes = np.insert(self.timeline.fixes, before, 0.0, axis=1)
         kind = np.insert(self.timeline.kind, before, kalman.UNSEEN)
         timeline = kalman.Timeline(fixes, kind, step, self.timeline.round)
-        return Schedule(clock, intervals, timeline), np.searchsorted(clock, wanted)
+        rows = slice(None) if np.array_equal(wanted, clock) else np.searchsorted(clock, wanted)
+        return Schedule(clock, intervals, timeline), rows
 
     def with_lags(self) -> "Schedule":
         """Rows in the silence after a first burst get, as their lag, the time since the last fix.

@@ -17,12 +17,15 @@ from truepath.arrays import Floats, Integers, Points
 from truepath.inference.schedule import EvenSteps, Schedule, distinct
 from truepath.kalman import forward
 from truepath.models import Model, Parameter
+from truepath.threads import in_threads
 from truepath.tracks.measurements import Measurements
 
 TAU = Parameter("tau", "scale", length_power=1)
 
 # Steps held in memory at once, over all the rows of values.
 _MOST_STEPS = 8_000_000
+# Drawing is divided into tasks for threads. Each holds a filtered state for every time.
+_STEPS_A_TASK, _MOST_TASKS = 1_000_000, 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ class Forecasts(NamedTuple):
 
     residual: Points  # standard normal on each axis if the model is right
     log_density: Floats
+
+
+class Room(NamedTuple):
+    """What one draw hands on to the next, since fresh memory costs more than the filter."""
+
+    filtered: Floats
+    states: Points
+    steps: Floats | None  # if they are the same for all values
 
 
 class StateSpace:
@@ -98,9 +109,22 @@ class StateSpace:
         values = np.atleast_2d(values)
         paths = np.empty((count, len(time)), complex)
         schedule, rows, lead = self._with_times(values[0], time)
-        for share, row in zip(np.array_split(paths, len(values)), values, strict=True):
-            positions, velocities = self._draw(schedule, rows, row, len(share), rng)
-            share[:] = positions if lead is None else positions + lead * velocities
+        shares = np.array_split(paths, len(values))
+        steps = None if self.sigma_column else self._arguments(schedule, values[0])[1]
+
+        def draw_rows(task: tuple[Integers, np.random.Generator]) -> None:
+            size = len(schedule.clock)
+            room = Room(
+                np.empty((size, forward.LEVER + 1)), np.empty((len(shares[0]), size, 2), complex), steps
+            )
+            for row in task[0]:
+                share = shares[row]
+                positions, velocities = self._draw(schedule, rows, values[row], len(share), task[1], room)
+                share[:] = positions if lead is None else positions + lead * velocities
+
+        tasks = min(count * len(schedule.clock) // _STEPS_A_TASK + 1, len(values), _MOST_TASKS)
+        generators = rng.spawn(tasks) if tasks > 1 else [rng]
+        in_threads(draw_rows, zip(np.array_split(np.arange(len(values)), tasks), generators, strict=True))
         return paths if self.measurements.axes == 2 else paths.real + 0j
 
     def forecasts(self, values: Floats) -> Forecasts:
@@ -159,14 +183,19 @@ class StateSpace:
         return kalman.named(states)
 
     def _draw(
-        self, schedule: Schedule, rows: Integers | slice, values: Floats, count: int, rng: np.random.Generator
+        self,
+        schedule: Schedule,
+        rows: Integers | slice,
+        values: Floats,
+        count: int,
+        rng: np.random.Generator,
+        room: Room,
     ) -> tuple[Points, Points]:
         """Positions and velocities at these rows, by forward filtering and backward sampling."""
-        states = rng.standard_normal((count, len(schedule.clock), 4)).view(complex)
-        arguments = self._arguments(schedule, values)
-        filtered = np.empty((len(schedule.clock), forward.LEVER + 1))
-        forward.filter_into(*arguments, filtered)
-        kalman.draw_paths(*arguments, filtered, states)
+        states, arguments = room.states[:count], self._arguments(schedule, values, room.steps)
+        rng.standard_normal(out=states.view(float))
+        forward.filter_into(*arguments, room.filtered)
+        kalman.draw_paths(*arguments, room.filtered, states)
         return states[:, rows, 0], states[:, rows, 1]
 
     def _forecasts(self, residual: Points, log_determinant: Floats) -> Forecasts:
@@ -187,6 +216,9 @@ class StateSpace:
             lead = schedule.lag[rows] + (0.0 if lead is None else lead)
         return schedule, rows, lead
 
-    def _arguments(self, schedule: Schedule, values: Floats) -> tuple[kalman.Timeline, Floats, Floats]:
-        steps = self.model.steps(schedule.intervals, *values[: self.sigma_column])
-        return schedule.timeline, schedule.lagged(steps), self.settings(values[None]).table()[0]
+    def _arguments(
+        self, schedule: Schedule, values: Floats, steps: Floats | None = None
+    ) -> tuple[kalman.Timeline, Floats, Floats]:
+        if steps is None:
+            steps = schedule.lagged(self.model.steps(schedule.intervals, *values[: self.sigma_column]))
+        return schedule.timeline, steps, self.settings(values[None]).table()[0]

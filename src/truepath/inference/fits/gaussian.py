@@ -53,6 +53,7 @@ class GaussianFit(TrackFit):
     """What every method for the Gaussian models shares. `values` is its best row of parameters."""
 
     values: Floats
+    draws_a_pass = 8  # they share the work of merging their times with the fixes'
 
     def __init__(self, track: Track, model: Model, start: Start | None = None) -> None:
         self.track, self.model_name = track, model.name
