@@ -16,6 +16,7 @@ from truepath.arrays import Columns, Floats, Points
 from truepath.earth.maps import projected
 from truepath.inference.fits.base import Estimate, TrackFit
 from truepath.outputs.formats import Parts
+from truepath.reading.cells import Labels
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps, column_of
 from truepath.tracks.measurements import nearest
@@ -35,7 +36,7 @@ def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.Data
         return pd.concat([assemble([part]) for part in zip(ids, tables, strict=True)], ignore_index=True)
     sizes = [len(next(iter(table.values()))) for table in tables]
     joined = {name: column_of(np.concatenate([table[name] for table in tables])) for name in tables[0]}
-    owner = pd.array(list(ids), dtype="str").take(np.repeat(np.arange(len(ids)), sizes))
+    owner = Labels(list(ids), np.repeat(np.arange(len(ids)), sizes)).column(blank="")
     return pd.DataFrame({"id": owner, **joined}, copy=False)
 
 

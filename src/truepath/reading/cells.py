@@ -59,7 +59,8 @@ def text(column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         with contextlib.suppress(pa.ArrowInvalid):
             column = column.cast(pa.int64())  # Whole numbers, such as tags, without an exponent.
-    return pc.utf8_trim(column.cast(pa.string()).fill_null(""), _BLANK)
+    column = column if pa.types.is_string(column.type) else column.cast(pa.string())
+    return pc.utf8_trim(column.fill_null("") if column.null_count else column, _BLANK)
 
 
 def labels(column: pa.Array) -> Labels:
@@ -91,11 +92,14 @@ def filled(column: pa.Array) -> Flags:
 def has_values(column: pa.Array) -> bool:
     if column.null_count == len(column) or not pa.types.is_string(column.type):
         return bool(column.null_count < len(column))
+    if not is_missing((column[0].as_py() or "").strip(_BLANK)):
+        return True
     return bool(filled(column[:50]).any() or filled(column).any())
 
 
 def flags(column: pa.Array) -> Flags:
-    return np.asarray(column.fill_null(False).to_numpy(zero_copy_only=False), bool)
+    column = column.fill_null(False) if column.null_count else column
+    return np.asarray(column.to_numpy(zero_copy_only=False), bool)
 
 
 def numbers(column: pa.Array, thousands: str = "") -> Floats:

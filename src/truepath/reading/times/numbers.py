@@ -24,6 +24,9 @@ def holds_numbers(table: Table, header: str) -> bool:
         return cells.is_numeric(column)
     sample = column.drop_null()
     sample = sample.take(np.arange(0, len(sample), len(sample) // 100 + 1))
+    # Most such columns hold times with colons, and trying every way of writing a number is slow.
+    if 2 * sum(":" in cell for cell in sample.to_pylist()) >= len(sample):
+        return False
     return bool(2 * np.isfinite(cells.numbers(sample, table.thousands)).sum() > cells.filled(sample).sum())
 
 
