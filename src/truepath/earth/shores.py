@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
@@ -49,9 +48,12 @@ def resolution_for(tolerance: float) -> str:
 
 @cache
 def shores_at(resolution: str, kind: Kind = "gshhs") -> Shores:
-    index = pd.read_csv(_file(f"{kind}meta_{resolution}.dat"), sep=r"\s+", header=None, usecols=[0, 2, 5])
-    level, count, offset = index.to_numpy().T
-    points, first = np.fromfile(_file(f"{kind}_{resolution}.dat"), "<f4").reshape(-1, 2), offset // 8
+    level, first, count = np.loadtxt(
+        _file(f"{kind}meta_{resolution}.dat"), int, usecols=(0, 5, 2), unpack=True
+    )
+    # Copying the finest would take longer than all the rest of a short report.
+    points = np.asarray(np.memmap(_file(f"{kind}_{resolution}.dat"), "<f4", "r")).reshape(-1, 2)
+    first //= 2 * points.itemsize
     least, most = (
         np.array([end.reduceat(axis, first) for axis in points.T], float) for end in (np.minimum, np.maximum)
     )
