@@ -26,7 +26,6 @@ from truepath.inference.bayes.gaussian import check_sampler
 from truepath.inference.bayes.priors import checked_priors
 from truepath.inference.fits.adaptive import AdaptiveFit
 from truepath.inference.fits.adaptive_bayesian import BayesianAdaptiveFit
-from truepath.inference.fits.barred import fit_with_barrier
 from truepath.inference.fits.base import TrackFit
 from truepath.inference.fits.bayesian import BayesianFit
 from truepath.inference.fits.gaussian import MaximumFit
@@ -181,8 +180,12 @@ def fit_animal(animal: Animal, settings: Settings, saved: Path | None = None) ->
             (fit,) = OnDisk(saved)
         else:
             method, track = method_for(settings), lay_out(animal, settings.gap)
-            barrier = barrier_of(settings, track.frame.names)
-            fit = fit_with_barrier(method, track, barrier) if barrier else method(track)
+            if barrier := barrier_of(settings, track.frame.names):
+                from truepath.inference.fits.barred import fit_with_barrier  # slow to import
+
+                fit = fit_with_barrier(method, track, barrier)
+            else:
+                fit = method(track)
             if saved:
                 OnDisk.of([fit], saved)
         result.posterior, result.fixes = [fit], len(fit.track.time)
