@@ -123,7 +123,7 @@ class StateSpace:
                 share[:] = positions if lead is None else positions + lead * velocities
 
         tasks = min(count * len(schedule.clock) // _STEPS_A_TASK + 1, len(values), _MOST_TASKS)
-        generators = rng.spawn(tasks) if tasks > 1 else [rng]
+        generators = np.random.default_rng(rng.integers(2**63)).spawn(tasks) if tasks > 1 else [rng]
         in_threads(draw_rows, zip(np.array_split(np.arange(len(values)), tasks), generators, strict=True))
         return paths if self.measurements.axes == 2 else paths.real + 0j
 
