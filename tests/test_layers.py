@@ -5,7 +5,7 @@ import ast
 from truepath.sources import PACKAGE
 
 LAYERS = """
-    arrays defaults errors limits quantiles sources spreadsheets threads wording
+    arrays defaults errors limits process quantiles sources spreadsheets threads wording
     catalogue kalman reading
     earth
     tracks

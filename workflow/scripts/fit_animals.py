@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import read_stream, read_trajectory
 from truepath.studies.tutorials.data import observe

@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.outputs.figures.style import save_figure
 from truepath.studies.tutorials.cache import read_tables
 from truepath.studies.tutorials.figures import FIGURES

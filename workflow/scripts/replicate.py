@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.studies.pilot import with_pilot
 from truepath.studies.replicate import batch, write_batch
 

@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.workflow.notebooks import run_notebook
 
 run_notebook(snakemake.input.text, snakemake.params.parameters, **snakemake.output)

@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.outputs.formats import write_csv
 from truepath.studies.tutorials.cache import write_stream
 from truepath.studies.tutorials.data import simulate

@@ -1,4 +1,4 @@
-import truepath.workflow.plain_errors
+import truepath.workflow.preamble
 from truepath.outputs.formats import write_csv, write_csv_parts
 from truepath.studies.tables import Replicates, summary, write_settings
 

@@ -10,7 +10,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -88,6 +87,8 @@ class Moments:
         self.count += len(values)
 
     def interval(self) -> Interval:
+        from scipy.special import stdtrit
+
         count, offset = self.count, self._sum / self.count
         centre, variance = self._origin + offset, np.maximum(self._squares / count - offset**2, 0.0)
         reach = stdtrit(count - 1, 0.975) * math.sqrt((count + 1) / (count - 1)) * np.sqrt(variance)

@@ -1,10 +1,7 @@
 """The command line. Each command imports the library only when it runs, so that --help is instant."""
 
-import atexit
 import functools
-import gc
 import io
-import os
 import signal
 import sys
 import warnings
@@ -17,6 +14,7 @@ import click
 from truepath.catalogue import OPTIONS, Option, Settings
 from truepath.defaults import EXAMPLES
 from truepath.errors import InputError
+from truepath.process import prepare_process
 from truepath.sources import workflow_folder
 
 SOME_FITTED, NONE_FITTED = 3, 4
@@ -191,7 +189,9 @@ def fit(
     The exit status is 0 if every animal was fitted, 3 if some were, 4 if none was, and 2 if the input or an
     option could not be used.
     """
-    _prepare_process()
+    prepare_process()
+    # A run that a scheduler stops clears up as it would after Ctrl-C.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
     from truepath.run.jobs import count_cores, run_jobs
     from truepath.run.plan import Plan
@@ -210,20 +210,6 @@ def fit(
     click.echo(f"Wrote {', '.join(written)} in {out}")
     if len(results.ids) < len(results.outcomes):
         sys.exit(SOME_FITTED if results.ids else NONE_FITTED)
-
-
-def _prepare_process() -> None:
-    """Settings that the libraries read as they load, and that workers inherit."""
-    # The cores go to animals. Threads within a sum would also make its last digits depend on their number.
-    for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
-        os.environ.setdefault(f"{library}_THREADS", "1")
-    # Arrow's own allocator would keep the memory that reading took, where the fit cannot use it.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # Looking for garbage as the libraries load, and again at exit, would take a quarter of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    # A run that a scheduler stops clears up as it would after Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 @main.command(cls=_ReadingCommand)
@@ -336,6 +322,8 @@ def workflow(arguments: tuple[str, ...], show_config: bool) -> None:
         keys = "".join(f"  {name}: null # {_with_models(each.help)}\n" for name, each in OPTIONS.items())
         click.echo(config.replace("\ntracks:\n", f"\ntracks:\n{keys}").encode(), nl=False)
         return
+
+    prepare_process()
 
     from snakemake.cli import main
 

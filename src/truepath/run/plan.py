@@ -17,7 +17,6 @@ import pyarrow as pa
 from truepath.analysis.areas import Areas
 from truepath.analysis.barriers import barrier_of
 from truepath.analysis.groups import membership
-from truepath.analysis.homes import home_of
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
 from truepath.analysis.windows import SOLAR
@@ -147,6 +146,8 @@ class Plan:
         if given.least is not None:
             Clock.of(self.animals[0].stamps).span(given.least)
         if given.home is not None:
+            from truepath.analysis.homes import home_of  # slow to import
+
             home = home_of(given.home, self.animals, given.gap)
         if given.areas is not None:
             if "lon" not in self.fixes and "y" not in self.fixes:

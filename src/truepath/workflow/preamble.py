@@ -1,9 +1,10 @@
-"""Each script imports this first, so that Ctrl-C or a fault of the input ends it with no traceback."""
+"""Each script imports this first, to start quickly, and to end with no traceback on Ctrl-C or bad input."""
 
 import sys
 from types import TracebackType
 
 from truepath.errors import InputError
+from truepath.process import prepare_process
 
 
 def _explain(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
@@ -14,3 +15,4 @@ def _explain(kind: type[BaseException], error: BaseException, traceback: Traceba
 
 
 sys.excepthook = _explain
+prepare_process()
