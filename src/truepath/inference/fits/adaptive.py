@@ -67,16 +67,10 @@ class AdaptiveFit(TrackFit):
     def locate(self, time: Floats) -> Located:
         # The tables ask for the fixes' own times more than once.
         rows = np.searchsorted(self.track.time, time).clip(max=len(self.model) - 1)
-        others = self.track.time[rows] != time
-        if 2 * np.count_nonzero(~others) <= len(self.model):
+        if 2 * len(time) <= len(self.model) or not np.array_equal(self.track.time[rows], time):
             return Located(*self.posterior.locate(time))
         self._at_fixes = self._at_fixes or Located(*self.posterior.locate(self.track.time))
-        position, covariance, region = self._at_fixes
-        found = Located(position[rows], covariance[:, rows], region[:, rows])
-        if others.any():
-            for whole, part in zip(found, self.posterior.locate(time[others]), strict=True):
-                whole[..., others] = part
-        return found
+        return self._at_fixes.take(rows)
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         return self.posterior.draw(time, count, rng)[0]
@@ -86,9 +80,12 @@ class AdaptiveFit(TrackFit):
         return Paths(self.track, time, points, self.posterior.speeds(time, histories))
 
     def forecasts(self) -> Forecasts:
-        residuals, densities = self.posterior.residuals(), self.model.log_densities(self.values[None])[0]
-        residuals[0] = densities[0] = np.nan
-        return Forecasts(residuals, densities - self.track.axes / 2 * math.log(2 * math.pi))
+        densities = self.model.log_densities(self.values[None])[0]
+        densities[0] = np.nan
+        return Forecasts(self.residuals(), densities - self.track.axes / 2 * math.log(2 * math.pi))
+
+    def residuals(self) -> Points:
+        return np.append(np.nan, self.posterior.residuals()[1:])
 
     def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
         return (fixes for _, fixes in simulate_fixes(self.model, self.values, rng))

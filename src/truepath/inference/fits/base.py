@@ -39,6 +39,9 @@ class Located(NamedTuple):
     def gaussian(cls, position: Points, covariance: Floats, axes: int) -> Self:
         return cls(position, covariance, CHI_SQUARED_95[axes] * covariance)
 
+    def take(self, rows: Integers) -> Self:
+        return type(self)(self.position[rows], self.covariance.take(rows, 1), self.region.take(rows, 1))
+
 
 class TrackFit(ABC):
     """One animal's posterior. It must pickle, since workers return it and the workflow caches it."""
@@ -75,6 +78,10 @@ class TrackFit(ABC):
 
     @abstractmethod
     def forecasts(self) -> Forecasts: ...
+
+    def residuals(self) -> Points:
+        """Those of the `forecasts`, without the cost of their densities."""
+        return self.forecasts().residual
 
     @abstractmethod
     def replicates(self, rng: np.random.Generator) -> Iterator[Points]:
