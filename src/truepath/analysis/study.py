@@ -53,6 +53,7 @@ class FittedAnimal(Remembering):
     scales: Scales  # the run's, so the one way in which the other animals matter
     asked: Stamps | None = None  # its times in the table `settings.at`
     movements: dict[object, Movement] = field(default_factory=dict)  # those measured so far
+    every_table: bool = False  # whether all the tables of its settings will be made, and so may share work
 
     @property
     def id(self) -> str:

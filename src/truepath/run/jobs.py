@@ -199,7 +199,7 @@ def run_job(job: Job, folder: Path | None = None, saved: Path | None = None) -> 
         saved = saved or folder / "posterior"
     result = fit_animal(job.animal, job.settings, saved)
     if folder and (fit := result.fit):
-        animal = FittedAnimal(fit, *job)
+        animal = FittedAnimal(fit, *job, every_table=True)
         for table in job.settings.animal_tables():
             if result.status == "ok":
                 result.answer(table, animal, folder)
