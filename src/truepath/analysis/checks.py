@@ -17,6 +17,7 @@ from truepath.analysis.geometry import step_lengths, turning_angles
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.quantiles import Z_95
+from truepath.tracks import Track
 from truepath.tracks.measurements import nearest
 from truepath.tracks.paths import Grid
 
@@ -30,7 +31,7 @@ def check_columns(fit: TrackFit, seed: int = 0) -> Columns:
     - turns: the middle of a 20° class of turning angle, left or right
     - variogram: the lag in time
     """
-    residuals = by_axis(residual_columns(fit))
+    residuals = by_axis(_on_axes(fit.track, fit.residuals()))
     checks = {"quantiles": quantiles(residuals), "autocorrelation": autocorrelation(residuals)}
     checks |= predictive_checks(fit, fit.track.generator(seed))
     names = np.repeat(list(checks), [len(part["at"]) for part in checks.values()])
@@ -45,9 +46,16 @@ def residual_columns(fit: TrackFit) -> Columns:
     """A row for each fix that has a forecast. A track on a line has only `east`."""
     residual, log_density = fit.forecasts()
     known = np.isfinite(residual)
-    residual = (residual / fit.track.turn)[known]
-    axes = {"east": residual.real, "north": residual.imag} if fit.track.axes == 2 else {"east": residual.real}
-    return {"time": fit.track.stamps[known], **axes, "log_density": log_density[known]}
+    return {
+        "time": fit.track.stamps[known],
+        **_on_axes(fit.track, residual),
+        "log_density": log_density[known],
+    }
+
+
+def _on_axes(track: Track, residual: Points) -> Columns:
+    residual = (residual / track.turn)[np.isfinite(residual)]
+    return {"east": residual.real, "north": residual.imag} if track.axes == 2 else {"east": residual.real}
 
 
 def by_axis(residuals: Columns) -> Floats:

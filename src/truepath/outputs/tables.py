@@ -1,6 +1,6 @@
 """The standard tables, back on the Earth and the calendar. catalogue.py says which function makes which."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ from truepath.analysis.notes import notes_on
 from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Floats, Points
 from truepath.earth.maps import projected
-from truepath.inference.fits.base import Estimate, TrackFit
+from truepath.inference.fits.base import Estimate, Located, TrackFit
 from truepath.outputs.formats import Parts
+from truepath.outputs.thinning import path_times
 from truepath.reading.cells import Labels
 from truepath.tracks import Track
 from truepath.tracks.clock import Stamps, column_of
@@ -27,6 +28,8 @@ from truepath.wording import unused_name
 PART_ROWS = 500_000
 
 _REASONS = (*REASONS, "the animal was not fitted")
+
+Locate = Callable[[Floats], Located]
 
 
 def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
@@ -40,10 +43,31 @@ def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.Data
     return pd.DataFrame({"id": owner, **joined}, copy=False)
 
 
-def position_columns(fit: TrackFit, stamps: Stamps, crs: str | None = None) -> Columns:
+def locator(animal: FittedAnimal) -> Locate:
+    """`locate` costs a pass over the whole track, so where every table is made, one pass serves them all."""
+
+    def locate(time: Floats) -> Located:
+        every, found = animal.once(_located_for_every_table)
+        rows = np.searchsorted(every, time).clip(max=len(every) - 1)
+        return found.take(rows) if np.array_equal(every[rows], time) else animal.fit.locate(time)
+
+    return locate if animal.every_table else animal.fit.locate
+
+
+def _located_for_every_table(animal: FittedAnimal) -> tuple[Floats, Located]:
+    track = animal.track
+    stamps = [animal.times] if len(animal.times) <= PART_ROWS else []
+    stamps += [track.clock.stamps(path_times(track)[0])] if animal.settings.report else []
+    time = np.unique(np.concatenate([track.time, *map(track.clock.elapsed, stamps)]))
+    return time, animal.fit.locate(time)
+
+
+def position_columns(
+    fit: TrackFit, stamps: Stamps, crs: str | None = None, locate: Locate | None = None
+) -> Columns:
     track = fit.track
     time = track.clock.elapsed(stamps)
-    located = fit.locate(time)
+    located = (locate or fit.locate)(time)
     east, north, turn = track.frame.from_plane(time, located.position)
     size, stretch = _on_ground(located.covariance, turn)
     reach, skew = _on_ground(located.region, turn)
@@ -70,7 +94,9 @@ def positions(animal: FittedAnimal) -> Iterator[Columns]:
     # Each part costs a pass over the whole track, so none is shorter than the track.
     size = max(PART_ROWS, len(track.time))
     for first in range(0, max(len(stamps), 1), size):
-        part = position_columns(animal.fit, stamps[first : first + size], animal.settings.out_crs)
+        part = position_columns(
+            animal.fit, stamps[first : first + size], animal.settings.out_crs, locator(animal)
+        )
         if not all(np.isfinite(part[name]).all() for name in (*track.frame.names, "major_95")):
             raise FloatingPointError("a position is not finite")
         yield part
@@ -183,7 +209,7 @@ def fixes(animal: FittedAnimal) -> Columns:
     fit, track = animal.fit, animal.track
     kept = track.left_out == KEPT
     residual, weight = np.full((2, len(kept)), np.nan)
-    residual[kept] = np.abs(track.position - fit.locate(track.time).position)
+    residual[kept] = np.abs(track.position - locator(animal)(track.time).position)
     weight[kept] = fit.weights()
     return {"left_out": track.left_out.astype(np.int8), "residual": residual, "weight": weight}
 

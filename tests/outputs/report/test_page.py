@@ -11,6 +11,7 @@ from made_up import gps_track, herd, read_table
 
 import truepath as tp
 from truepath.analysis.along import COLUMNS
+from truepath.earth import Flat
 from truepath.outputs.plot_data import DRAWS, PlotData
 from truepath.outputs.report import drawings
 from truepath.outputs.report.methods import MODELS, WORKS
@@ -75,9 +76,10 @@ def test_many_long_tracks_fit_in_a_mail():
     place = {"time": time, "lon": rng.normal(0, 3, size), "lat": rng.normal(0, 3, size)}
     sizes = {name: rng.lognormal(0, 1, size) for name in (*COLUMNS, "major_95", "minor_95")}
     path = place | sizes | {"orientation": rng.uniform(0, 180, size), "segment": np.ones(size, int)}
-    draws = {name: rng.normal(place[name], 0.1, (DRAWS, size)) for name in ("lon", "lat")}
+    lon, lat = (rng.normal(place[name], 0.1, (DRAWS, size)) for name in ("lon", "lat"))
     fixes = place | {"weight": rng.uniform(size=size)}
-    data = replace(data, path=path, draws=draws, fixes=fixes, resolution=1.0)
+    data = replace(data, path=path, draws=lon + 1j * lat, fixes=fixes, resolution=1.0)
+    data = replace(data, frame=Flat(("lon", "lat")), elapsed=np.arange(size))
     drawing = drawings.animal(
         data.thinned(drawings.share_of_points(50)), {"check": np.array([])}, drawings.Atlas(tiles=False)
     )

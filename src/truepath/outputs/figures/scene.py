@@ -69,7 +69,7 @@ class Scene:
     @property
     def draws(self) -> Points:
         """Draws × the path's times. Each stays on the path's side of the edge of a map of the world."""
-        draws = _places(self.data.draws, self.sheet)
+        draws = _places(self.data.places_of_draws(), self.sheet)
         if self.sheet and self.sheet.mercator:
             around = 2 * np.pi * RADIUS
             return draws - around * np.round((draws - self.path).real / around)
