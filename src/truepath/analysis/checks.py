@@ -14,6 +14,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from truepath.analysis.geometry import step_lengths, turning_angles
+from truepath.analysis.measures import interval
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
 from truepath.quantiles import Z_95
@@ -88,8 +89,11 @@ def autocorrelation(residuals: Floats) -> Columns:
 
 _SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]) / 100
 _TURN_EDGES = np.linspace(0, 180, 10)
-# As many replicates as make up this many fixes, within these bounds. The range of 39 is a 95% interval.
-_FIXES_IN_ALL, _REPLICATES = 80_000, (39, 199)
+# A short track gets as many replicates as make up this many fixes, up to a limit.
+_FIXES_IN_ALL, _MOST_REPLICATES = 80_000, 199
+# The roots of a long track's statistics are close to normal. Student's interval from so few replicates is
+# then about as steady as the range of 39.
+_LONG, _FEW_REPLICATES = 1600, 24
 # The variogram's lags, which reach to half the track, and the most pairs of fixes at each.
 _LAGS, _PAIRS_A_LAG = 30, 400
 
@@ -104,7 +108,8 @@ def predictive_checks(fit: TrackFit, rng: np.random.Generator) -> dict[str, Colu
             np.abs(fixes[pairs.second] - fixes[pairs.first]) ** 2
         ) / (2 * track.axes)
 
-    count = int(np.clip(_FIXES_IN_ALL // len(track.time), *_REPLICATES))
+    size = len(track.time)
+    count = _FEW_REPLICATES if size > _LONG else min(_FIXES_IN_ALL // size, _MOST_REPLICATES)
     replicated = zip(*map(statistics, islice(fit.replicates(rng), count)), strict=True)
     lags = pairs.mean(track.time[pairs.second] - track.time[pairs.first])
     places = {"steps": _SHARES, "turns": (_TURN_EDGES[1:] + _TURN_EDGES[:-1]) / 2, "variogram": lags}
@@ -150,4 +155,6 @@ def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:
 
 def _beside(observed: Floats, replicated: Floats) -> Columns:
     low, middle, high = np.quantile(replicated, [0.025, 0.5, 0.975], axis=0, method="weibull")
+    if len(replicated) == _FEW_REPLICATES:
+        _, low, high = interval(replicated)
     return {"observed": observed, "expected": middle, "low": low, "high": high}
