@@ -50,7 +50,9 @@ _BINS_AN_OCTAVE, _OCTAVES, _TURN_BINS = 3, 10, 16
 _LENGTHS = 2 ** ((np.arange(1 + _OCTAVES * _BINS_AN_OCTAVE) - 0.5) / _BINS_AN_OCTAVE)
 # Even in the sine of half the turn, which resolves small turns. One more bin is for a step with no turn.
 _TURN_EDGES = 2 * np.arcsin(np.linspace(0, 1, _TURN_BINS + 1))
-_COSINES = np.diff(np.sin(_TURN_EDGES)) / np.diff(_TURN_EDGES)
+_TURN_WIDTHS = np.diff(_TURN_EDGES)
+_COSINES = np.diff(np.sin(_TURN_EDGES)) / _TURN_WIDTHS
+_STAYS = np.eye(len(STATES))
 _UNSEEN = len(_LENGTHS) * (_TURN_BINS + 1)  # the code of a step across a gap
 
 
@@ -165,16 +167,19 @@ class _Chain(NamedTuple):
     def fitted(cls, counts: Floats, moves: Floats, shown: Flags, joined: int) -> Self:
         """The M step, within the bounds, from the expected counts of each code and each switch."""
         counts = counts[:_UNSEEN].T.reshape(len(STATES), len(_LENGTHS), -1) + 1e-9
-        lengths, turns = _length_laws(counts.sum(axis=2)), _turn_laws(counts.sum(axis=1)[:, :-1])
-        emissions = (lengths[:, :, None] * turns[:, None]).reshape(len(STATES), -1).T
-        shares = (counts.sum(axis=(1, 2)) + 0.1) * shown
-        switches = (moves + 0.1) * shown * (1 - np.eye(len(STATES)))
+        by_length = counts.sum(axis=2)
+        lengths, turns = _length_laws(by_length), _turn_laws(counts.sum(axis=1)[:, :-1])
+        if joined > 1:
+            # Joined steps overlap, so each counts for a part.
+            lengths, turns = lengths ** (1 / joined), turns ** (1 / joined)
+        emissions = np.ones((_UNSEEN + 1, len(STATES)))
+        emissions[:_UNSEEN] = (lengths[:, :, None] * turns[:, None]).reshape(len(STATES), -1).T
+        shares = (by_length.sum(axis=1) + 0.1) * shown
+        switches = (moves + 0.1) * shown * (1 - _STAYS)
         leaving = switches.sum(axis=1, keepdims=True)
-        switches /= np.maximum(leaving + np.diag(moves)[:, None] + 1, leaving / (1 - _LEAST_STAY))
-        switches += np.diag(1 - switches.sum(axis=1))
-        # Joined steps overlap, so each counts for a part.
-        emissions = np.vstack([emissions ** (1 / joined), np.ones(len(STATES))]) * shown
-        return cls(np.ascontiguousarray(emissions), switches, shares / shares.sum())
+        switches /= np.maximum(leaving + moves.diagonal()[:, None] + 1, leaving / (1 - _LEAST_STAY))
+        switches += _STAYS * (1 - switches.sum(axis=1))
+        return cls(emissions * shown, switches, shares / shares.sum())
 
 
 def _length_laws(counts: Floats) -> Floats:
@@ -196,8 +201,8 @@ def _turn_laws(counts: Floats) -> Floats:
     """Von Mises laws over the bins, by Banerjee's approximation to the likeliest concentration."""
     cosine = counts @ _COSINES / counts.sum(axis=1)
     cosine = np.clip(cosine, [-0.6, -0.6, _TRAVEL_TURNS], [0.6, _SEARCH_TURNS, 0.99])[:, None]
-    widths, concentration = np.diff(_TURN_EDGES), cosine * (2 - cosine**2) / (1 - cosine**2)
-    laws = _with_strays(widths * np.exp(concentration * (_COSINES - 1)), widths, 0.02)
+    concentration = cosine * (2 - cosine**2) / (1 - cosine**2)
+    laws = _with_strays(_TURN_WIDTHS * np.exp(concentration * (_COSINES - 1)), _TURN_WIDTHS, 0.02)
     return np.column_stack([laws, np.ones(len(STATES))])
 
 
@@ -217,7 +222,7 @@ def _learn(codes: Codes, joined: int) -> _Chain:
     moving, straight = length > 0, turn < _TURN_BINS // 4
     guess = np.column_stack([~moving, moving * (1 - 0.8 * straight), moving * (0.1 + 0.8 * straight)])
     shown = np.ones(len(STATES), bool)
-    moves = (np.eye(len(STATES)) + 0.05) * codes.size
+    moves = (_STAYS + 0.05) * codes.size
     height, counts, moves = _maximise(codes, guess * seen[:, None], moves, shown, joined)
     # A long track that was only sampled has that much more evidence.
     price = _EVIDENCE * math.log(size + 1) * draws * codes.shape[1] / size
