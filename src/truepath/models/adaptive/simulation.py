@@ -1,14 +1,15 @@
 """Fixes of a new animal that follows the adaptive model, at one track's times and with its kinds of error."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from truepath.arrays import Flags, Floats, Points
-from truepath.kalman.compiling import compiled
+from truepath.arrays import Floats, Points
+from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.lanes import WIDTH
-from truepath.kalman.tracing import Traced, lane_array, pick, traced
-from truepath.models.adaptive.errors import COPYING
+from truepath.kalman.tracing import Traced, pick, traced
+from truepath.models.adaptive.errors import COPYING, Parts
 from truepath.models.adaptive.mixture_filter import switching
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.state import (
@@ -28,31 +29,24 @@ def simulate_fixes(
     model: AdaptiveModel, values: Floats, rng: np.random.Generator
 ) -> Iterator[tuple[Points, Points]]:
     """The true positions and the fixes of one new animal after another, without end. None is wild."""
-    track, (law,), stated = model.observations, model.laws(values[None]), model.errors.stated
-    (table, _, along, across), rows = model.errors.parts(model.table, 0j), np.arange(len(model))
-    factors, chances = law.mixing[track.group, :, :, 0].transpose(2, 0, 1)
-    chances = (chances * table[..., 4] / (along * across)).cumsum(axis=1)
-    sds = np.sqrt(table[..., 2:4] * factors[..., None] + track.fixes[:, None, 8:10])
+    (law,), stated = model.laws(values[None]), model.errors.stated
     direction = np.array(stated.direction if stated.axes == 2 else np.ones(len(model), complex))
+    found = np.empty((WIDTH, 2, len(model)), complex)
     while True:
-        walked = lane_array(len(model), 4)
-        _walk(track, law, rng, walked)
-        for path, drifted in walked.transpose(2, 0, 1).copy().view(complex).swapaxes(1, 2):
-            part = (chances < chances[:, -1:] * rng.random((len(model), 1))).sum(axis=1)
-            noise = (sds[rows, part] * rng.standard_normal((len(model), 2))).view(complex)[:, 0]
-            stretch = along[rows, part] + 1j * across[rows, part]
-            fixes = _copied((drifted + noise) * direction, direction, stretch, track.group == COPYING)
-            yield (
-                (path, fixes) if stated.axes == 2 else (path.real.astype(complex), fixes.real.astype(complex))
-            )
+        _walk(model.observations, law, model.parts, direction, rng, found)
+        for path, fixes in found if stated.axes == 2 else found.real:
+            yield path.astype(complex), fixes.astype(complex)
 
 
 @compiled
-def _walk(track: Observations, law: Law, rng: np.random.Generator, found: Floats) -> None:
-    """At each fix the position, and then that with the slow error, along and across the fix's ellipse."""
+def _walk(
+    track: Observations, law: Law, parts: Parts, direction: Points, rng: np.random.Generator, found: Points
+) -> None:
+    """For each lane, its positions and its fixes."""
     state, normals = np.zeros((STATES, WIDTH)), np.empty((STATES, WIDTH))
     switches, uniforms = np.empty((LEVELS * LEVELS, WIDTH)), np.empty((1, WIDTH))
-    levels = np.zeros(WIDTH, np.int8)
+    levels, seen = np.zeros(WIDTH, np.int8), np.empty((4, WIDTH))
+    chances, copied, started = np.empty(parts.along.shape[1]), -1, False
     for knot in range(len(track.fix_at)):
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
         for lane in range(WIDTH):
@@ -61,8 +55,45 @@ def _walk(track: Observations, law: Law, rng: np.random.Generator, found: Floats
                 normals[entry, lane] = rng.standard_normal()
         _advance(switches, law.steps[track.step_at[knot]], uniforms, normals, levels, state)
         fix = track.fix_at[knot]
-        if fix >= 0:
-            _observe(track.fixes[fix], law.errors, state, found[fix])
+        if fix < 0:
+            continue
+        _observe(track.fixes[fix], law.errors, state, seen)
+        group = track.group[fix]
+        total = _chances(parts, fix, law.mixing[group, :, 1, 0], chances)
+        for lane in range(WIDTH):
+            part, point = 0, total * rng.random()
+            for bound in chances[:-1]:
+                part += bound < point
+            factor = law.mixing[group, part, 0, 0]
+            along = math.sqrt(factor * parts.table[fix, part, 2] + track.fixes[fix, 8])
+            across = math.sqrt(factor * parts.table[fix, part, 3] + track.fixes[fix, 9])
+            fresh = complex(
+                seen[2, lane] + along * rng.standard_normal(), seen[3, lane] + across * rng.standard_normal()
+            )
+            if group == COPYING and copied >= 0:
+                # An Argos fix is drawn back towards the one before, which is the reverse of `argos.uncopy`.
+                before = found[lane, 1, copied] * direction[fix].conjugate()
+                jump = fresh - before
+                fresh = before + complex(
+                    jump.real / parts.along[fix, part], jump.imag / parts.across[fix, part]
+                )
+            found[lane, 0, fix] = complex(seen[0, lane], seen[1, lane])
+            found[lane, 1, fix] = fresh * direction[fix]
+        # The first Argos fix copies nothing, but is itself copied.
+        started |= group == COPYING
+        if group == COPYING or not started:
+            copied = fix
+
+
+@inlined
+def _chances(parts: Parts, fix: int, mixing: Floats, sums: Floats) -> float:
+    """The running sums of each part's chance. A fix that was dropped as wild has lost its own shares."""
+    total, dropped = 0.0, parts.table[fix, -1, 4] == 0.0
+    for part in range(len(sums)):
+        share = parts.table[fix, part, 4] / (parts.along[fix, part] * parts.across[fix, part])
+        total += mixing[part] * (1.0 if dropped else share)
+        sums[part] = total
+    return total
 
 
 @traced
@@ -76,21 +107,5 @@ def _advance(
 
 @traced
 def _observe(geometry: Traced, errors: Traced, state: Traced, out: Traced) -> None:
+    """The position, and then that with the slow error, along and across the fix's ellipse."""
     out[:] = np.vstack([POSITION_ROWS, Fix.unpack(geometry, errors).rows]) @ state[:STATES]
-
-
-@compiled
-def _copied(fresh: Points, direction: Points, stretch: Points, copying: Flags) -> Points:
-    """Draw each Argos fix back towards the one before, which is the reverse of `argos.uncopy`."""
-    fixes, previous, started = fresh.copy(), fresh[0], False
-    for i in range(len(fresh)):
-        if copying[i]:
-            jump = (fresh[i] - previous) / direction[i]
-            fixes[i] = previous + direction[i] * complex(
-                jump.real / stretch[i].real, jump.imag / stretch[i].imag
-            )
-        # The first Argos fix copies nothing, but is itself copied.
-        started |= copying[i]
-        if copying[i] or not started:
-            previous = fixes[i]
-    return fixes
