@@ -86,3 +86,15 @@ def test_figures_draw_the_tables_even_for_three_fixes(tmp_path):
     np.testing.assert_array_equal(fit.plot_checks().axes[2].lines[0].get_ydata(), own["observed"])
     save_checks(checks, tmp_path / "checks.pdf", ("m", "h"))
     assert b"/Count 2" in (tmp_path / "checks.pdf").read_bytes()
+
+
+def test_a_long_tracks_few_replicates_still_give_95_percent_ranges():
+    held = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        truth = simulate("ctcrw", {"beta": 0.5, "sigma": 6}, np.arange(2000.0), rng)
+        found = tp.fit(observe(truth, rng, 2.0).table(), "ctcrw").checks().query("check == 'turns'")
+        held += list(found["observed"].between(found["low"], found["high"]))
+        # Nine classes of 2,000 turns: no range is much wider than the binomial's.
+        assert (found["high"] - found["low"]).max() < 0.08
+    assert np.mean(held) > 0.88

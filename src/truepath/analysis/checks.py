@@ -13,7 +13,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from truepath.analysis.geometry import step_lengths, turning_angles
 from truepath.analysis.measures import interval
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.inference.fits.base import TrackFit
@@ -89,6 +88,7 @@ def autocorrelation(residuals: Floats) -> Columns:
 
 _SHARES = np.array([1, 2.5, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 97.5, 99]) / 100
 _TURN_EDGES = np.linspace(0, 180, 10)
+_INNER_EDGES = -np.cos(np.radians(_TURN_EDGES[1:-1]))  # as minus their cosines
 # A short track gets as many replicates as make up this many fixes, up to a limit.
 _FIXES_IN_ALL, _MOST_REPLICATES = 80_000, 199
 # The roots of a long track's statistics are close to normal. Student's interval from so few replicates is
@@ -142,11 +142,13 @@ class _Pairs(NamedTuple):
 
 
 def _profile(fixes: Points, counted: Flags) -> tuple[Floats, Floats]:
-    steps = step_lengths(fixes)[counted]
-    turns = np.abs(np.degrees(turning_angles(fixes)[counted[1:] & counted[:-1]]))
+    moves = np.diff(fixes)
+    lengths = np.abs(moves)
+    steps, both = lengths[counted], lengths[1:] * lengths[:-1]
+    known = counted[1:] & counted[:-1] & (both > 0)
+    cosines = (moves[1:] * moves[:-1].conj()).real[known] / both[known]
     # For each of many short replicates, np.histogram and np.quantile would spend longer on their checks.
-    classes = np.searchsorted(_TURN_EDGES[1:-1], turns[np.isfinite(turns)], side="right")
-    counts = np.bincount(classes, minlength=len(_TURN_EDGES) - 1)
+    counts = np.diff(np.concatenate([[0], np.searchsorted(np.sort(-cosines), _INNER_EDGES), [len(cosines)]]))
     quantiles = np.full(len(_SHARES), np.nan)
     if len(steps):
         quantiles = np.interp(_SHARES * (len(steps) - 1), np.arange(len(steps)), np.sort(steps))
