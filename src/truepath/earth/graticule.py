@@ -30,15 +30,15 @@ def graticule(sheet: Sheet) -> list[Line]:
     # A parallel that circles the pole needs more points to look round.
     lons = np.linspace(west, east, _POINTS * (4 if east - west > 90 else 1))
     lats = np.linspace(south, north, _POINTS)
+    meridians, parallels = _round_values(west, east, across), _round_values(south, north, step)
+    upright = sheet.project(*np.meshgrid(meridians, lats, indexing="ij"))
+    level = sheet.project(*np.meshgrid(lons, parallels))
     lines = [
         *(
-            Line(_label((lon + 180) % 360 - 180, "WE"), True, sheet.project(np.full_like(lats, lon), lats))
-            for lon in _round_values(west, east, across)
+            Line(_label((lon + 180) % 360 - 180, "WE"), True, own)
+            for lon, own in zip(meridians.tolist(), upright, strict=True)
         ),
-        *(
-            Line(_label(lat, "SN"), False, sheet.project(lons, np.full_like(lons, lat)))
-            for lat in _round_values(south, north, step)
-        ),
+        *(Line(_label(lat, "SN"), False, own) for lat, own in zip(parallels.tolist(), level, strict=True)),
     ]
     return lines if sheet.mercator else [piece for line in lines for piece in _near_side(line)]
 
@@ -46,6 +46,8 @@ def graticule(sheet: Sheet) -> list[Line]:
 def _near_side(line: Line) -> list[Line]:
     """A line through the far side of the Earth would come back as a stroke across the whole sheet."""
     far = np.abs(line.points) > _FAR_SIDE
+    if not far.any():
+        return [line]
     runs = np.split(line.points, np.flatnonzero(np.diff(far)) + 1)
     return [line._replace(points=run) for run in runs if len(run) > 1 and abs(run[0]) <= _FAR_SIDE]
 

@@ -54,7 +54,9 @@ class Summary:
             self.title += f" {_steps(first, shown)}"
             self.tables.append(_movement(first, shown))
         if len(results.ids) == 1:
-            estimates = pd.DataFrame(parameters_of(first.table("parameters"))).drop(columns="raw")
+            estimates = pd.DataFrame(parameters_of(first.table("parameters"))[results.ids[0]]).drop(
+                columns="raw"
+            )
             self.tables.append(estimates.set_axis(["parameter", "estimate", "interval", "unit"], axis=1))
         self.notes = list(_messages(animals))[: 2 * MOST_SHOWN]
 

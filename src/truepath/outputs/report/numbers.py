@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 import pandas as pd
@@ -72,9 +73,12 @@ def lengths_beside(values: list[float], animals: pd.DataFrame, unit: str) -> lis
     return [number(value, 2) + " m" * (unit == "m") for value in values]
 
 
-def parameters_of(rows: pd.DataFrame) -> list[Quantity]:
-    columns = rows[["parameter", "estimate", "low", "high", "unit"]]
-    return [quantity(*row) for row in columns.itertuples(index=False)]
+def parameters_of(rows: pd.DataFrame) -> dict[str, list[Quantity]]:
+    """By animal."""
+    found = defaultdict(list)
+    for name, *row in rows[["id", "parameter", "estimate", "low", "high", "unit"]].itertuples(index=False):
+        found[name].append(quantity(*row))
+    return found
 
 
 def duration(length: float, unit: str = "h") -> str:

@@ -57,8 +57,10 @@ def as_text(drawing: dict[str, Any]) -> str:
     header = f"[{[len(array) // 8 for array in numbers]},{content}]"
     deflate, stream = zlib.compressobj(strategy=zlib.Z_RLE), []
     for array in numbers:
-        for place in np.frombuffer(array, np.uint8).reshape(-1, 8).T:
-            # A block of its own gives each place its own Huffman code.
-            stream += [deflate.compress(place.tobytes()), deflate.flush(zlib.Z_BLOCK)]
+        places = np.frombuffer(array, np.uint8).reshape(-1, 8).T
+        # A block of its own gives each place its own Huffman code. The low places are mostly all zero.
+        zeros = int(places.any(axis=1).argmax())
+        for block in (places[:zeros], *places[zeros:]):
+            stream += [deflate.compress(block.tobytes()), deflate.flush(zlib.Z_BLOCK)]
     streams = zlib.compress(header.encode()), b"".join([*stream, deflate.flush()])
     return " ".join(base64.b64encode(each).decode() for each in streams)

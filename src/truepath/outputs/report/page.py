@@ -65,7 +65,7 @@ def _values(contents: Contents) -> dict[str, Any]:
     overview = drawings.overview(tracks, atlas) if len(drawn) > 1 and len(tracks[0].axes) > 1 else None
     ranges = contents.comparisons.get("ranges", {}).get("drawn", [])
     rows = {row["id"]: row for row in table.to_dict("records")}
-    parameters = dict(list(contents.parameters.groupby("id", sort=False)))
+    parameters = numbers.parameters_of(contents.parameters)
     metrics = numbers.metrics_of(fitted, tracks[0].length_unit, tracks[0].time_unit)
     errors = numbers.lengths_beside([each.usual_error for each in tracks], fitted, tracks[0].length_unit)
     for number, (data, checks) in enumerate(drawn):
@@ -73,7 +73,7 @@ def _values(contents: Contents) -> dict[str, Any]:
             "number": number,
             "metrics": metrics[number],
             "usual_error": errors[number],
-            "parameters": numbers.parameters_of(parameters[data.id]),
+            "parameters": parameters[data.id],
             "answers": answers_on(data, len(drawn)),
             "drawing": drawings.animal(data, checks, atlas, [own for own in ranges if own.id == data.id]),
         }
