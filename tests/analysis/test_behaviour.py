@@ -6,6 +6,7 @@ import pytest
 from made_up import after, read_table
 
 import truepath as tp
+from benchmarks.metrics import switching_animal
 from truepath.kalman.markov import decode, expected_counts
 
 STATES = ["rest", "search", "travel"]
@@ -62,6 +63,13 @@ def test_a_state_means_the_same_in_animals_fitted_one_by_one(spells, size):
         assert budget[f"share_{name}"] == pytest.approx(
             np.mean(state == name), abs=0.05 if name in state else 0.005
         )
+
+
+def test_steps_of_twice_the_error_are_not_taken_for_rest():
+    animals = [switching_animal(seed, 500.0) for seed in range(10, 13)]
+    found = pd.concat([tp.fit(each.iloc[:, :6]).predict(states=True) for each in animals])
+    moving = pd.concat(animals)["state"].to_numpy() != "rest"
+    assert found["p_rest"][moving].mean() < 0.08
 
 
 def test_windows_share_out_the_whole_budget_and_gaps_have_no_state(run_fit):

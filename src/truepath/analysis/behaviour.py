@@ -33,8 +33,8 @@ _SHIFT, _SHIFT_TIME = 30.0, 0.1
 # Or if it is under this share of a usual step on the move.
 _OF_STRIDE = 1 / 40
 # Or if the doubt about the position hides it. That has no sharp limit, so the draws take these multiples of
-# the doubt in turn, and an animal that moves by about so much gets an unsure answer.
-_OF_DOUBT = 0.9, 1.3, 1.8
+# the doubt in turn. With a larger one, single steps of twice the error would all be read as rest.
+_OF_DOUBT = 1.1, 1.3, 1.1
 # The share of still steps is at least the first at rest, and at most the second on the move.
 _STILL_AT_REST, _STILL_ON_MOVE = 0.5, 0.15
 # Where the doubt outweighs the other limits, a step is joined for each such multiple, up to so many.
