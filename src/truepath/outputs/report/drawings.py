@@ -46,13 +46,14 @@ class Atlas:
     def __init__(self, tiles: bool) -> None:
         self.tiles = tiles
         self._paths: dict[Sheet, list[Points]] = {}
+        self._numbers: dict[Sheet, int] = {}
 
     def add(self, scenes: Sequence[Scene]) -> int | None:
         """The number of these scenes' sheet, if they have one."""
         if not (sheet := scenes[0].sheet):
             return None
         self._paths.setdefault(sheet, []).extend(scene.path for scene in scenes)
-        return list(self._paths).index(sheet)
+        return self._numbers.setdefault(sheet, len(self._numbers))
 
     def sheets(self) -> list[str]:
         share = min(_SHORE_POINTS // max(len(self._paths), 1), _MOST_SHORE_POINTS)
