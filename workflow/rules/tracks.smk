@@ -55,9 +55,9 @@ rule fit_animals:
         finished=f"{CACHE}/fits/{{bundle}}/{FINISHED}",
     threads: 1
     resources:
-        # A million fixes fill about 100 MB of a bundle, and as one track would need about 4 GB.
+        # A million fixes fill about 100 MB of a bundle, and as one track need about 4 GB and 5 minutes.
         mem_mb=lambda wildcards, input, attempt: round(2000 + 40 * input.size_mb) * attempt,
-        runtime=lambda wildcards, attempt: 20 * attempt,
+        runtime=lambda wildcards, input, attempt: round(20 + 0.2 * input.size_mb) * attempt,
     script:
         "../scripts/fit_animals.py"
 
