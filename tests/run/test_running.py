@@ -14,6 +14,7 @@ from made_up import gps_track, herd, read_table
 
 import truepath as tp
 from truepath import catalogue
+from truepath.inference.fits.adaptive import AdaptiveFit
 from truepath.outputs import tables
 from truepath.run import jobs
 from truepath.run.jobs import run_job
@@ -135,3 +136,12 @@ def test_compiling_is_explained_once(run_fit, monkeypatch):
     assert "Compiling" not in run_fit(herd("a", "b"))
     monkeypatch.setattr(jobs, "run_job", compiling)
     assert run_fit(herd("a", "b")).count("Compiling") == 1
+
+
+def test_one_pass_locates_an_animal_for_all_its_tables(run_fit, monkeypatch):
+    passes, locate = [], AdaptiveFit.locate
+    monkeypatch.setattr(AdaptiveFit, "locate", lambda fit, time: passes.append(time) or locate(fit, time))
+    run_fit(herd("a"), "--step", "25min")
+    assert len(passes) == 1
+    alone, columns = tp.fit("in.csv").predict("25min"), ["lon", "lat", "sd_east", "major_95"]
+    np.testing.assert_allclose(read_table("out/positions.csv")[columns], alone[columns], rtol=1e-8)

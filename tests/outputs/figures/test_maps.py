@@ -5,6 +5,7 @@ from made_up import gps_track, herd
 from pyproj import Geod
 
 import truepath as tp
+from truepath.earth import Flat
 from truepath.outputs.figures.scene import Scene, sheet_for
 from truepath.outputs.plot_data import PlotData
 
@@ -40,7 +41,20 @@ def test_a_track_on_a_line_is_drawn_against_time():
 def test_an_ellipse_on_the_sheet_ends_where_it_does_on_the_ground(mercator):
     lon, lat, bearing, reach = np.array([[170, -150, 100.0], [60, 80, 70], [30, 100, 170], [900, 2000, 50]])
     path = {"lon": lon, "lat": lat, "orientation": bearing, "major_95": reach, "minor_95": reach / 2}
-    data = PlotData("a", path, path, {}, 0, 0.0, np.zeros(0), [], "m", "h")
+    data = PlotData(
+        "a",
+        path,
+        path,
+        Flat(("lon", "lat")),
+        np.zeros(0),
+        np.zeros((0, 0)),
+        0,
+        0.0,
+        np.zeros(0),
+        [],
+        "m",
+        "h",
+    )
     scene = Scene.of(data, sheet := sheet_for([data], mercator))
     tip_lon, tip_lat, _ = Geod(ellps="WGS84").fwd(lon, lat, bearing, reach)
     tips = sheet.project(sheet.nearby(tip_lon), tip_lat)
