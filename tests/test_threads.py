@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from truepath.threads import in_threads, using_threads
+from truepath.threads import ahead_in_threads, in_threads, using_threads
 
 
 def test_items_run_side_by_side_and_answer_in_order():
@@ -23,6 +23,14 @@ def test_work_stays_in_its_thread_unless_more_are_allowed():
     assert len(threads_used(None)) == 1
     with using_threads(2):
         assert [len(each) for each in in_threads(threads_used, range(2))] == [1, 1]
+
+
+def test_only_a_few_answers_are_made_before_they_are_wanted():
+    begun = []
+    with using_threads(2):
+        for number, answer in enumerate(ahead_in_threads(lambda n: begun.append(n) or -n, range(20), 3)):
+            assert answer == -number
+            assert len(begun) <= number + 4
 
 
 def test_a_fault_in_a_thread_reaches_the_caller():

@@ -3,7 +3,8 @@
 How work is divided must never depend on the number of threads, so that results do not.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -28,10 +29,24 @@ def using_threads(count: int) -> Iterator[None]:
 def in_threads(function: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
     """The answers in order. An interrupt does not wait for the items that have begun."""
     items = list(items)
-    if (count := min(_allowed.get(), len(items))) < 2:
-        return list(map(function, items))
+    return list(ahead_in_threads(function, items, len(items)))
+
+
+def ahead_in_threads(
+    function: Callable[[Item], Answer], items: Sequence[Item], ahead: int = 4
+) -> Iterator[Answer]:
+    """The same one by one, for large answers. At most so many are made before they are wanted."""
+    if (count := min(_allowed.get(), len(items), ahead)) < 2:
+        yield from map(function, items)
+        return
 
     from multiprocessing.pool import ThreadPool
 
     with ThreadPool(count) as pool:
-        return list(pool.imap(function, items))
+        begun = deque(pool.apply_async(function, [item]) for item in items[:ahead])
+        for item in items[ahead:]:
+            answer = begun.popleft().get()
+            begun.append(pool.apply_async(function, [item]))
+            yield answer
+        while begun:
+            yield begun.popleft().get()

@@ -80,6 +80,19 @@ def test_blocks_and_pickling_change_nothing(fit, monkeypatch):
         np.testing.assert_allclose(found, wanted, rtol=1e-9)
 
 
+@pytest.mark.parametrize("knots", [1, 7, 30, 50])
+def test_the_evidence_kept_at_knots_serves_any_times(fit, knots, monkeypatch):
+    asked = [np.random.default_rng(count).uniform(-5, fit.track.time[-1] + 5, count) for count in (3, 400)]
+    expected = [fit.locate(times) for times in asked]
+    monkeypatch.setattr(smoother, "_POINTS_AT_ONCE", 37)
+    monkeypatch.setattr(smoother, "_KNOTS_AT_ONCE", knots)
+    fresh = pickle.loads(pickle.dumps(fit))
+    for times, (position, (xx, _, yy), _) in zip(asked, expected, strict=True):
+        found = fresh.locate(times)
+        np.testing.assert_allclose((found.position - position) / np.sqrt(xx + yy), 0, atol=1e-5)
+        np.testing.assert_allclose(found.covariance[0], xx, rtol=1e-5)
+
+
 def test_histories_drawn_in_blocks_follow_the_fixes_as_well(fit, monkeypatch):
     monkeypatch.setattr(histories, "_KNOTS_AT_ONCE", 16)
     position, (xx, _, yy), _ = fit.locate(fit.track.time)

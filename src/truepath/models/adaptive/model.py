@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from truepath.arrays import Floats, Integers
 from truepath.kalman.lanes import WIDTH
@@ -35,7 +36,8 @@ class FixTables(NamedTuple):
     """What is kept of the parts of each fix's error."""
 
     parts: Floats  # as `Parts.table`
-    trust: Floats
+    trust: NDArray[np.float32]
+    stretch: NDArray[np.complex64]  # along and across
     usual_variances: Floats
 
 
@@ -177,13 +179,14 @@ class AdaptiveModel:
     def _fix_tables_under(self, table: Floats) -> FixTables:
         """A block at a time, since the working takes several times the room of the result."""
         count, parts = len(self), self.errors.part_count
-        found = FixTables(np.empty((count, parts, 5)), np.empty((count, parts + 1)), np.empty(count))
+        trust, stretch = np.empty((count, parts + 1), np.float32), np.empty((count, parts), np.complex64)
+        found = FixTables(np.empty((count, parts, 5)), trust, stretch, np.empty(count))
 
         def fill(first: int) -> None:
             rows = slice(first, first + _FIXES_AT_ONCE)
             errors = self.errors.take(rows)
             own = errors.parts(table, self.origin)
-            found.parts[rows], found.trust[rows] = own.table, own.trust
+            found.parts[rows], trust[rows], stretch[rows] = own.table, own.trust, own.along + 1j * own.across
             found.usual_variances[rows] = errors.usual_variances(own)
 
         in_threads(fill, range(0, count, _FIXES_AT_ONCE))

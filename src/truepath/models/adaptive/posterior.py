@@ -73,9 +73,8 @@ class Posterior:
         sets = np.repeat(chosen, [len(each) for each in shares])
         kept = rng.permutation(groups * WIDTH)[:count]
         paths = found.view(complex).reshape(groups * WIDTH, -1)[kept[:, None], rows]
-        paths += self.model.origin + self.model.errors.slow.lasting * rng.standard_normal((count, 2)).view(
-            complex
-        )
+        lasting = self.model.errors.slow.lasting * rng.standard_normal((count, 2)).view(complex)
+        paths += self.model.origin + lasting
         if self.model.errors.stated.axes == 1:
             paths.imag = 0.0
         return paths, sets[kept // WIDTH] * WIDTH + kept % WIDTH
@@ -97,13 +96,13 @@ class Posterior:
         """Each fix's precision, as a share of what is usual for its kind."""
         trust = self.model.fix_tables.trust
         return np.asarray(
-            np.mean([np.take_along_axis(trust, each.parts, 1).mean(1) for each in self.histories], 0)
+            np.mean([np.take_along_axis(trust, each.parts, 1).mean(1, float) for each in self.histories], 0)
         )
 
     def residuals(self) -> Points:
         """Innovations given one history, which are standard normal if the model is right. NaN where wild."""
-        track, _, law, histories = self._givens[0]
-        along, across = residuals_given(track, law, histories)[..., 0].T
+        histories = self.histories[0]
+        along, across = residuals_given(self.model.observations, self._givens[0].law, histories)[..., 0].T
         stated, wild = self.model.errors.stated, histories.parts[:, 0] == self.model.errors.part_count
         return np.where(
             wild, np.nan, (along + 1j * across) * stated.direction if stated.axes == 2 else along + 0j
@@ -112,7 +111,9 @@ class Posterior:
     @cached_property
     def _givens(self) -> list[Given]:
         laws = zip(self.model.laws(self.values), self.histories, strict=True)
-        return [Given(self.model.observations, self.places, *each) for each in laws]
+        model = self.model
+        knots = partial(Timeline.of, model.knots.time, model.observations.leaps, np.empty(0), model.interval)
+        return [Given(model.observations, self.places, *each, lambda: knots()[0]) for each in laws]
 
     def _timeline(self, time: Floats) -> tuple[Timeline, Integers]:
         return Timeline.of(self.model.knots.time, self.model.observations.leaps, time, self.model.interval)

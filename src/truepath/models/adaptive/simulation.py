@@ -9,9 +9,9 @@ from truepath.arrays import Floats, Points
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.lanes import WIDTH
 from truepath.kalman.tracing import Traced, pick, traced
-from truepath.models.adaptive.errors import COPYING, Parts
+from truepath.models.adaptive.errors import COPYING
 from truepath.models.adaptive.mixture_filter import switching
-from truepath.models.adaptive.model import AdaptiveModel
+from truepath.models.adaptive.model import AdaptiveModel, FixTables
 from truepath.models.adaptive.state import (
     LEVELS,
     POSITION_ROWS,
@@ -33,20 +33,25 @@ def simulate_fixes(
     direction = np.array(stated.direction if stated.axes == 2 else np.ones(len(model), complex))
     found = np.empty((WIDTH, 2, len(model)), complex)
     while True:
-        _walk(model.observations, law, model.parts, direction, rng, found)
+        _walk(model.observations, law, model.fix_tables, direction, rng, found)
         for path, fixes in found if stated.axes == 2 else found.real:
             yield path.astype(complex), fixes.astype(complex)
 
 
 @compiled
 def _walk(
-    track: Observations, law: Law, parts: Parts, direction: Points, rng: np.random.Generator, found: Points
+    track: Observations,
+    law: Law,
+    tables: FixTables,
+    direction: Points,
+    rng: np.random.Generator,
+    found: Points,
 ) -> None:
     """For each lane, its positions and its fixes."""
     state, normals = np.zeros((STATES, WIDTH)), np.empty((STATES, WIDTH))
     switches, uniforms = np.empty((LEVELS * LEVELS, WIDTH)), np.empty((1, WIDTH))
     levels, seen = np.zeros(WIDTH, np.int8), np.empty((4, WIDTH))
-    chances, copied, started = np.empty(parts.along.shape[1]), -1, False
+    chances, copied, started = np.empty(track.parts.shape[1]), -1, False
     for knot in range(len(track.fix_at)):
         switching(law.switches[track.switch_at[knot]], law.responses, track.cues[knot], switches)
         for lane in range(WIDTH):
@@ -59,14 +64,14 @@ def _walk(
             continue
         _observe(track.fixes[fix], law.errors, state, seen)
         group = track.group[fix]
-        total = _chances(parts, fix, law.mixing[group, :, 1, 0], chances)
+        total = _chances(tables, fix, law.mixing[group, :, 1, 0], chances)
         for lane in range(WIDTH):
             part, point = 0, total * rng.random()
             for bound in chances[:-1]:
                 part += bound < point
             factor = law.mixing[group, part, 0, 0]
-            along = math.sqrt(factor * parts.table[fix, part, 2] + track.fixes[fix, 8])
-            across = math.sqrt(factor * parts.table[fix, part, 3] + track.fixes[fix, 9])
+            along = math.sqrt(factor * tables.parts[fix, part, 2] + track.fixes[fix, 8])
+            across = math.sqrt(factor * tables.parts[fix, part, 3] + track.fixes[fix, 9])
             fresh = complex(
                 seen[2, lane] + along * rng.standard_normal(), seen[3, lane] + across * rng.standard_normal()
             )
@@ -75,7 +80,7 @@ def _walk(
                 before = found[lane, 1, copied] * direction[fix].conjugate()
                 jump = fresh - before
                 fresh = before + complex(
-                    jump.real / parts.along[fix, part], jump.imag / parts.across[fix, part]
+                    jump.real / tables.stretch[fix, part].real, jump.imag / tables.stretch[fix, part].imag
                 )
             found[lane, 0, fix] = complex(seen[0, lane], seen[1, lane])
             found[lane, 1, fix] = fresh * direction[fix]
@@ -86,11 +91,11 @@ def _walk(
 
 
 @inlined
-def _chances(parts: Parts, fix: int, mixing: Floats, sums: Floats) -> float:
+def _chances(tables: FixTables, fix: int, mixing: Floats, sums: Floats) -> float:
     """The running sums of each part's chance. A fix that was dropped as wild has lost its own shares."""
-    total, dropped = 0.0, parts.table[fix, -1, 4] == 0.0
+    total, dropped = 0.0, tables.parts[fix, -1, 4] == 0.0
     for part in range(len(sums)):
-        share = parts.table[fix, part, 4] / (parts.along[fix, part] * parts.across[fix, part])
+        share = tables.parts[fix, part, 4] / (tables.stretch[fix, part].real * tables.stretch[fix, part].imag)
         total += mixing[part] * (1.0 if dropped else share)
         sums[part] = total
     return total

@@ -4,7 +4,9 @@ A backward square-root information filter turns each step into its law given all
 those laws forward then smooths, or draws.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -31,13 +33,15 @@ from truepath.models.adaptive.state import (
     copy_state,
     of_level,
 )
+from truepath.threads import ahead_in_threads
 
 # The kinds of point. The times before the first knot are reached last, by turning back to that knot.
 START, KNOT, BETWEEN, TURN = range(4)
 # Beyond each end, levels switch at these distances, in usual intervals.
 OUTWARD = 2.0 ** np.arange(16)
 
-_POINTS_AT_ONCE = 4096
+# A longer timeline is cut at evenly spaced knots, and wherever a block would still be longer.
+_POINTS_AT_ONCE, _KNOTS_AT_ONCE = 8192, 1024
 
 
 class Timeline(NamedTuple):
@@ -72,8 +76,18 @@ class Timeline(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True))), rows
 
     def blocks(self) -> list[Self]:
-        firsts = range(0, len(self.span), _POINTS_AT_ONCE)
-        return [type(self)._make(each[i : i + _POINTS_AT_ONCE] for each in self) for i in firsts]
+        count = len(self.span)
+        cuts = np.flatnonzero((self.kind == KNOT) & (self.knot % _KNOTS_AT_ONCE == 0)) + 1
+        ends = pairwise([0, *cuts[: len(cuts) * (count > _POINTS_AT_ONCE)], count])
+        firsts = [first for start, end in ends for first in range(start, end, _POINTS_AT_ONCE)]
+        return [
+            type(self)._make(each[first:last] for each in self) for first, last in pairwise([*firsts, count])
+        ]
+
+    @property
+    def last_knot(self) -> int | None:
+        """If it ends at one."""
+        return int(self.knot[-1]) if self.kind[-1] == KNOT else None
 
     @classmethod
     def _outward(cls, distances: Floats, first_knot: int) -> Self:
@@ -84,48 +98,65 @@ class Timeline(NamedTuple):
         return cls(np.full(len(points), BETWEEN), spans, knot, 0 * spans, order < len(distances))
 
 
-class Given(NamedTuple):
+@dataclass
+class Given:
     """A track given `WIDTH` histories, each with its own parameters."""
 
     track: Observations
     places: PlaceTable
     law: Law
     histories: Histories
+    knots: Callable[[], Timeline]  # gives the timeline with no other points
+    _at_cuts: dict[int | None, Floats] | None = None
 
     def smooth(self, timeline: Timeline) -> Iterator[Floats]:
         """For each block of the timeline, (wanted points, 5, WIDTH): x, y, xx, xy and yy."""
         states = lane_array(2, STORED)
-        for block, evidence in self._checkpoints(timeline):
+        for block, steps in self._conditioned(timeline):
             found = lane_array(int(block.wanted.sum()), 5)
-            _smooth_forward(self.track.alike, block, self._steps(block, evidence), states, found)
+            _smooth_forward(self.track.alike, block, steps, states, found)
+            del steps  # which are large, while the other histories take their turns
             yield found
 
     def draw(self, timeline: Timeline, rng: np.random.Generator, found: Floats) -> None:
         """Fill `found`, of shape (paths for each history, WIDTH, wanted points, 2)."""
         states, done = lane_array(len(found), 2, STORED), 0
-        for block, evidence in self._checkpoints(timeline):
-            steps = self._steps(block, evidence)
+        for block, steps in self._conditioned(timeline):
             for state, paths in zip(states, found, strict=True):
                 normals = rng.standard_normal((len(block.span), STATES, WIDTH))
                 _draw_forward(self.track.alike, block, steps, normals, state, paths, done)
             done += int(block.wanted.sum())
 
-    @property
-    def _step_size(self) -> int:
-        return Conditional.size(STATES, len(self.track.alike))
+    def _conditioned(self, timeline: Timeline) -> Iterator[tuple[Timeline, Floats]]:
+        """Each block with the laws of its steps, worked out from the evidence at its end.
 
-    def _checkpoints(self, timeline: Timeline) -> list[tuple[Timeline, Floats]]:
-        """Each block, with the evidence at its end. Running again from these bounds the memory."""
+        The evidence at a knot does not depend on the times asked for, so that at the cuts is kept.
+        """
         blocks = timeline.blocks()
-        evidence, unused = lane_array(len(blocks), STORED), lane_array(1, self._step_size)
-        for i in range(len(blocks) - 1, 0, -1):
-            evidence[i - 1] = evidence[i]
-            _condition_steps(*self, blocks[i], evidence[i - 1], unused)
+        if self._at_cuts is None and len(self.track.fix_at) > _POINTS_AT_ONCE:
+            plain = self.knots().blocks()
+            self._at_cuts = {block.last_knot: each for block, each in self._checkpoints(plain, {})}
+        return ahead_in_threads(
+            lambda each: (each[0], self._back_over(each[0], each[1], len(each[0].span))),
+            self._checkpoints(blocks, self._at_cuts or {}),
+        )
+
+    def _checkpoints(
+        self, blocks: list[Timeline], known: Mapping[int | None, Floats]
+    ) -> list[tuple[Timeline, Floats]]:
+        evidence = lane_array(len(blocks), STORED)
+        for i in reversed(range(len(blocks) - 1)):
+            if blocks[i].last_knot and blocks[i].last_knot in known:
+                evidence[i] = known[blocks[i].last_knot]
+            else:
+                evidence[i] = evidence[i + 1]
+                self._back_over(blocks[i + 1], evidence[i], 1)
         return list(zip(blocks, evidence, strict=True))
 
-    def _steps(self, block: Timeline, evidence: Floats) -> Floats:
-        steps = lane_array(len(block.span), self._step_size, make=np.empty)
-        _condition_steps(*self, block, evidence, steps)
+    def _back_over(self, block: Timeline, evidence: Floats, kept: int) -> Floats:
+        """Carry the evidence back, and give the laws of the steps: all of them, or only one."""
+        steps = lane_array(kept, Conditional.size(STATES, len(self.track.alike)), make=np.empty)
+        _condition_steps(self.track, self.places, self.law, self.histories, block, evidence, steps)
         return steps
 
 
