@@ -2,9 +2,12 @@
 
     uv run python -m benchmarks.extremes --tracks 10000 [--model NAME]
 
-A track is broken if fitting it raises, warns, or gives a number that is not finite in its parameters,
-positions or draws. A hang ends the run with a traceback. A Gaussian fit is also held against a search
-that shares only the likelihood and its bounds with it: L-BFGS-B from many random starts.
+The models take turns. A track is broken if fitting it raises, warns, or gives a number that is not finite in
+its parameters, positions or draws. A hang ends the run with a traceback. A Gaussian fit is also held against
+a search that shares only the likelihood and its bounds with it: L-BFGS-B from many random starts.
+
+Each track is then asked one of the questions, in turn. That may end in a message, but not in a fault, an
+infinite number, or an interval that is the wrong way round.
 """
 
 import faulthandler
@@ -19,8 +22,10 @@ import pandas as pd
 from scipy.optimize import minimize
 
 import truepath as tp
+from benchmarks.extreme_questions import QUESTIONS, ask
 from benchmarks.extreme_tracks import extreme_track
 from truepath.models import MODELS
+from truepath.run.jobs import MODEL_NAMES
 
 CLOSE_ENOUGH = 0.01
 HANG_SECONDS = 300
@@ -35,8 +40,8 @@ class Trial(NamedTuple):
     seconds: float = 0.0
 
 
-def trial(seed, model=None, most_fixes=10_000):
-    model = model or list(MODELS)[seed % len(MODELS)]
+def trial(seed, model=None, most_fixes=10_000, question=None):
+    model = model or MODEL_NAMES[seed % len(MODEL_NAMES)]
     fixes = extreme_track(seed, model in MODELS and MODELS[model].even_steps, most_fixes)
     began = time.process_time()
     try:
@@ -47,9 +52,13 @@ def trial(seed, model=None, most_fixes=10_000):
                 finite = np.isfinite(table.select_dtypes("number")).all()
                 if not finite.all():
                     raise FloatingPointError(f"not finite: {', '.join(finite.index[~finite])}")
+        if question:
+            ask(question, fit, fixes, model)
     except Exception as error:
         refused = isinstance(error, tp.InputError) and "The fit failed" not in str(error)
-        return Trial(seed, model, len(fixes), "refused" if refused else "broken", repr(error))
+        return Trial(
+            seed, model, len(fixes), "refused" if refused else "broken", f"{question or ''} {error!r}"
+        )
     seconds = time.process_time() - began
     if model in MODELS:
         (track,) = fit.tracks.values()
@@ -91,12 +100,12 @@ def _awkward_times(times, rng):
 @click.command(help=__doc__)
 @click.option("--tracks", default=10_000, show_default=True)
 @click.option("--first-seed", default=0, show_default=True)
-@click.option("--model", help="By default the Gaussian models take turns.")
+@click.option("--model", help="By default the models take turns.")
 def main(tracks, first_seed, model):
     trials = []
     for seed in range(first_seed, first_seed + tracks):
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-        trials.append(trial(seed, model))
+        trials.append(trial(seed, model, question=list(QUESTIONS)[seed // len(MODEL_NAMES) % len(QUESTIONS)]))
         if trials[-1].verdict != "ok":
             print(*trials[-1][:-1], flush=True)
     verdicts, slowest = Counter(each.verdict for each in trials), max(trials, key=lambda each: each.seconds)

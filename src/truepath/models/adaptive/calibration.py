@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from truepath.arrays import Floats
-from truepath.models.adaptive.estimation import ascend, estimate, sample_of
+from truepath.models.adaptive.estimation import FINE_GAIN, ascend, estimate, sample_of
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.parameters import Prior
 from truepath.tracks import Track
@@ -71,7 +71,7 @@ def _improve(tracks: Sequence[Track], table: Floats, prior: Prior) -> tuple[Floa
             ]
         )
 
-    found = ascend(log_densities, prior, table.ravel(), _ITERATIONS).values
+    found = ascend(log_densities, prior, table.ravel(), _ITERATIONS, enough=FINE_GAIN).values
     return found.reshape(table.shape), float(log_densities(found[None]).mean())
 
 

@@ -15,13 +15,15 @@ from truepath.tracks.measurements import spread_stretches
 
 # The search finds its way on a few fixes, and ends on more. These are several times what a track is worth,
 # so still more would add little.
-_FIRST_FIXES, _FIRST_ITERATIONS, _MOST_FIXES, _LAST_ITERATIONS = 500, 10, 1500, 5
+_FIRST_FIXES, _FIRST_ITERATIONS, _MOST_FIXES, _LAST_ITERATIONS = 500, 10, 1500, 4
 _FEWEST_STRETCHES, _LONGEST_STRETCH = 4, 400
 # Before sampling, this many more searches of this many iterations look for a higher optimum.
 _RESTARTS, _LONG_SEARCH = 7, 20
 # A row may be this many times less likely, in log density, than the normal approximation says.
 _TOLERANCE = 1.5
-_NUDGE, _LARGEST_SCORE, _LONGEST_STEP, _ENOUGH_GAIN = 1e-4, 30.0, 2.0, 0.5
+_NUDGE, _LARGEST_SCORE, _LONGEST_STEP = 1e-4, 30.0, 2.0
+# A search ends at a step that gains less log density than this. Plausible rows lie about 12 below the top.
+_ENOUGH_GAIN, FINE_GAIN = 1.5, 0.5
 _SECANTS, _LEAST_CURVATURE = 6, 0.2
 # The Levenberg–Marquardt dampings and the step lengths that are tried together, one in each lane.
 _DAMPINGS, _LENGTHS = np.array([(0, 0.5), (0, 1), (0, 2), (3, 1), (3, 2.5), (30, 1), (30, 3), (300, 0.3)]).T
@@ -62,7 +64,7 @@ def best_of_many(model: AdaptiveModel, rng: np.random.Generator) -> Estimated:
     first, prior = estimate(model).values, model.prior
     shifts = 0.5 * prior.sd * rng.standard_normal((_RESTARTS, len(first)))
     found = [
-        ascend(model.log_densities, prior, start, _LONG_SEARCH, model.weight)
+        ascend(model.log_densities, prior, start, _LONG_SEARCH, model.weight, FINE_GAIN)
         for start in (first, *first + shifts)
     ]
     return found[model.log_posterior(np.array([each.values for each in found])).argmax()]
@@ -92,6 +94,7 @@ def ascend(
     values: Floats,
     iterations: int,
     weight: float = 1.0,
+    enough: float = _ENOUGH_GAIN,
 ) -> Estimated:
     """`log_densities` maps rows of values to a row of log densities, each of which counts by `weight`.
 
@@ -115,7 +118,7 @@ def ascend(
         gains += prior.log_density(trials) - prior.log_density(values)
         if gains.max() > 0:
             values = trials[gains.argmax()]
-        if gains.max() < _ENOUGH_GAIN:
+        if gains.max() < enough:
             break
     return Estimated(values, axes.T @ np.linalg.cholesky(np.linalg.inv(information)))
 

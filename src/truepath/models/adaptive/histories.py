@@ -51,7 +51,8 @@ from truepath.models.adaptive.state import (
     of_level,
 )
 
-_KNOTS_AT_ONCE = 512
+# Few enough that their forecasts stay in the cache.
+_KNOTS_AT_ONCE = 192
 _UNIFORMS = 4
 
 

@@ -11,7 +11,7 @@ from truepath.models.adaptive import constants
 # or just after.
 AWAKE, FIRST, SECOND, INNER, LAST, AFTER = range(6)
 _SILENT = np.array([0, 2, 1, 1, 2, 0])
-_TABLE_ROWS = 100, 1000
+_TABLE_ROWS = 100, 300
 
 
 class Bins(NamedTuple):

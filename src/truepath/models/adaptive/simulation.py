@@ -95,7 +95,8 @@ def _chances(tables: FixTables, fix: int, mixing: Floats, sums: Floats) -> float
     """The running sums of each part's chance. A fix that was dropped as wild has lost its own shares."""
     total, dropped = 0.0, tables.parts[fix, -1, 4] == 0.0
     for part in range(len(sums)):
-        share = tables.parts[fix, part, 4] / (tables.stretch[fix, part].real * tables.stretch[fix, part].imag)
+        stretch = tables.stretch[fix, part]
+        share = tables.parts[fix, part, 4] / (stretch.real * stretch.imag)
         total += mixing[part] * (1.0 if dropped else share)
         sums[part] = total
     return total

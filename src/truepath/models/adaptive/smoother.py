@@ -41,7 +41,7 @@ START, KNOT, BETWEEN, TURN = range(4)
 OUTWARD = 2.0 ** np.arange(16)
 
 # A longer timeline is cut at evenly spaced knots, and wherever a block would still be longer.
-_POINTS_AT_ONCE, _KNOTS_AT_ONCE = 8192, 1024
+_POINTS_AT_ONCE, _KNOTS_AT_ONCE = 4096, 1024
 
 
 class Timeline(NamedTuple):
