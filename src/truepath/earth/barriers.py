@@ -34,14 +34,23 @@ _OVERLAP = 1e-4
 _BLOCK = 10
 # A tile's edges bend on a map, so they are cut into pieces of this many degrees.
 _LONGEST_EDGE = 0.02
+# The shore of a rough barrier, and the metres by which it may be off.
+_ROUGH_SHORE = "l"
+ROUGH = TOLERANCES[_ROUGH_SHORE]
 
 
 class Barrier:
     """`Barrier.of` makes one. On a plane, `lon` and `lat` stand for x and y. It pickles as what was given."""
 
     def __init__(
-        self, avoid: "_Source | None", within: "_Source | None", tolerance: float | None, on_earth: bool
+        self,
+        avoid: "_Source | None",
+        within: "_Source | None",
+        tolerance: float | None,
+        on_earth: bool,
+        side: int = 1,
     ) -> None:
+        self._side = side  # of a tile, in degrees
         self._sources, self.tolerance, self.on_earth = (avoid, within), tolerance, on_earth
         self.tile = lru_cache(8192)(self._tile)
 
@@ -62,7 +71,7 @@ class Barrier:
 
     @cached_property
     def parts(self) -> "list[_Part]":
-        parts = []
+        parts: list[_Part] = []
         for outside, source in enumerate(self._sources):
             if source and isinstance(source.given, str):
                 if not self.on_earth:
@@ -70,7 +79,7 @@ class Barrier:
                         "Land and water need to know where the fixes are. Give the --crs of x and y."
                     )
                 barred = SURFACES[SURFACES.index(source.given) - outside]
-                parts.append(_shore(barred, resolution_for(0), self.tolerance))
+                parts.append(_Shore(barred, resolution_for(0), self.tolerance))
             elif source:
                 name, shapes, _ = read_polygons(source.given, self.on_earth)
                 name = f"the {'outside' if outside else 'inside'} of {name.replace('The ', 'the ')}"
@@ -90,12 +99,19 @@ class Barrier:
         avoid, within = (each if each and not isinstance(each.given, str) else None for each in self._sources)
         return _shared(avoid, within, None, self.on_earth) if avoid or within else None
 
+    @cached_property
+    def rough(self) -> "Barrier":
+        """For `allows` at places over `ROUGH` metres apart, which may span the world."""
+        rough = Barrier(*self._sources, self.tolerance, self.on_earth, _BLOCK)
+        rough.parts = [part.rough() for part in self.parts]
+        return rough
+
     def allows(self, lon: Floats, lat: Floats) -> Flags:
         """For arrays of any shape. The shore itself is allowed, and so is all within its tolerance."""
         if not self.on_earth:
             return np.asarray(~shapely.contains_xy(self._on_plane(lon, lat), lon, lat))
         east, north = (np.ravel(lon) + 180) % 360 - 180, np.ravel(lat)
-        tiles, allowed = _tile_at(east, north), np.ones(len(east), bool)
+        tiles, allowed = _tile_at(east, north, self._side), np.ones(len(east), bool)
         order = np.argsort(tiles, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(order) else ():
             allowed[rows] = ~shapely.contains_xy(self.tile(int(tiles[rows[0]])), east[rows], north[rows])
@@ -138,7 +154,7 @@ class Barrier:
         return shapes
 
     def _tile(self, number: int) -> Shape:
-        box = _box_of(number, _OVERLAP)
+        box = _box_of(number, _OVERLAP, self._side)
         shape = _union([part.barred_in(box) for part in self.parts])
         shapely.prepare(shape)
         return shape
@@ -163,7 +179,7 @@ def tiles_near(lon: Floats, lat: Floats, reach: Floats) -> Integers:
 def coarse_land(exact: bool = False) -> Barrier:
     """The land of the shore that is always installed, which is quick to load."""
     barrier = Barrier(None, None, None, on_earth=True)
-    barrier.parts = [_shore("land", "i", 0.0 if exact else None)]
+    barrier.parts = [_Shore("land", "i", 0.0 if exact else None)]
     return barrier
 
 
@@ -172,6 +188,9 @@ class _Part:
 
     def __init__(self, name: str, within: Callable[[Box], Shape], outside: bool, tolerance: float) -> None:
         self.name, self.within, self.outside, self.tolerance = name, within, outside, tolerance
+
+    def rough(self) -> "_Part":
+        return self
 
     def barred_in(self, box: Box) -> Shape:
         """It is worn back on a map that is true at the middle of the box."""
@@ -240,10 +259,17 @@ def _finder(polygons: Shapes) -> Callable[[Box], Shape]:
     return lambda box: _clipped(polygons[tree.query(shapely.box(*box))], box, merge=True)
 
 
-def _shore(barred: str, resolution: str, tolerance: float | None) -> _Part:
-    def land_in(box: Box) -> Shape:
+class _Shore(_Part):
+    def __init__(self, barred: str, resolution: str, tolerance: float | None) -> None:
+        error, self.resolution = SHORE_ERROR + TOLERANCES[resolution], resolution
+        super().__init__(barred, self._land_in, barred == "water", error if tolerance is None else tolerance)
+
+    def rough(self) -> _Part:
+        return _Shore(self.name, _ROUGH_SHORE, self.tolerance if self.tolerance > ROUGH / 2 else 0.0)
+
+    def _land_in(self, box: Box) -> Shape:
         column, row = (math.floor((box[axis] + box[axis + 2]) / 2 / _BLOCK) for axis in (0, 1))
-        polygons, levels = _block(resolution, column, row)
+        polygons, levels = _block(self.resolution, column, row)
         west, south, east, north = shapely.bounds(polygons).T
         near = (west < box[2]) & (east > box[0]) & (south < box[3]) & (north > box[1])
         land = shapely.Polygon()
@@ -252,9 +278,6 @@ def _shore(barred: str, resolution: str, tolerance: float | None) -> _Part:
             shape = _clipped(polygons[near & (levels == level)], box, merge=True)
             land = shape if land.is_empty and level % 2 else land | shape if level % 2 else land - shape
         return _area(land)
-
-    error = SHORE_ERROR + TOLERANCES[resolution]
-    return _Part(barred, land_in, barred == "water", error if tolerance is None else tolerance)
 
 
 @lru_cache(64)
@@ -273,13 +296,15 @@ def _block(resolution: str, column: int, row: int) -> tuple[Shapes, Integers]:
     return parts, shores.level[rings[rows]]
 
 
-def _tile_at(lon: Floats, lat: Floats) -> Integers:
-    return np.asarray(360 * np.minimum(np.floor(lat) + 90, 179) + (np.floor(lon) + 180) % 360, int)
+def _tile_at(lon: Floats, lat: Floats, side: int) -> Integers:
+    """A tile is numbered by the degree at its south-west corner."""
+    row, column = np.minimum(np.floor(lat) + 90, 179).astype(int), (np.floor(lon).astype(int) + 180) % 360
+    return np.asarray(side * (360 * (row // side) + column // side))
 
 
-def _box_of(tile: int, margin: float) -> Box:
+def _box_of(tile: int, margin: float, side: int = 1) -> Box:
     south, west = tile // 360 - 90, tile % 360 - 180
-    return west - margin, max(south - margin, -90), west + 1 + margin, min(south + 1 + margin, 90)
+    return west - margin, max(south - margin, -90), west + side + margin, min(south + side + margin, 90)
 
 
 def _clipped(shapes: Shapes | Shape, box: Box, merge: bool = False) -> Shape:

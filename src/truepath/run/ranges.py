@@ -73,7 +73,7 @@ class Ranges:
             if each.source is not None and own.any():
                 density = each.source.density()
                 ground = on_ground(places[0, own], places[1, own], "lon" in self._coordinates)
-                densities[own] = density.at(density.chart.place(ground))
+                densities[own] = density.at(density.chart.place(ground), exact=True)
                 levels[own] = density.level_of(densities[own])
         return points.assign(density=densities, level=levels)
 

@@ -47,3 +47,13 @@ def test_a_barrier_that_no_fix_comes_near_changes_nothing():
     np.testing.assert_allclose(
         barred.home_ranges().table["area"], free.home_ranges().table["area"], rtol=1e-3
     )
+
+
+def test_a_range_as_wide_as_an_ocean_leaves_out_the_continents_and_reads_few_tiles():
+    path = 0.008 * resident(HOURS)  # in degrees
+    fit = fitted(fixes_of(HOURS, path).assign(lon=path.real - 25, lat=path.imag + 15))
+    land = fit.tracks["a"].barrier = Barrier.of("land", tolerance=341.0)
+    ranges = fit.home_ranges(0.95)
+    assert land.tile.cache_info().misses < 100
+    sahara, sea = shapely.Point(-14, 20), shapely.Point(-36, 10)
+    assert ranges.to_geodataframe().geometry[0].contains([sahara, sea]).tolist() == [False, True]

@@ -10,7 +10,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from truepath.arrays import Flags, Floats, Integers, Points
-from truepath.earth.barriers import Barrier
+from truepath.earth.barriers import ROUGH, Barrier
 from truepath.earth.equal_area import HALF_SIDE, EqualArea, degrees, unit_vectors
 
 Shape = Any  # a shapely geometry
@@ -111,14 +111,14 @@ class Density:
         masses = self.values * np.outer(widths_of(self.x), widths_of(self.y))
         return masses * self.ground.nodes if self.ground else masses
 
-    def at(self, points: Points) -> Floats:
-        """By bilinear interpolation, and zero off the grid and where it is barred."""
+    def at(self, points: Points, exact: bool = False) -> Floats:
+        """By bilinear interpolation, and zero off the grid and where `OpenGround.allows` says no."""
         (i, across), (j, up) = _cell(self.x, points.real), _cell(self.y, points.imag)
         v = self.values
         found = (1 - across) * (v[i, j] + up * (v[i, j + 1] - v[i, j]))
         found += across * (v[i + 1, j] + up * (v[i + 1, j + 1] - v[i + 1, j]))
         if self.ground:
-            found *= self.ground.allows(points)
+            found *= self.ground.allows(points, exact)
         return np.where((np.abs(across - 0.5) > 0.5) | (np.abs(up - 0.5) > 0.5), 0.0, found)
 
     def level_of(self, values: Floats) -> Floats:
@@ -168,8 +168,21 @@ class OpenGround:
         ground = barrier and cls(barrier, chart, x, y)
         return ground if ground and ground.nodes.any() and not ground.nodes.all() else None
 
-    def allows(self, points: Points) -> Flags:
-        return self.barrier.allows(*self.chart.coordinates(points.ravel())).reshape(points.shape)
+    def allows(self, points: Points, exact: bool = False) -> Flags:
+        """Unless `exact`, a wide cell gets a rough shore, since the grid may span a hemisphere."""
+        flat, allowed = points.ravel(), np.empty(points.size, bool)
+        east, north = self.chart.coordinates(flat)
+        rough = np.zeros(len(flat), bool) if exact or not self.chart.earth else self._cell_sizes(flat) > ROUGH
+        for barrier, rows in ((self.barrier, ~rough), (self.barrier.rough, rough)):
+            if rows.any():
+                allowed[rows] = barrier.allows(east[rows], north[rows])
+        return allowed.reshape(points.shape)
+
+    def _cell_sizes(self, points: Points) -> Floats:
+        """The longer side on the ground."""
+        along_x, along_y = np.linalg.norm(inverse(self.chart.shear), axis=0)
+        wide = along_x * np.interp(points.real, self.x, widths_of(self.x))
+        return np.asarray(np.maximum(wide, along_y * np.interp(points.imag, self.y, widths_of(self.y))))
 
     @cached_property
     def nodes(self) -> Flags:
