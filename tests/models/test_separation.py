@@ -1,5 +1,7 @@
 """The pair's filter and simulation smoother, against the dense joint Gaussian."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
@@ -14,13 +16,12 @@ def chain():
     side = np.array([0.5, -0.5, 0.5, 0.5, 0, -0.5, -0.5, 0.5, -0.5, 0, 0.5, -0.5])
     position = np.append(0, rng.normal(size=(size - 1, 2)) @ [1, 1j])
     seen = separation.Sightings(time, position, rng.uniform(0.05, 0.3, size), side, rng.uniform(1, 2, size))
-    chain = separation._Chain(seen, rng)
-    chain.values[-1] = 2.0
-    chain.walk, chain.regime = (
-        separation._walk(seen, chain.values),
-        np.array([0, 0, 1, 1, 3, 3, 3, 2, 2, 0, 0, 1]),
-    )
-    return chain
+    span, _, values, _, _, *gains = separation._Chain.start(seen, rng)
+    values[-1], laws = 2.0, np.empty((4, 2, size))
+    for row in range(4):
+        separation._fill_law(seen, span, values, row, laws)
+    walk, regime = separation._walk(seen, values), np.array([0, 0, 1, 1, 3, 3, 3, 2, 2, 0, 0, 1])
+    return SimpleNamespace(seen=seen, walk=walk, laws=laws, regime=regime, gains=gains, rng=rng)
 
 
 def dense(chain):

@@ -5,18 +5,22 @@ the pair's separation is drawn from the model in models/separation.py, and each 
 cost nothing.
 """
 
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from truepath.analysis.measures import Interval, Ranks, draw_batches
 from truepath.analysis.proximity import (
     TICKS_A_STEP,
     Near,
+    Whereabouts,
     clock_offset,
     near_pairs,
     shared_clock,
@@ -24,17 +28,21 @@ from truepath.analysis.proximity import (
 )
 from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
+from truepath.earth.space import apart, in_space
 from truepath.errors import InputError
 from truepath.models.separation import Sightings, separations
+from truepath.threads import in_threads
 from truepath.tracks import Track
 from truepath.tracks.clock import Clock, Stamps, column_of
 from truepath.tracks.lengths import length_of
 from truepath.tracks.measurements import nearest
 
-DRAWS = 100
+DRAWS = 96
 
-# The animals' draws are kept for their next pairs, up to this many points in all.
-_POINTS_KEPT = 50_000_000
+Numbers = tuple[int, int]  # of a pair's two animals
+
+# The animals' draws are kept for their next pairs, up to about this many points in all.
+_POINTS_KEPT = 30_000_000
 # The pair's model also sees this many fixes of each animal on either side of the times when they may be near.
 _CONTEXT = 4
 # With fewer fixes of either animal, nothing can be learnt of a bond.
@@ -66,28 +74,21 @@ def all_bouts(study: Study) -> pd.DataFrame:
 def encounters_of(study: Study) -> Encounters:
     if study.settings.encounters is None:
         raise InputError('Encounters need a distance, such as encounters="200m".')
-    distance, tick = length_of(study.settings.encounters), study.scales.resolution / TICKS_A_STEP
-    found = dict(study.parts("whereabouts"))
+    distance, found = length_of(study.settings.encounters), dict(study.parts("whereabouts"))
     ids, animals = list(found), list(found.values())
     tracked = time_in_common(animals) if animals else np.zeros((0, 0))
     ones, others = np.nonzero(np.triu(tracked, 1))
     if not len(ones):
         study.remark("No two animals were tracked at the same time, so there are no encounters.")
 
-    @lru_cache(max(_POINTS_KEPT // (DRAWS * max((len(each.ticks) for each in animals), default=1)), 2))
-    def drawn(number: int) -> _Drawn:
-        return _Drawn.of(study.animal(ids[number]), animals[number].ticks)
-
-    measured, bouts = np.zeros((len(ones), 3, len(_MEASURES))), []
-    places, seed = ones * len(ids) + others, study.settings.seed
-    for near in near_pairs(animals, distance) if len(ones) else ():
-        hours = tracked[near.first, near.second]
-        if hours and (pair := _Pair.of(drawn(near.first), drawn(near.second), near, distance, seed)):
-            within = pair.apart <= distance
-            share = within.sum(axis=1) / near.common
-            (ranks := Ranks()).add(np.column_stack([share, share * hours, _count_bouts(pair.ticks, within)]))
-            measured[np.searchsorted(places, near.first * len(ids) + near.second)] = ranks.interval()
-            bouts.append(pd.DataFrame(pair.bouts(within, tick)))
+    measured, bouts = np.zeros((len(ones), 3, len(_MEASURES))), {}
+    places = ones * len(ids) + others
+    near = (each for each in near_pairs(animals, distance) if tracked[each[:2]]) if len(ones) else ()
+    for (first, second), figures, spells in _meetings(study, found, near, distance):
+        row = np.searchsorted(places, first * len(ids) + second)
+        measured[row] = figures * [1, tracked[first, second], 1]
+        if spells:
+            bouts[row] = spells
 
     names = pd.array(ids, dtype="str")
     columns: dict[str, Any] = {"id": names.take(ones), "other": names.take(others)}
@@ -99,12 +100,61 @@ def encounters_of(study: Study) -> Encounters:
         "resolution": study.scales.resolution,
     }
     axes = [name for name in ("lon", "lat", "x", "y") if name in study.fixes]
-    none = pd.DataFrame(columns=["id", "other", "start", "end", "hours", "chance", "separation", *axes])
-    listed = pd.concat([each for each in bouts if len(each)] or [none], ignore_index=True)
+    listed = pd.DataFrame(columns=["id", "other", "start", "end", "hours", "chance", "separation", *axes])
+    if parts := [bouts[row] for row in sorted(bouts)]:
+        listed = pd.DataFrame(
+            {name: column_of(np.concatenate([each[name] for each in parts])) for name in parts[0]}
+        )
     clock = shared_clock(study.animal(ids[0]).track) if ids else Clock()
     spans = {name: clock.stamps(each.segments) for name, each in found.items()}
     words = f"{distance:,g}{' m' * (study.units[0] == 'm')}"
     return Encounters(pd.DataFrame(columns | stated), listed, words, spans)
+
+
+def _meetings(
+    study: Study, animals: dict[str, Whereabouts], near: Iterable[Near], distance: float
+) -> Iterator[tuple[Numbers, Floats, Columns | None]]:
+    """For each pair that met: the (3, measures) of its intervals, with `hours` as a share, and any bouts."""
+    ids, tick = list(animals), study.scales.resolution / TICKS_A_STEP
+    needed, common = [np.zeros(len(each.ticks), bool) for each in animals.values()], {}
+    for each in near:
+        common[each.first, each.second] = each.common
+        for number, rows in zip(each[:2], each.rows, strict=True):
+            needed[number][rows] = True
+    drawn: dict[int, _Drawn] = {}
+
+    def draw(number: int) -> _Drawn:
+        return _Drawn.of(study.animal(ids[number]), animals[ids[number]].ticks, needed[number])
+
+    def meet(numbers: Numbers) -> tuple[Numbers, Floats, Columns | None] | None:
+        if not (pair := _Pair.of(drawn[numbers[0]], drawn[numbers[1]], distance)):
+            return None
+        within = pair.apart <= distance
+        share = within.sum(axis=1) / common[numbers]
+        (ranks := Ranks()).add(np.column_stack([share, share, _count_bouts(pair.ticks, within)]))
+        return numbers, np.array(ranks.interval()), pair.bouts(within, tick)
+
+    for batch in _batches(list(common), DRAWS * np.array([each.sum() for each in needed])):
+        members = {number for numbers in batch for number in numbers}
+        drawn = {number: each for number, each in drawn.items() if number in members}
+        new = sorted(members - drawn.keys())
+        drawn |= zip(new, in_threads(draw, new), strict=True)
+        yield from filter(None, in_threads(meet, batch))
+
+
+def _batches(pairs: list[Numbers], points: Integers) -> Iterator[list[Numbers]]:
+    """Each holds the pairs between two blocks of animals, whose draws fit in memory together."""
+    if not pairs:
+        return
+    links = coo_array((np.ones(len(pairs)), tuple(np.transpose(pairs))), (len(points), len(points)))
+    # Animals that meet go side by side, so that few are drawn twice.
+    order, block = np.argsort(connected_components(links, False)[1], kind="stable"), np.empty_like(points)
+    block[order] = points[order].cumsum() // (_POINTS_KEPT // 2)
+
+    def blocks(pair: Numbers) -> Numbers:
+        return block[pair[0]], block[pair[1]]
+
+    yield from (list(batch) for _, batch in groupby(sorted(pairs, key=blocks), blocks))
 
 
 class _Drawn(NamedTuple):
@@ -112,8 +162,10 @@ class _Drawn(NamedTuple):
 
     track: Track
     resolution: float
+    entropy: int  # for the random numbers of its pairs
     ticks: Integers
     centre: Floats  # (2, ticks): the mean of the draws, east and north
+    place: Floats  # (ticks, 3): the same in space
     strays: NDArray[np.complex64]  # (draws, ticks): each draw less that mean, to the local east and north
     reach: Floats  # the farthest of them, but for two
     pace: Floats  # at each tick, the variance of a step on each axis
@@ -122,27 +174,38 @@ class _Drawn(NamedTuple):
     fix_variance: Floats
 
     @classmethod
-    def of(cls, animal: FittedAnimal, ticks: Integers) -> Self:
+    def of(cls, animal: FittedAnimal, ticks: Integers, needed: Flags) -> Self:
+        """At the ticks that are `needed`, and on past the fixes that a pair's model sees around them."""
         track, resolution, offset = animal.track, animal.scales.resolution, clock_offset(animal.track)
-        fixes, size = np.unique(track.time), len(ticks)
-        time, rows = np.unique(
-            np.append(ticks * resolution / TICKS_A_STEP - offset, fixes), return_inverse=True
-        )
+        fixes, time = np.unique(track.time), ticks * resolution / TICKS_A_STEP - offset
+        following, seen = np.searchsorted(fixes, time), np.zeros(len(fixes) + 1, bool)
+        seen[following[needed]] = True
+        seen = maximum_filter1d(seen, 2 * _CONTEXT + 3)
+        kept = maximum_filter1d(seen[following], 2 * TICKS_A_STEP + 1)
+        ticks, fixes, size = ticks[kept], fixes[seen[:-1]], np.count_nonzero(kept)
+        time, rows = np.unique(np.append(time[kept], fixes), return_inverse=True)
         batches = draw_batches(animal.fit, time, DRAWS, animal.settings.seed)
         points = np.concatenate([paths.points for paths in batches])
         mean = points.mean(axis=0)
         east, north, turn = track.frame.from_plane(time, mean)
-        centre = np.array([east, north])
-        pace = _pace(points[: DRAWS // 4, rows[:size]], ticks)
+        centre, (at_ticks, at_fixes) = np.array([east, north]), np.split(rows, [size])
+        pace = _pace(points[: DRAWS // 4, at_ticks], ticks)
         points -= mean
-        strays = (points[:, rows[:size]] / turn[rows[:size]]).astype(np.complex64)
-        reach = np.partition(np.abs(strays), -3, axis=0)[-3].astype(float)
-        at_fixes = (
-            (fixes + offset) / resolution,
-            centre[:, rows[size:]],
-            _as_independent(points[:, rows[size:]]),
+        strays = (points[:, at_ticks] * turn[at_ticks].conj()).astype(np.complex64)
+        return cls(
+            track=track,
+            resolution=resolution,
+            entropy=int(track.generator(animal.settings.seed).integers(2**32)),
+            ticks=ticks,
+            centre=centre[:, at_ticks],
+            place=in_space(track.frame.names, *centre[:, at_ticks]),
+            strays=strays,
+            reach=np.partition(np.abs(strays), -3, axis=0)[-3].astype(float),
+            pace=pace,
+            fix_time=(fixes + offset) / resolution,
+            fix_centre=centre[:, at_fixes],
+            fix_variance=_as_independent(points[:, at_fixes]),
         )
-        return cls(track, resolution, ticks, centre[:, rows[:size]], strays, reach, pace, *at_fixes)
 
     def on_plane(self, steps: Floats, centre: Floats) -> tuple[Points, Points]:
         """Any animal's places on this one's plane, which is true near it."""
@@ -179,25 +242,26 @@ class _Pair(NamedTuple):
     apart: Floats  # (draws, ticks)
 
     @classmethod
-    def of(cls, one: _Drawn, other: _Drawn, near: Near, distance: float, seed: int) -> Self | None:
+    def of(cls, one: _Drawn, other: _Drawn, distance: float) -> Self | None:
         """None if their own draws show that they were never near."""
-        (ours, theirs), steps = near.rows, one.ticks[near.rows[0]] / TICKS_A_STEP
-        here, turn = one.on_plane(steps, one.centre[:, ours])
-        there, twist = one.on_plane(steps, other.centre[:, theirs])
-        kept = np.abs(here - there) <= distance + one.reach[ours] + other.reach[theirs]
+        _, ours, theirs = np.intersect1d(one.ticks, other.ticks, assume_unique=True, return_indices=True)
+        kept = apart(one.place[ours], other.place[theirs]) <= distance + one.reach[ours] + other.reach[theirs]
         if not kept.any():
             return None
-        ours, theirs, steps, here, there = ours[kept], theirs[kept], steps[kept], here[kept], there[kept]
-        drawn = here - there + turn[kept] * one.strays[:, ours] - twist[kept] * other.strays[:, theirs]
+        ours, theirs = ours[kept], theirs[kept]
+        steps = one.ticks[ours] / TICKS_A_STEP
+        here, turn = one.on_plane(steps, one.centre[:, ours])
+        there, twist = one.on_plane(steps, other.centre[:, theirs])
+        drawn = here - there + turn * one.strays[:, ours] - twist * other.strays[:, theirs]
         if seen := _sightings(one, other, steps):
-            seeds = [each.track.generator(seed).integers(2**32) for each in (one, other)]
-            drawn = np.array(list(separations(seen, steps, drawn, np.random.default_rng(seeds))))
+            drawn = separations(seen, steps, drawn, np.random.default_rng([one.entropy, other.entropy]))
         return cls(one, other, one.ticks[ours], (here + there) / 2, np.abs(drawn))
 
-    def bouts(self, within: Flags, tick: float) -> Columns:
+    def bouts(self, within: Flags, tick: float) -> Columns | None:
         """Spells in which they were more likely near than not. A break of under one step does not end one."""
         track, chance = self.one.track, within.mean(axis=0)
-        likely = np.flatnonzero(chance >= 0.5)
+        if not len(likely := np.flatnonzero(chance >= 0.5)):
+            return None
         firsts = np.flatnonzero(np.diff(self.ticks[likely], prepend=-np.inf) > TICKS_A_STEP)
         counts = np.diff(firsts, append=len(likely))
         first, last, middle = likely[firsts], likely[firsts + counts - 1], likely[firsts + counts // 2]
@@ -208,8 +272,8 @@ class _Pair(NamedTuple):
         return {
             "id": np.full(len(first), track.id),
             "other": np.full(len(first), self.other.track.id),
-            "start": column_of(ends[0]),
-            "end": column_of(ends[1]),
+            "start": ends[0],
+            "end": ends[1],
             "hours": (self.ticks[last] + 1 - self.ticks[first]) * tick,
             "chance": np.add.reduceat(chance[likely], firsts) / counts,
             "separation": np.add.reduceat(np.median(self.apart[:, likely], axis=0), firsts) / counts,

@@ -15,8 +15,7 @@ filtering and backward sampling, and then in blocks) and their chances of switch
 """
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -67,90 +66,36 @@ class _Walk(NamedTuple):
     lead: Floats  # the first animal's lead over the second, for each unit of velocity
 
 
-def separations(
-    seen: Sightings, time: Floats, independent: Points, rng: np.random.Generator
-) -> Iterator[Points]:
+class _Chain(NamedTuple):
+    """The sampler's state, which its steps change in place."""
+
+    span: Floats  # as in `_spans`
+    prior: Floats  # the medians of `values`
+    values: Floats
+    reach: Floats  # of the proposals for each row of `values`
+    regime: Integers
+    gains: Floats  # these two are room for the filter
+    misses: Points
+
+    @classmethod
+    def start(cls, seen: Sightings, rng: np.random.Generator) -> Self:
+        step, size = math.sqrt(seen.pace.mean()), len(seen.time)
+        prior = np.log([*((step * share, 2.0) for share in _SPREADS), (1.0, 0.5), (1.0, 1.0)])
+        apart = np.abs(_interpolated(seen, 0.5) - _interpolated(seen, -0.5))
+        regime = np.searchsorted(rng.lognormal(0.7, 0.7) * step * _SPREADS, apart)
+        room = np.empty((size, 3)), np.empty(size, complex)
+        return cls(_spans(seen.time), prior, prior.copy(), np.full(len(prior), 0.3), regime, *room)
+
+
+def separations(seen: Sightings, time: Floats, independent: Points, rng: np.random.Generator) -> Points:
     """Draws of the first animal's place less the second's, one for each row of `independent`.
 
     Those are differences of the animals' own draws, and they stand wherever the two are apart.
     """
-    for rows in np.array_split(independent, _CHAINS):
-        chain = _Chain(seen, rng)
-        for sweep in range(_BURN_IN):
-            chain.sweep(tuning=1 / math.sqrt(1 + sweep / 4))
-        for own in rows:
-            chain.sweep()
-            yield chain.at(time, own)
-
-
-class _Chain:
-    def __init__(self, seen: Sightings, rng: np.random.Generator) -> None:
-        self.seen, self.rng, self.span = seen, rng, _spans(seen.time)
-        step = math.sqrt(seen.pace.mean())
-        self.prior = np.log([*((step * share, 2.0) for share in _SPREADS), (1.0, 0.5), (1.0, 1.0)])
-        self.values, self.reach = self.prior.copy(), np.full(len(self.prior), 0.3)
-        self.walk = _walk(seen, self.values)
-        # For each regime and sighting: the share of the separation that is kept, and the variance it gains.
-        self.laws = np.array([self._law(row, self.values[row]) for row in range(BONDS + 1)])
-        self.separation = _interpolated(seen, 0.5) - _interpolated(seen, -0.5)
-        self.velocity = np.zeros_like(self.separation)
-        self.regime = np.searchsorted(rng.lognormal(0.7, 0.7) * step * _SPREADS, np.abs(self.separation))
-        self.gains = np.empty((len(seen.time), 3)), np.empty(len(seen.time), complex)
-
-    def sweep(self, tuning: float = 0.0) -> None:
-        self._move_parameters(tuning)
-        self.separation, self.velocity = _draw_separation(
-            self.seen, self.walk, self.laws, self.regime, *self.gains, self.rng
-        )
-        moved = self.regime[self.span > 0]
-        counts = np.bincount(moved[:-1] * (BONDS + 1) + moved[1:], minlength=_SWITCHES.size)
-        switches = self.rng.standard_gamma(_SWITCHES + counts.reshape(_SWITCHES.shape)) + 1e-9
-        switches /= switches.sum(axis=1, keepdims=True)
-        self.regime = _draw_regimes(self.separation, self.span, self.laws, switches, self.rng)
-        _redraw_blocks(
-            self.seen, self.walk, self.laws, self.regime, self.span, switches, *self.gains, self.rng
-        )
-
-    def at(self, time: Floats, independent: Points) -> Points:
-        """The present state's separation at other times."""
-        sighted, moved, rng = self.seen.time, self.span > 0, self.rng
-        spread, memory = np.exp(self.values).T.copy()
-        # The velocity is a bond of its own, with a spread of 1.
-        one = np.zeros(len(sighted), np.int64), np.ones(1), memory[_MIDPOINT:]
-        velocity = _bridged(sighted, self.velocity, *one, time, np.zeros_like(independent), rng)
-        lead = velocity * np.interp(time, sighted, self.walk.lead)
-        knots = sighted[moved], self.separation[moved], self.regime[moved]
-        return np.asarray(lead + _bridged(*knots, spread, memory, time, independent - lead, rng))
-
-    def _move_parameters(self, tuning: float) -> None:
-        seen, rng = self.seen, self.rng
-        height = _filter(seen, seen.position, self.walk, self.laws, self.regime, *self.gains)
-        power = _TRUSTED / (_TRUSTED + np.count_nonzero(seen.side))
-        used = np.bincount(self.regime, minlength=BONDS + 1) > 0
-        for row in range(len(self.values)):
-            if row < BONDS and not used[row]:
-                self.values[row] = rng.normal(self.prior[row], _PRIOR_SD)
-                self.laws[row] = self._law(row, self.values[row])
-                continue
-            values, laws = self.values.copy(), self.laws.copy()
-            values[row] += self.reach[row] * rng.standard_normal(2)
-            walk = self.walk if row < BONDS else _walk(seen, values)
-            if row != _LAG:
-                laws[row] = self._law(row, values[row])
-            proposed = _filter(seen, seen.position, walk, laws, self.regime, *self.gains)
-            prior = np.sum((self.values - self.prior) ** 2 - (values - self.prior) ** 2) / (2 * _PRIOR_SD**2)
-            if accepted := -rng.exponential() < power * (proposed - height) + prior:
-                self.values, self.walk, self.laws, height = values, walk, laws, proposed
-            self.reach[row] *= math.exp(tuning * (accepted - _ACCEPTANCE))
-
-    def _law(self, regime: int, values: Floats) -> Floats:
-        scale, memory = np.exp(values)
-        if regime == APART:
-            # The midpoint's row lends its timescale to the two independent walks.
-            gained = 2 * self.seen.pace * _roaming(self.span, memory) / _roaming(np.ones(1), memory)
-            return np.array([np.ones(len(gained)), gained])
-        kept = np.exp(self.span / -memory)
-        return np.array([kept, scale**2 * (1 - kept**2)])
+    drawn, stride = np.array(independent, complex, order="C"), np.interp(time, seen.time, np.sqrt(seen.pace))
+    for rows in np.array_split(drawn, _CHAINS):
+        _sample(seen, _Chain.start(seen, rng), time, stride, rows, rng)
+    return drawn
 
 
 def _interpolated(seen: Sightings, side: float) -> Points:
@@ -158,19 +103,118 @@ def _interpolated(seen: Sightings, side: float) -> Points:
     return np.asarray(np.interp(seen.time, seen.time[own], seen.position[own]))
 
 
-def _roaming(interval: Floats, memory: float) -> Floats:
-    """The variance of a step, for a velocity of unit variance."""
-    return np.asarray(2 * memory * (interval + memory * np.expm1(interval / -memory)))
+@compiled
+def _sample(
+    seen: Sightings, chain: _Chain, time: Floats, stride: Floats, drawn: Points, rng: np.random.Generator
+) -> None:
+    """After the burn-in, each sweep replaces a row of `drawn`. `stride` is the root of the pace."""
+    span, _, values, _, regime, gains, misses = chain
+    walk, laws = _walk(seen, values), np.empty((BONDS + 1, 2, len(span)))
+    for row in range(BONDS + 1):
+        _fill_law(seen, span, values, row, laws)
+    velocity = np.empty(len(time), np.complex128)
+    for sweep in range(_BURN_IN + len(drawn)):
+        tuning = 1 / math.sqrt(1 + sweep / 4) if sweep < _BURN_IN else 0.0
+        walk, laws = _move_parameters(seen, chain, walk, laws, tuning, rng)
+        state = _draw_separation(seen, walk, laws, regime, gains, misses, rng)
+        switches = _draw_switches(regime, span, rng)
+        _draw_regimes(state[0], span, laws, switches, regime, rng)
+        _redraw_blocks(seen, walk, laws, regime, span, switches, gains, misses, rng)
+        if sweep >= _BURN_IN:
+            own, lead = drawn[sweep - _BURN_IN], walk.lead[0] / math.sqrt(seen.pace[0])
+            velocity[:] = 0j
+            _bridge(seen.time, state[1], chain, True, time, velocity, rng)
+            for i in range(len(time)):
+                own[i] -= lead * stride[i] * velocity[i]
+            _bridge(seen.time, state[0], chain, False, time, own, rng)
+            for i in range(len(time)):
+                own[i] += lead * stride[i] * velocity[i]
 
 
+@compiled
+def _move_parameters(
+    seen: Sightings, chain: _Chain, walk: _Walk, laws: Floats, tuning: float, rng: np.random.Generator
+) -> tuple[_Walk, Floats]:
+    """A Metropolis step for each row of values. A bond that is not in use is drawn from its prior."""
+    span, prior, values, reach, regime, gains, misses = chain
+    height, fixes, used = _filter(seen, seen.position, walk, laws, regime, gains, misses), 0, 0
+    for i in range(len(span)):
+        fixes, used = fixes + (seen.side[i] != 0), used | 1 << regime[i]
+    for row in range(len(values)):
+        unused, before, odds = row < BONDS and not used >> row & 1, (values[row, 0], values[row, 1]), 0.0
+        for j in range(2):
+            centre, sd = (prior[row, j], _PRIOR_SD) if unused else (before[j], reach[row])
+            values[row, j] = centre + sd * rng.standard_normal()
+            odds += (before[j] - prior[row, j]) ** 2 - (values[row, j] - prior[row, j]) ** 2
+        new_walk = walk if row < BONDS else _walk(seen, values)
+        new_laws = laws if unused or row == _LAG else laws.copy()
+        if row != _LAG:
+            _fill_law(seen, span, values, row, new_laws)
+        if unused:
+            continue
+        proposed = _filter(seen, seen.position, new_walk, new_laws, regime, gains, misses)
+        odds = odds / (2 * _PRIOR_SD**2) + (proposed - height) * _TRUSTED / (_TRUSTED + fixes)
+        accepted = -rng.exponential() < odds
+        reach[row] *= math.exp(tuning * (accepted - _ACCEPTANCE))
+        if accepted:
+            walk, laws, height = new_walk, new_laws, proposed
+        else:
+            values[row, 0], values[row, 1] = before
+    return walk, laws
+
+
+@compiled
+def _fill_law(seen: Sightings, span: Floats, values: Floats, regime: int, laws: Floats) -> None:
+    """For each sighting: the share of the separation that this regime keeps, and the variance it gains."""
+    variance, memory = math.exp(2 * values[regime, 0]), math.exp(values[regime, 1])
+    # The midpoint's row lends its timescale to the two independent walks.
+    whole = _roaming(1.0, memory, -math.expm1(-1 / memory))
+    for i in range(len(span)):
+        lost = -math.expm1(span[i] / -memory)
+        if regime == APART:
+            kept, gained = 1.0, 2 * seen.pace[i] * _roaming(span[i], memory, lost) / whole
+        else:
+            kept, gained = 1 - lost, variance * lost * (2 - lost)
+        laws[regime, 0, i], laws[regime, 1, i] = kept, gained
+
+
+@inlined
+def _roaming(interval: float, memory: float, lost: float) -> float:
+    """The variance of a step, for a velocity of unit variance that loses this share of itself meanwhile."""
+    return 2 * memory * (interval - memory * lost)
+
+
+@compiled
 def _walk(seen: Sightings, values: Floats) -> _Walk:
-    (scale, memory), lag = np.exp(values[_MIDPOINT]), _USUAL_LAG * values[_LAG, 0]
-    interval = np.diff(seen.time, prepend=seen.time[0])
-    speed = scale * np.sqrt(seen.pace / _roaming(np.ones(1), memory))
-    lost = -np.expm1(interval / -memory)
-    drift = speed * memory * lost
-    position = np.maximum(speed**2 * _roaming(interval, memory) - drift**2, 0.0)
-    return _Walk(drift, 1 - lost, np.array([position, drift * lost, lost * (2 - lost)]), lag * speed)
+    size, memory = len(seen.time), math.exp(values[_MIDPOINT, 1])
+    scale = math.exp(values[_MIDPOINT, 0]) / math.sqrt(_roaming(1.0, memory, -math.expm1(-1 / memory)))
+    walk = _Walk(np.empty(size), np.empty(size), np.empty((3, size)), np.empty(size))
+    for i in range(size):
+        interval, speed = seen.time[i] - seen.time[max(i - 1, 0)], scale * math.sqrt(seen.pace[i])
+        lost = -math.expm1(interval / -memory)
+        drift = speed * memory * lost
+        walk.drift[i], walk.decay[i], walk.lead[i] = drift, 1 - lost, _USUAL_LAG * values[_LAG, 0] * speed
+        walk.noise[0, i] = max(speed**2 * _roaming(interval, memory, lost) - drift**2, 0.0)
+        walk.noise[1, i], walk.noise[2, i] = drift * lost, lost * (2 - lost)
+    return walk
+
+
+@compiled
+def _draw_switches(regime: Integers, span: Floats, rng: np.random.Generator) -> Floats:
+    """Each row of chances from its Dirichlet posterior."""
+    switches, before = _SWITCHES.copy(), regime[0]
+    for i in range(1, len(span)):
+        if span[i]:
+            switches[before, regime[i]] += 1
+            before = regime[i]
+    for j in range(len(switches)):
+        total = 0.0
+        for k in range(len(switches)):
+            switches[j, k] = rng.standard_gamma(switches[j, k]) + 1e-9
+            total += switches[j, k]
+        for k in range(len(switches)):
+            switches[j, k] /= total
+    return switches
 
 
 @compiled
@@ -358,8 +402,13 @@ def _draw_separation(
 
 @compiled
 def _draw_regimes(
-    separation: Points, span: Floats, laws: Floats, switches: Floats, rng: np.random.Generator
-) -> Integers:
+    separation: Points,
+    span: Floats,
+    laws: Floats,
+    switches: Floats,
+    regime: Integers,
+    rng: np.random.Generator,
+) -> None:
     moved, kinds = np.flatnonzero(span), len(switches)
     chances, surprise = np.empty((len(moved), kinds)), np.empty(kinds)
     for row in range(len(moved)):
@@ -377,39 +426,45 @@ def _draw_regimes(
             total += chances[row, k]
         for k in range(kinds):
             chances[row, k] /= total
-    regime, end, chosen = np.empty(len(span), np.int64), len(span), 0
-    into = np.ascontiguousarray(switches.T)
+    end, chosen, into = len(span), 0, np.empty(kinds)
     for row in range(len(moved) - 1, -1, -1):
-        chosen = _choose(chances[row], into[chosen] if end < len(span) else np.ones(kinds), rng)
+        for k in range(kinds):
+            into[k] = switches[k, chosen] if end < len(span) else 1.0
+        chosen = _choose(chances[row], into, rng)
         regime[moved[row] : end] = chosen
         end = moved[row]
-    return regime
 
 
 @compiled
-def _bridged(
+def _bridge(
     knots: Floats,
-    separation: Points,
-    regime: Integers,
-    spread: Floats,
-    memory: Floats,
+    state: Points,
+    chain: _Chain,
+    is_velocity: bool,
     time: Floats,
-    independent: Points,
+    found: Points,
     rng: np.random.Generator,
-) -> Points:
-    """Ornstein-Uhlenbeck bridges, from each time to the next knot."""
-    found, after = np.empty(len(time), np.complex128), 1
-    then, last = knots[0], separation[0]
-    for i, now in enumerate(time):
-        while after < len(knots) and knots[after] < now:
-            then, last, after = knots[after], separation[after], after + 1
-        if after == len(knots) or now < then or regime[after] == APART:
-            found[i] = independent[i]
+) -> None:
+    """Ornstein-Uhlenbeck bridges, from each time to the next knot. Where no bond holds, `found` stays.
+
+    The velocity is a bond of its own, with a spread of 1, and it moves at every sighting.
+    """
+    then, last, after = knots[0], state[0], 1
+    for i in range(len(time)):
+        now = time[i]
+        while after < len(knots) and (knots[after] < now or not (is_velocity or chain.span[after])):
+            if is_velocity or chain.span[after]:
+                then, last = knots[after], state[after]
+            after += 1
+        if after == len(knots) or now < then or (chain.regime[after] == APART and not is_velocity):
             continue
-        k = regime[after]
-        behind, ahead = math.exp((then - now) / memory[k]), math.exp((now - knots[after]) / memory[k])
+        row = _MIDPOINT if is_velocity else chain.regime[after]
+        spread, memory = (
+            1.0 if is_velocity else math.exp(chain.values[row, 0]),
+            math.exp(chain.values[row, 1]),
+        )
+        behind, ahead = math.exp((then - now) / memory), math.exp((now - knots[after]) / memory)
         since, until, whole = 1 - behind**2, 1 - ahead**2, max(1 - (behind * ahead) ** 2, 1e-300)
-        mean = (behind * until * last + ahead * since * separation[after]) / whole
-        then, last = now, mean + spread[k] * math.sqrt(since * until / whole) * _normal(rng)
+        mean = (behind * until * last + ahead * since * state[after]) / whole
+        then, last = now, mean + spread * math.sqrt(since * until / whole) * _normal(rng)
         found[i] = last
-    return found
