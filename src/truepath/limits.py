@@ -33,3 +33,7 @@ MAX_CORNERS = 20_000_000
 MAX_BARRIER_TOLERANCE = 20_000
 # Groups of animals, each two of which are contrasted.
 MAX_GROUPS = 100
+# Animals in a table of encounters or overlaps, which has rows for each two of them.
+MAX_PAIRED_ANIMALS = 5_000
+# Pairs in such a table that come near each other, and so are worked out: all those of 1,000 animals.
+MAX_NEAR_PAIRS = 500_000

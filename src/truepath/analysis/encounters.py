@@ -105,7 +105,7 @@ def encounters_of(study: Study) -> Encounters:
         listed = pd.DataFrame(
             {name: column_of(np.concatenate([each[name] for each in parts])) for name in parts[0]}
         )
-    clock = shared_clock(study.animal(ids[0]).track) if ids else Clock()
+    clock = shared_clock(study.animal(ids[0]).track.clock) if ids else Clock()
     spans = {name: clock.stamps(each.segments) for name, each in found.items()}
     words = f"{distance:,g}{' m' * (study.units[0] == 'm')}"
     return Encounters(pd.DataFrame(columns | stated), listed, words, spans)
@@ -265,7 +265,9 @@ class _Pair(NamedTuple):
         firsts = np.flatnonzero(np.diff(self.ticks[likely], prepend=-np.inf) > TICKS_A_STEP)
         counts = np.diff(firsts, append=len(likely))
         first, last, middle = likely[firsts], likely[firsts + counts - 1], likely[firsts + counts // 2]
-        ends = shared_clock(track).stamps((self.ticks[[first, last]] + np.array([[-0.5], [0.5]])) * tick)
+        ends = shared_clock(track.clock).stamps(
+            (self.ticks[[first, last]] + np.array([[-0.5], [0.5]])) * tick
+        )
         if track.clock.calendar:
             ends = (ends + np.timedelta64(500, "us")).astype("M8[ms]").astype(ends.dtype)
         place = track.frame.from_plane(self.ticks[middle] * tick - clock_offset(track), self.middle[middle])

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from truepath.analysis.fine_draws import FineDraws
 from truepath.arrays import Floats, Integers
 from truepath.earth.space import apart, coordinates_of, in_space
 from truepath.errors import InputError
+from truepath.kalman.compiling import compiled
 from truepath.tracks import Animal
 from truepath.tracks.clock import Clock, Duration
 from truepath.tracks.gaps import Segments
@@ -25,6 +25,8 @@ _OF_DOUBT, _OF_EXTENT = 3.0, 0.02
 _INNER = 0.15
 # A region with this share of the best one's use may hold the home.
 _NEARLY = 0.75
+# A return ends an absence of this many points, so that a flicker at the edge is none.
+_ABSENCE = 3
 _CANDIDATES, _SAMPLED = 200, 2000
 
 
@@ -119,24 +121,33 @@ def _most_used(tracks: Sequence[Floats], radius: float) -> Floats:
     every = np.concatenate(tracks)
     candidates = every[np.linspace(0, len(every) - 1, min(_CANDIDATES * len(tracks), 400)).astype(int)]
     wide = max(_INNER * _extent(every), radius)
-    region, spot = np.sum([_use(cdist(candidates, places), wide, radius) for places in tracks], axis=0)
+    region, spot = (sum(_use(candidates, places, each) for places in tracks) for each in (wide, radius))
     # The region comes first, since an animal whose tag is silent at home shows no one spot there.
-    home: Floats = candidates[np.argmax(spot * (region >= _NEARLY * region.max()))]
+    home: Floats = candidates[np.argmax(spot * (region >= _NEARLY * np.max(region)))]
     for _ in range(5):  # mean shift, by medians
         if (near := apart(every, home) <= radius).any():
             home = np.median(every[near], axis=0)
     return home
 
 
-def _use(distances: Floats, *radii: float) -> Floats:
-    """(radii, candidates), from each candidate's distance to each point of a track."""
-    near = distances <= np.reshape(radii, (-1, 1, 1))
-    # A return ends an absence of several points, so that a flicker at the edge is none.
-    lately = near[..., 2:-1] | near[..., 1:-2] | near[..., :-3]
-    points, returns = (
-        np.bitwise_count(np.packbits(each, -1)).sum(-1, int) for each in (near, near[..., 3:] > lately)
-    )
+def _use(candidates: Floats, places: Floats, radius: float) -> Floats:
+    points, returns = counts = np.zeros((2, len(candidates)), int)
+    _count_visits(candidates.T.copy(), np.ascontiguousarray(places), radius, counts)
     return np.asarray(np.sqrt(points * np.sqrt(1 + returns)))
+
+
+@compiled
+def _count_visits(candidates: Floats, places: Floats, radius: float, counts: Integers) -> None:
+    """For each column of `candidates`: the track's points within the radius, and its returns there."""
+    x, y, z, points, returns = candidates[0], candidates[1], candidates[2], counts[0], counts[1]
+    absence = np.zeros(len(x), np.int64)
+    for i in range(len(places)):
+        a, b, c = places[i, 0], places[i, 1], places[i, 2]
+        for k in range(len(x)):
+            near = (x[k] - a) ** 2 + (y[k] - b) ** 2 + (z[k] - c) ** 2 <= radius * radius
+            points[k] += near
+            returns[k] += near & (absence[k] >= _ABSENCE)
+            absence[k] = 0 if near else absence[k] + 1
 
 
 def _evenly(hours: Floats, count: int) -> Integers:

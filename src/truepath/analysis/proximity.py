@@ -5,19 +5,21 @@ its nearest fix. Balls around blocks of ticks go into a k-d tree, and only pairs
 compared.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from truepath.analysis.ranges.density import on_ground
+from truepath.analysis.pairs import check_near_pairs, check_pairs
 from truepath.analysis.resolution import usual_interval
 from truepath.analysis.study import FittedAnimal
 from truepath.arrays import Floats, Integers
+from truepath.earth.space import apart, in_space
 from truepath.errors import TrackError
-from truepath.limits import MAX_METRIC_STEPS
-from truepath.tracks import Track
+from truepath.limits import MAX_METRIC_STEPS, MAX_NEAR_PAIRS
+from truepath.tracks import Animal, Track
 from truepath.tracks.clock import Clock
 from truepath.tracks.measurements import nearest
 
@@ -25,24 +27,24 @@ from truepath.tracks.measurements import nearest
 TICKS_A_STEP = 3
 
 _BLOCK = 64
-# The Earth's least radius of curvature, so that no distance is overstated.
-_LEAST_RADIUS = 6_335_000.0
+# These bound the memory that a crowd takes.
+_BALLS_AT_ONCE, _SPANS_AT_ONCE = 256, 2048
 
 
 class Whereabouts(NamedTuple):
     segments: Floats  # (2, segments): their first and last times, on the clock that all animals share
     ticks: Integers
-    place: Floats  # (ticks, axes), fixed to the ground
+    place: Floats  # (ticks, 3), in space
     reach: Floats
 
 
-def shared_clock(track: Track) -> Clock:
-    return Clock(np.datetime64(0, "us") if track.clock.calendar else None)
+def shared_clock(own: Clock) -> Clock:
+    return Clock(np.datetime64(0, "us") if own.calendar else None)
 
 
 def clock_offset(track: Track) -> float:
     """The time on the shared clock at which the track's own starts."""
-    return float(shared_clock(track).elapsed(track.clock.stamps(np.zeros(1)))[0])
+    return float(shared_clock(track.clock).elapsed(track.clock.stamps(np.zeros(1)))[0])
 
 
 def whereabouts(animal: FittedAnimal) -> list[Whereabouts]:
@@ -66,9 +68,9 @@ def _envelope(animal: FittedAnimal, time: Floats) -> tuple[Floats, Floats]:
     It uses the posterior only at the fixes, where every run needs it anyway.
     """
     track = animal.track
-    located, on_earth = animal.fit.locate(track.time), "lon" in track.frame.names
+    located = animal.fit.locate(track.time)
     east, north, _ = track.frame.from_plane(track.time, located.position)
-    place = on_ground(east, north, on_earth).T * (_LEAST_RADIUS if on_earth else 1.0)
+    place = in_space(track.frame.names, east, north)
     xx, xy, yy = located.region
     major = np.sqrt((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy))
     usual = usual_interval(track.time, track.segments, track.clock)
@@ -81,12 +83,29 @@ def _envelope(animal: FittedAnimal, time: Floats) -> tuple[Floats, Floats]:
     return place[fix], 2 * major[fix] + roamed
 
 
+def check_crowding(animals: Sequence[Animal], resolution: float, distance: float) -> None:
+    """Refuse before any fitting, if the fixes alone show too many pairs."""
+    check_pairs(len(animals))
+    if math.comb(len(animals), 2) > MAX_NEAR_PAIRS:
+        _candidates([_at_fixes(each, resolution / TICKS_A_STEP) for each in animals], distance)
+
+
+def _at_fixes(animal: Animal, tick: float) -> Whereabouts:
+    time = shared_clock(Clock.of(animal.stamps)).elapsed(animal.stamps)
+    place = in_space(list(animal.coordinates), *animal.coordinates.values())
+    return Whereabouts(time[[0, -1], None], (time // tick).astype(np.int64), place, np.zeros(len(time)))
+
+
 def time_in_common(animals: Sequence[Whereabouts]) -> Floats:
     """(animals, animals): for how long both were tracked, outside the gaps of either."""
     edges = np.unique(np.concatenate([each.segments.ravel() for each in animals]))
-    middles = (edges[1:] + edges[:-1]) / 2
-    tracked = np.array([np.searchsorted(each.segments.T.ravel(), middles) % 2 for each in animals], float)
-    return np.asarray(tracked * np.diff(edges) @ tracked.T)
+    common = np.zeros((len(animals), len(animals)))
+    for first in range(0, len(edges) - 1, _SPANS_AT_ONCE):
+        ends = edges[first : first + _SPANS_AT_ONCE + 1]
+        middles = (ends[1:] + ends[:-1]) / 2
+        tracked = np.array([np.searchsorted(each.segments.T.ravel(), middles) % 2 for each in animals], float)
+        common += tracked * np.diff(ends) @ tracked.T
+    return common
 
 
 class Near(NamedTuple):
@@ -100,8 +119,7 @@ def near_pairs(animals: Sequence[Whereabouts], distance: float) -> Iterator[Near
     for first, second in _candidates(animals, distance):
         one, other = animals[first], animals[second]
         _, ours, theirs = np.intersect1d(one.ticks, other.ticks, assume_unique=True, return_indices=True)
-        apart = np.linalg.norm(one.place[ours] - other.place[theirs], axis=1)
-        near = apart <= distance + one.reach[ours] + other.reach[theirs]
+        near = apart(one.place[ours], other.place[theirs]) <= distance + one.reach[ours] + other.reach[theirs]
         if near.any():
             yield Near(first, second, (ours[near], theirs[near]), len(ours))
 
@@ -111,12 +129,18 @@ def _candidates(animals: Sequence[Whereabouts], distance: float) -> list[tuple[i
     owner = np.repeat(np.arange(len(animals)), list(map(len, blocks)))
     block, centre, radius = np.concatenate(blocks), np.concatenate(centres), np.concatenate(radii)
     order = np.argsort(block, kind="stable")
-    found = np.zeros((len(animals), len(animals)), bool)
+    found: set[int] = set()
     for rows in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
-        # Of two balls that meet, the larger finds the other.
-        within = KDTree(centre[rows]).query_ball_point(centre[rows], 2 * radius[rows] + distance)
-        found[np.repeat(owner[rows], list(map(len, within))), owner[rows][np.concatenate(within)]] = True
-    return [(one, other) for one, other in np.argwhere(np.triu(found | found.T, 1)).tolist()]
+        tree = KDTree(centre[rows])
+        for some in np.array_split(rows, len(rows) // _BALLS_AT_ONCE + 1):
+            # Of two balls that meet, the larger finds the other.
+            within = tree.query_ball_point(centre[some], 2 * radius[some] + distance)
+            one, other = np.repeat(some, list(map(len, within))), rows[np.concatenate(within)]
+            meet = apart(centre[one], centre[other]) <= radius[one] + radius[other] + distance
+            first, second = np.sort(owner[[one[meet], other[meet]]], axis=0)
+            found.update((first * len(animals) + second)[first < second].tolist())
+            check_near_pairs(len(found))
+    return [divmod(pair, len(animals)) for pair in sorted(found)]
 
 
 def _balls(animal: Whereabouts) -> tuple[Integers, Floats, Floats]:

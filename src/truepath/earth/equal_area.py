@@ -13,21 +13,31 @@ import numpy as np
 from pyproj import Proj
 
 from truepath.arrays import Floats, Points
+from truepath.earth.frames import WGS84
 
 RADIUS = 6_371_007.181  # of the authalic sphere of WGS84
 # The map is a disc. This is half the side of a square inside it.
 HALF_SIDE = 1.4 * RADIUS
 
 
-def unit_vectors(lon: Floats, lat: Floats) -> Floats:
-    """(3, places). A cylindrical equal-area northing is proportional to the sine of the authalic latitude."""
-    cylinder, pole = _cylinder()
-    up = np.clip(cylinder(np.zeros_like(lat), lat)[1] / pole, -1, 1)
-    equator = np.sqrt(1 - up * up) * np.exp(1j * np.radians(lon))
-    return np.array([equator.real, equator.imag, up])
+def unit_vectors(places: Floats) -> Floats:
+    """(3, places), from points in space as in space.py."""
+    x, y, z = places.T
+    radial = np.maximum(np.sqrt(x * x + y * y), 1e-100)
+    sine = z / np.sqrt(z * z + ((1 - WGS84.es) * radial) ** 2)
+    up = np.clip(_zone(sine) / _zone(1.0), -1, 1)
+    scale = np.sqrt(1 - up * up) / radial
+    return np.array([x * scale, y * scale, up])
+
+
+def _zone(sine: Floats | float) -> Floats:
+    """In proportion to the ellipsoid's area from the equator to the latitude with this sine."""
+    eccentricity = math.sqrt(WGS84.es)
+    return np.asarray(sine / (1 - WGS84.es * sine * sine) + np.arctanh(eccentricity * sine) / eccentricity)
 
 
 def degrees(vectors: Floats) -> tuple[Floats, Floats]:
+    """A cylindrical equal-area northing is proportional to the sine of the authalic latitude."""
     cylinder, pole = _cylinder()
     x, y, up = vectors
     lat = cylinder(np.zeros_like(up), np.clip(up, -1, 1) * pole, inverse=True)[1]

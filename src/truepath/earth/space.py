@@ -10,6 +10,7 @@ import numpy as np
 
 from truepath.arrays import Floats, Points
 from truepath.earth.frames import WGS84, Frame
+from truepath.kalman.compiling import compiled
 
 
 def in_space(names: Sequence[str], east: Floats, north: Floats | float = 0.0) -> Floats:
@@ -41,16 +42,26 @@ class Lift:
     def __init__(self, frame: Frame, time: Floats, near: Points) -> None:
         east, north, turn = frame.from_plane(time, near)
         self._near, self._origin = near, in_space(frame.names, east, north)
-        self._axes = np.broadcast_to(np.diag([1.0, 1.0, 0.0]), (len(time), 3, 3))
+        self._axes = np.tile(np.diag([1.0, 1.0, 0.0]), (len(time), 1, 1))
         if "lon" in frame.names:
             up, eastward = _up(east, north), _up(east + 90, 0.0)
             x = turn.conj()[:, None] * (eastward - 1j * np.cross(up, eastward))
             self._axes = np.stack([x.real, -x.imag, -up / (2 * WGS84.a)], axis=1)
 
     def __call__(self, points: Points) -> Floats:
-        offsets = (points - self._near).T
-        terms = np.stack([offsets.real, offsets.imag, offsets.real**2 + offsets.imag**2], axis=-1)
-        return np.ascontiguousarray((terms @ self._axes + self._origin[:, None]).swapaxes(0, 1))
+        places = np.empty((*points.shape, 3))
+        _expand(np.ascontiguousarray(points - self._near), self._origin, self._axes, places)
+        return places
+
+
+@compiled
+def _expand(offsets: Points, origin: Floats, axes: Floats, places: Floats) -> None:
+    for draw in range(len(offsets)):
+        for i in range(len(origin)):
+            x, y = offsets[draw, i].real, offsets[draw, i].imag
+            for k in range(3):
+                bend = (x * x + y * y) * axes[i, 2, k]
+                places[draw, i, k] = origin[i, k] + x * axes[i, 0, k] + y * axes[i, 1, k] + bend
 
 
 def _up(lon: Floats, lat: Floats | float) -> Floats:

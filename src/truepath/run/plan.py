@@ -17,6 +17,7 @@ import pyarrow as pa
 from truepath.analysis.areas import Areas
 from truepath.analysis.barriers import barrier_of
 from truepath.analysis.groups import membership
+from truepath.analysis.proximity import check_crowding
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
 from truepath.analysis.windows import SOLAR
@@ -125,7 +126,7 @@ class Plan:
         if settings.ranges and "lon" not in self.fixes and "y" not in self.fixes:
             raise InputError("A range needs two coordinates, and these fixes have only x.")
         if settings.encounters is not None:
-            length_of(settings.encounters)
+            check_crowding(self.animals, self.scales.resolution, length_of(settings.encounters))
         if settings.by is not None:
             membership(self.reading.traits_of([each.id for each in self.animals]), settings.by)
         if settings.out_crs is not None:

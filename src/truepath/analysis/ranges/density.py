@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.earth.barriers import ROUGH, Barrier
 from truepath.earth.equal_area import HALF_SIDE, EqualArea, degrees, unit_vectors
+from truepath.earth.space import in_space
 
 Shape = Any  # a shapely geometry
 
@@ -66,7 +67,7 @@ class Moments(NamedTuple):
 
 
 def on_ground(east: Floats, north: Floats, on_earth: bool) -> Floats:
-    return unit_vectors(east, north) if on_earth else np.array([east, north])
+    return unit_vectors(in_space(["lon"], east, north)) if on_earth else np.array([east, north])
 
 
 def transformed(matrix: Floats, points: Points) -> Points:

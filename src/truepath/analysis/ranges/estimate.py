@@ -9,10 +9,11 @@ import numpy as np
 import shapely
 from shapely.geometry.polygon import orient
 
-from truepath.analysis.ranges.density import Chart, Density, Moments, Shape, on_ground
+from truepath.analysis.ranges.density import Chart, Density, Moments, Shape
 from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Points
-from truepath.earth.space import Lift, coordinates_of
+from truepath.earth.equal_area import unit_vectors
+from truepath.earth.space import Lift
 from truepath.errors import InputError
 from truepath.limits import MAX_RANGE_WINDOWS
 from truepath.tracks import Track
@@ -103,8 +104,8 @@ def checked_levels(levels: Any) -> tuple[float, ...]:
 def ground_of(track: Track, time: Floats, points: Points) -> Floats:
     """From points on the track's plane, with time on the last axis, to places fixed to the ground."""
     paths = np.atleast_2d(points)
-    east, north = coordinates_of(track.frame.names, Lift(track.frame, time, paths.mean(axis=0))(paths))
-    return on_ground(east.ravel(), north.ravel(), "lon" in track.frame.names)
+    places = Lift(track.frame, time, paths.mean(axis=0))(paths).reshape(-1, 3)
+    return unit_vectors(places) if "lon" in track.frame.names else places.T[:2]
 
 
 def periods(track: Track, time: Floats, window: Window | None) -> Iterator[Period]:

@@ -30,8 +30,8 @@ from truepath.tracks import Track
 _MOST_POSITIONS = 1000
 _FEWEST_FIXES = 5
 _FEW_EFFECTIVE_FIXES = 5
-# Paths to draw at first, and again unless the logs of their areas agree this closely.
-_FEW_DRAWS, _MANY_DRAWS, _AGREEMENT = 3, 31, 0.03
+# Paths to draw, and to compare if the logs of the first few's areas agree this closely.
+_DRAWS, _FEW_DRAWS, _AGREEMENT = 15, 3, 0.03
 # Those areas are rough ones, from each position's distance to this many neighbours.
 _NEIGHBOURS = 8
 # The SD of the log area that a shape other than the Gaussian adds, by simulation with several centres.
@@ -83,13 +83,12 @@ class _Drawn:
     ) -> None:
         self.track, self.rng = fit.track, fit.track.generator(seed)
         self.time = np.unique(np.concatenate([times for times, _ in (overall, *own)]))
-        for count in (_FEW_DRAWS, _MANY_DRAWS):
-            self.paths = np.concatenate([batch.points for batch in draw_batches(fit, self.time, count, seed)])
-            if (
-                count == _MANY_DRAWS
-                or np.ptp(_log_areas(self._at(overall[0]), overall[1], LEVELS), axis=0).max() < _AGREEMENT
-            ):
-                break
+        self.paths = np.concatenate([batch.points for batch in draw_batches(fit, self.time, _DRAWS, seed)])
+        if (
+            np.ptp(_log_areas(self._at(overall[0])[:_FEW_DRAWS], overall[1], LEVELS), axis=0).max()
+            < _AGREEMENT
+        ):
+            self.paths = self.paths[:_FEW_DRAWS]
 
     def middling(
         self, time: Floats, weights: Floats, levels: Sequence[float]
@@ -113,7 +112,7 @@ def _log_areas(paths: Points, weights: Floats, levels: Sequence[float]) -> Float
     found = []
     for path in paths:
         places = np.column_stack([path.real, path.imag])
-        ground = KDTree(places).query(places, [min(_NEIGHBOURS + 1, len(path))])[0]
+        ground = KDTree(places, balanced_tree=False).query(places, [min(_NEIGHBOURS + 1, len(path))])[0]
         ground = np.ravel(ground) ** 2
         order = np.argsort(ground / weights)
         found.append(np.interp(np.array(levels), weights[order].cumsum(), ground[order].cumsum()))

@@ -9,12 +9,15 @@ range is moved and stretched until only those shares are left. Finer detail is t
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import shapely
+from scipy.spatial.distance import pdist
 from scipy.special import chdtr, chndtrinc
 
+from truepath.analysis.pairs import check_near_pairs, check_pairs
 from truepath.analysis.ranges.density import Chart, Density, transformed
 from truepath.analysis.ranges.estimate import Range
 from truepath.arrays import Floats, Points
@@ -25,15 +28,6 @@ _POINTS = 1024
 _SAFE = 4
 
 
-class Overlap(NamedTuple):
-    id: str
-    other: str
-    level: float
-    overlap: float
-    overlap_low: float
-    overlap_high: float
-
-
 class _Sample(NamedTuple):
     """As little of a range as is needed to lay it over another."""
 
@@ -41,48 +35,64 @@ class _Sample(NamedTuple):
     ground: Floats  # `_POINTS` places within each contour in turn
     roots: Floats  # (levels, points): of the density there, given the contour
     frame: Floats  # on the ground: the centre, and that moved by one SD along each axis
-    reach: float  # from the centre, with room for its error
 
 
-def overlaps(ranges: Sequence[Range]) -> Iterator[Overlap]:
-    """Each pair of ranges, at each level. Only one grid is in memory at a time."""
-    earlier: list[_Sample] = []
-    for own in ranges:
-        if own.source is not None:
-            density = own.source.density()
-            sample = _sample(own, density)
-            for other in earlier:
-                for level, found in zip(own.levels, _overlap(sample, density, other).tolist(), strict=True):
-                    yield Overlap(other.range.id, own.id, level, *found)
-            earlier.append(sample)
+def overlaps(ranges: Sequence[Range]) -> Floats:
+    """(pairs, levels, 3) of estimated ranges of one kind, in the order of `np.triu_indices`.
+
+    Those are the estimate and its interval. Occurrence is known, and has none. Only one grid is in memory at
+    a time, and a range that is far from all others needs none.
+    """
+    if len(ranges) < 2:
+        return np.zeros((0, 0, 3))
+    check_pairs(len(ranges))
+    centres, reaches = map(np.array, zip(*map(_ball, ranges), strict=True))
+    ones, others = np.triu_indices(len(ranges), 1)
+    near = np.flatnonzero(pdist(centres) <= reaches[ones] + reaches[others])
+    check_near_pairs(len(near))
+    found = np.zeros((len(ones), len(ranges[0].levels), 3))
+    earlier: dict[int, _Sample] = {}
+    ones, others = ones[near], others[near]
+    for number in np.union1d(ones, others):
+        own = ranges[number]
+        assert own.source is not None
+        density = own.source.density()
+        thresholds = np.array([[density.threshold(level)] for level in own.levels])
+        for pair in np.flatnonzero(others == number):
+            found[near[pair]] = _overlap(own, density, thresholds, earlier[ones[pair]])
+        earlier[number] = _sample(own, density)
+    return found if ranges[0].moments else np.where([True, False, False], found, np.nan)
+
+
+def _frame(own: Range, chart: Chart) -> Floats:
+    sds = np.zeros(2) if own.moments is None else np.sqrt(own.moments.variances)
+    return chart.ground(np.array([0, sds[0], 1j * sds[1]]))
+
+
+def _ball(own: Range) -> tuple[Floats, float]:
+    """On the ground: the centre, and the reach of the widest contour, with room for the centre's error."""
+    assert own.source is not None
+    chart = own.source.chart
+    frame, edge = _frame(own, chart), chart.ground(shapely.get_coordinates(own.contours[-1]) @ [1, 1j])
+    extent, longest = (np.linalg.norm(each - frame[:, :1], axis=0).max(initial=0) for each in (edge, frame))
+    error = math.sqrt(own.moments.centre_variance / own.moments.variances.min()) if own.moments else 0.0
+    return frame[:, 0], 1.1 * extent + _SAFE * longest * error
 
 
 def _sample(own: Range, density: Density) -> _Sample:
     points = np.array([density.sample(_POINTS, level) for level in own.levels])
     roots = np.sqrt(density.at(points) / np.array(own.levels)[:, None])
-    sds = np.zeros(2) if own.moments is None else np.sqrt(own.moments.variances)
-    frame = density.chart.ground(np.array([0, sds[0], 1j * sds[1]]))
-    ground = density.chart.ground(points.ravel())
-    extent, longest = (np.linalg.norm(each - frame[:, :1], axis=0).max() for each in (ground, frame))
-    error = 0.0 if own.moments is None else longest * math.sqrt(own.moments.centre_variance) / sds.min()
-    return _Sample(own, ground, roots, frame, 1.1 * extent + _SAFE * error)
+    return _Sample(own, density.chart.ground(points.ravel()), roots, _frame(own, density.chart))
 
 
-def _overlap(own: _Sample, density: Density, other: _Sample) -> Floats:
-    """(levels, 3): the estimate and its interval. Occurrence is known, and has none."""
-    levels, unsure = np.array(own.range.levels)[:, None], own.range.moments is not None
-    found = np.zeros((len(levels), 3))
-    if np.linalg.norm(own.frame[:, 0] - other.frame[:, 0]) <= own.reach + other.reach:
-        points = density.chart.place(other.ground).reshape(other.roots.shape)
-        thresholds = np.array([[density.threshold(level)] for level in own.range.levels])
-        versions = _with_real_share(points, density.chart, own.range, other) if unsure else [(points, 1.0)]
-        for column, (moved, growth) in enumerate(versions):
-            values = density.at(moved)
-            ratios = np.sqrt((values >= thresholds) * values * growth / levels) / other.roots
-            found[:, column] = np.minimum(ratios.mean(axis=1), 1.0)
-    if not unsure:
-        return np.where([True, False, False], found, np.nan)
-    return np.column_stack([found[:, 0], found.min(axis=1), found.max(axis=1)])
+def _overlap(own: Range, density: Density, thresholds: Floats, other: _Sample) -> Floats:
+    points = density.chart.place(other.ground).reshape(other.roots.shape)
+    versions = _with_real_share(points, density.chart, own, other) if own.moments else [(points, 1.0)]
+    moved, growths = map(np.array, zip(*versions, strict=True))
+    values = density.at(moved)
+    means = (np.sqrt((values >= thresholds) * values) / other.roots).mean(axis=2)
+    found = np.minimum(means * np.sqrt(growths[:, None] / np.array(own.levels)), 1.0)
+    return np.column_stack([found[0], found.min(axis=0), found.max(axis=0)])
 
 
 def _with_real_share(points: Points, chart: Chart, own: Range, other: _Sample) -> list[tuple[Points, float]]:
