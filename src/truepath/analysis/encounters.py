@@ -37,7 +37,8 @@ from truepath.tracks.clock import Clock, Stamps, column_of
 from truepath.tracks.lengths import length_of
 from truepath.tracks.measurements import nearest
 
-DRAWS = 96
+# Of each animal. A pair has twice as many, since each is paired with two of the other animal's.
+DRAWS = 48
 
 Numbers = tuple[int, int]  # of a pair's two animals
 
@@ -167,7 +168,7 @@ class _Drawn(NamedTuple):
     centre: Floats  # (2, ticks): the mean of the draws, east and north
     place: Floats  # (ticks, 3): the same in space
     strays: NDArray[np.complex64]  # (draws, ticks): each draw less that mean, to the local east and north
-    reach: Floats  # the farthest of them, but for two
+    reach: Floats  # the farthest of them, but for one
     pace: Floats  # at each tick, the variance of a step on each axis
     fix_time: Floats
     fix_centre: Floats
@@ -189,7 +190,7 @@ class _Drawn(NamedTuple):
         mean = points.mean(axis=0)
         east, north, turn = track.frame.from_plane(time, mean)
         centre, (at_ticks, at_fixes) = np.array([east, north]), np.split(rows, [size])
-        pace = _pace(points[: DRAWS // 4, at_ticks], ticks)
+        pace = _pace(points[: DRAWS // 2, at_ticks], ticks)
         points -= mean
         strays = (points[:, at_ticks] * turn[at_ticks].conj()).astype(np.complex64)
         return cls(
@@ -200,7 +201,7 @@ class _Drawn(NamedTuple):
             centre=centre[:, at_ticks],
             place=in_space(track.frame.names, *centre[:, at_ticks]),
             strays=strays,
-            reach=np.partition(np.abs(strays), -3, axis=0)[-3].astype(float),
+            reach=np.partition(np.abs(strays), -2, axis=0)[-2].astype(float),
             pace=pace,
             fix_time=(fixes + offset) / resolution,
             fix_centre=centre[:, at_fixes],
@@ -252,7 +253,8 @@ class _Pair(NamedTuple):
         steps = one.ticks[ours] / TICKS_A_STEP
         here, turn = one.on_plane(steps, one.centre[:, ours])
         there, twist = one.on_plane(steps, other.centre[:, theirs])
-        drawn = here - there + turn * one.strays[:, ours] - twist * other.strays[:, theirs]
+        first, second = here + turn * one.strays[:, ours], there + twist * other.strays[:, theirs]
+        drawn = np.vstack([first - second, first - second[::-1]])
         if seen := _sightings(one, other, steps):
             drawn = separations(seen, steps, drawn, np.random.default_rng([one.entropy, other.entropy]))
         return cls(one, other, one.ticks[ours], (here + there) / 2, np.abs(drawn))
