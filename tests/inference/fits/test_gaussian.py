@@ -1,5 +1,7 @@
 """A maximum-likelihood fit's regions and draws allow for unsure parameters."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,3 +61,9 @@ def test_the_sensor_decides_where_error_and_movement_look_alike():
 def test_a_comparison_charges_for_every_free_parameter():
     table = tp.compare(scattered(500), ["adaptive", "ouf", "brownian"]).set_index("model")["parameters"]
     assert table["adaptive"] > table["ouf"] == 4 > table["brownian"] == 2
+
+
+def test_a_saved_fit_keeps_its_priors():
+    (fit,) = tp.fit(scattered(500)[:20], "ctcrw").tracks.values()
+    saved = pickle.loads(pickle.dumps(fit))
+    np.testing.assert_array_equal(saved.rows, fit.rows)

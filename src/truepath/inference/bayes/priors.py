@@ -88,7 +88,7 @@ class Priors:
         if parameter.kind in ("rate", "timescale"):
             median = math.sqrt(interval * span) ** parameter.time_power
             return LogNormal(median, max(math.log(span / interval) / 2, 2.0))
-        stated = typical(measurements.minor[measurements.scaled]) if parameter is TAU else 1.0
+        stated = typical(measurements.minor[measurements.scaled]) if parameter == TAU else 1.0
         return HalfCauchy(measurements.typical_step / stated)
 
     def _range(self, parameter: Parameter, law: Prior) -> tuple[float, float]:
@@ -96,7 +96,7 @@ class Priors:
         if parameter.kind == "fraction":
             # Beyond ±1 the velocity has no stationary law to start from.
             low, high = (-1.0, 1.0) if self.space.start.velocity_variance is None else (-math.inf, math.inf)
-        elif parameter is TAU:
+        elif parameter == TAU:
             # No error is smaller than the rounding of its coordinates.
             low = math.exp(self.surface.low[-1])
         if not max(low, law.support[0]) < min(high, law.support[1]):

@@ -70,7 +70,7 @@ class BayesianFit(GaussianFit):
         vague = [
             f"The fixes say little about {each.parameter}, so its interval depends on the prior."
             for parameter, each in zip(self.space.parameters, self.estimates(), strict=True)
-            if parameter is not TAU and _is_vague(parameter, each)
+            if parameter != TAU and _is_vague(parameter, each)
         ]
         return [*super().notes(), *self.chains.notes(), *vague]
 

@@ -133,7 +133,7 @@ class GaussianFit(TrackFit):
         return notes
 
     def unit(self, parameter: Parameter) -> str:
-        return "1" if parameter is TAU and not self.errors.tau_is_length else unit_of(parameter, self.track)
+        return "1" if parameter == TAU and not self.errors.tau_is_length else unit_of(parameter, self.track)
 
 
 class MaximumFit(GaussianFit):
