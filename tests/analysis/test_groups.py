@@ -52,6 +52,13 @@ def test_shares_stay_between_0_and_1():
     assert summary(*np.zeros((3, 4)), "share").estimate == 0
 
 
+@pytest.mark.parametrize("values", [(0.2, 0.5), (0.0, 1.0)])
+def test_two_animals_give_no_spread_that_a_share_cannot_have(values):
+    values = np.array(values)
+    estimate, low, high = summary(values, 0.9 * values, 0.1 + 0.9 * values, "share").between
+    assert 0 < low < estimate <= high < 0.5
+
+
 def test_groups_and_contrasts_in_python():
     fit = tp.fit(fixes(), "ctcrw")
     speeds = fit.groups("sex").query("quantity == 'speed'").set_index("group")

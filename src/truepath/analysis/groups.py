@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc, chdtri
 
 from truepath.analysis.metrics import DISPLACEMENTS, FRACTIONS
 from truepath.analysis.study import Study
@@ -30,6 +31,8 @@ NOT_GIVEN = "not given"
 _DRAWS = 4000
 # The SD between animals takes one of these values, in units of the scale of its half-Cauchy prior.
 _SPREADS = np.geomspace(1e-3, 30, 80)
+# No population of shares has a larger SD than when half of them are 0 and half are 1.
+_WIDEST_SHARES = 0.5
 _GROUP_COLUMNS = ("group", "quantity", "estimate", "low", "high")
 _SPREAD_COLUMNS = ("between_sd", "between_sd_low", "between_sd_high", "animals", "unit", "resolution")
 _CONTRAST_COLUMNS = [f"{name}{end}" for name in ("difference", "ratio") for end in ("", "_low", "_high")]
@@ -197,7 +200,19 @@ def posterior(quantity: Quantity, own: pd.DataFrame, rng: np.random.Generator) -
     sampling = between * rng.standard_normal(_DRAWS) / np.sqrt(count)
     drawn = mean * np.exp((sampling / mean).clip(-50, 50)) if positive else mean + sampling
     estimate = float(np.clip(np.median(mean), *quantity.bounds))
-    return Posterior(estimate, drawn.clip(*quantity.bounds), (float(np.median(spread)), *_ends(between)))
+    if quantity.is_fraction:
+        spread = true.clip(0, 1).std(axis=1, ddof=1)
+        between = _sd_of_shares(spread, count - 1, rng)
+    low, high = _ends(between)
+    return Posterior(estimate, drawn.clip(*quantity.bounds), (min(float(np.median(spread)), high), low, high))
+
+
+def _sd_of_shares(spread: Floats, freedom: int, rng: np.random.Generator) -> Floats:
+    """From each sample's SD, a draw of the population's: a scaled inverse chi-squared, truncated."""
+    squares, least = rng.chisquare(freedom, len(spread)), freedom * (spread / _WIDEST_SHARES) ** 2
+    beyond = squares < least
+    squares[beyond] = chdtri(freedom, chdtrc(freedom, least[beyond]) * rng.random(beyond.sum()))
+    return np.asarray(spread / np.sqrt(squares / freedom))
 
 
 def true_values(value: Floats, error: Floats, scale: float, rng: np.random.Generator) -> Floats:
