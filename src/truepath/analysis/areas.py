@@ -16,7 +16,7 @@ from truepath.analysis.study import FittedAnimal, Study
 from truepath.arrays import Columns, Floats
 from truepath.earth.space import coordinates_of
 from truepath.errors import InputError
-from truepath.reading.polygons import Polygons, PolygonSource, Shapes, polygons_in, read_polygons
+from truepath.reading.polygons import Polygons, PolygonSource, Shapes, merged, read_polygons
 from truepath.wording import some_of
 
 # The columns that may name an area, best first.
@@ -38,9 +38,7 @@ class Areas:
         shapes = polygons.shapes[[own[0] for own in rows.values()]]
         for number, own in enumerate(rows.values()):
             if len(own) > 1:
-                shapes[number] = shapely.multipolygons(
-                    polygons_in(shapely.union_all(polygons.shapes[own]))[0]
-                )
+                shapes[number] = merged(polygons.shapes[own])
         return cls(list(rows), shapes)
 
     def __repr__(self) -> str:

@@ -17,10 +17,11 @@ from shapely.affinity import translate
 from truepath.arrays import Flags, Floats, Integers, Points
 from truepath.defaults import SURFACES
 from truepath.earth.frames import METRES_PER_DEGREE
+from truepath.earth.sheets import Lines
 from truepath.earth.shores import TOLERANCES, resolution_for, shores_at
 from truepath.errors import InputError
 from truepath.limits import MAX_BARRIER_TOLERANCE
-from truepath.reading.polygons import PolygonSource, Shapes, polygons_in, read_polygons
+from truepath.reading.polygons import PolygonSource, Shapes, merged, polygons_in, read_polygons
 from truepath.sources import files_of
 
 Shape = Any  # a shapely geometry
@@ -34,6 +35,7 @@ _OVERLAP = 1e-4
 _BLOCK = 10
 # A tile's edges bend on a map, so they are cut into pieces of this many degrees.
 _LONGEST_EDGE = 0.02
+_WIDEST_OUTLINE = 500_000.0  # metres
 # The shore of a rough barrier, and the metres by which it may be off.
 _ROUGH_SHORE = "l"
 ROUGH = TOLERANCES[_ROUGH_SHORE]
@@ -129,13 +131,26 @@ class Barrier:
         def mapped(shapes: Iterable[Shape]) -> Shape:
             parts = shapely.segmentize(polygons_in(list(shapes))[0], _LONGEST_EDGE)
             parts = shapely.transform(parts, lambda xy: project(*xy.T.copy()).view(float).reshape(-1, 2))
-            return shapely.union_all(_valid(parts))
+            return merged(_valid(parts))
 
         tiles = tiles_near(lon, lat, reach).tolist()
         barred = mapped(map(self.tile, tiles))
         # The region is a little smaller than its tiles, so that no sliver is left open along their edge.
         region = mapped(shapely.box(*_box_of(tile, _OVERLAP)) for tile in tiles)
         return region.buffer(-100.0, join_style="mitre"), barred
+
+    def outline(
+        self, lon: Floats, lat: Floats, reach: float, project: Callable[[Floats, Floats], Points], most: int
+    ) -> Lines:
+        """The rings of what is barred about these places, for drawing, in about `most` points or fewer."""
+        reach = min(reach, _WIDEST_OUTLINE) if self.on_earth else reach
+        region, barred = self.around(lon, lat, np.full(len(lon), reach), project)
+        barred, detail = _area(barred & region), reach / 4000
+        while shapely.get_num_coordinates(barred := barred.simplify(detail, preserve_topology=False)) > most:
+            detail *= 2
+        rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
+        corners, owner = shapely.get_coordinates(rings, return_index=True)
+        return Lines(corners.view(complex)[:, 0], np.flatnonzero(np.diff(owner)) + 1)
 
     def cut_from(self, shapes: Shapes, lon: Floats, lat: Floats) -> Shapes:
         """Regions about these places, less what is barred. One whose own place is barred stays whole."""
@@ -311,7 +326,7 @@ def _clipped(shapes: Shapes | Shape, box: Box, merge: bool = False) -> Shape:
     """Only polygons that may overlap need to `merge`."""
     parts = _valid(polygons_in(shapely.clip_by_rect(shapes, *box))[0])
     whole = shapely.multipolygons(parts)
-    return shapely.disjoint_subset_union_all(parts) if merge and not whole.is_valid else whole
+    return merged(parts) if merge and not whole.is_valid else whole
 
 
 def _valid(polygons: Shapes) -> Shapes:
@@ -325,4 +340,4 @@ def _area(shapes: Shapes | Shape) -> Shape:
 
 
 def _union(shapes: list[Shape]) -> Shape:
-    return shapes[0] if len(shapes) == 1 else _area(shapely.union_all(shapes))
+    return shapes[0] if len(shapes) == 1 else merged(shapes)

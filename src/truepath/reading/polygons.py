@@ -56,7 +56,7 @@ def read_polygons(source: PolygonSource, on_earth: bool = True) -> Polygons:
         if len(kept):
             whole = shapely.multipolygons(parts, indices=numbers)
             for row in np.flatnonzero(~shapely.is_valid(whole)):  # its parts overlap
-                whole[row] = shapely.multipolygons(polygons_in(shapely.union_all(parts[numbers == row]))[0])
+                whole[row] = merged(whole[row])
             shapes.append(whole)
             fields.append(layer.fields.iloc[kept])
     if not shapes:
@@ -74,6 +74,11 @@ def polygons_in(shapes: Any) -> tuple[Shapes, NDArray[np.intp]]:
         rows = rows[inner]
     kept = (shapely.get_type_id(parts) == shapely.GeometryType.POLYGON) & ~shapely.is_empty(parts)
     return parts[kept], rows[kept]
+
+
+def merged(shapes: Any) -> Any:
+    """Their union, as a MultiPolygon. Only those that touch are overlaid, which keeps the cost linear."""
+    return shapely.multipolygons(polygons_in(shapely.disjoint_subset_union_all(polygons_in(shapes)[0]))[0])
 
 
 def _layers_of(source: PolygonSource) -> tuple[str, list[Layer]]:

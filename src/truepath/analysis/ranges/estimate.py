@@ -12,6 +12,7 @@ from shapely.geometry.polygon import orient
 from truepath.analysis.ranges.density import Chart, Density, Moments, Shape
 from truepath.analysis.windows import Window
 from truepath.arrays import Columns, Floats, Points
+from truepath.earth.barriers import Barrier
 from truepath.earth.equal_area import unit_vectors
 from truepath.earth.space import Lift
 from truepath.errors import InputError
@@ -27,6 +28,9 @@ class Source(Protocol):
 
     @property
     def chart(self) -> Chart: ...
+
+    @property
+    def barrier(self) -> Barrier | None: ...
 
     def density(self) -> Density: ...
 
