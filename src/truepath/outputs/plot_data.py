@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-import shapely
 
 from truepath.analysis.along import Along
 from truepath.analysis.study import FittedAnimal
@@ -16,7 +15,6 @@ from truepath.inference.fits.base import TrackFit
 from truepath.outputs.answers import Answers
 from truepath.outputs.tables import Locate, locator, position_columns
 from truepath.outputs.thinning import MOST_POINTS, evenly, path_times, points_to_show
-from truepath.reading.polygons import polygons_in
 from truepath.tracks.sensors.stated import error_sources
 
 # A fix with less weight than this is shown as doubted.
@@ -25,7 +23,6 @@ LOW_WEIGHT = 0.25
 DRAWS = 6
 
 _PLACES_FOR_BARRIER = 1000
-_WIDEST_BARRIER = 500_000.0  # metres
 
 
 @dataclass(frozen=True)
@@ -117,18 +114,10 @@ def _barred_rings(fit: TrackFit) -> Lines | None:
     places = _coordinates(track.frame, track.time, track.position).values()
     east, north = (each[:: len(each) // _PLACES_FOR_BARRIER + 1] for each in places)
     points = chart.project(east, north)
-    reach = max(min(2 * float(np.abs(points - points.mean()).max()), _WIDEST_BARRIER), 100.0)
-    region, barred = barrier.around(east, north, np.full(len(east), reach), chart.project)
-    barred, detail = shapely.multipolygons(polygons_in(barred & region)[0]), reach / 4000
-    while (
-        shapely.get_num_coordinates(barred := barred.simplify(detail, preserve_topology=False))
-        > MOST_POINTS // 3
-    ):
-        detail *= 2
-    rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
-    corners, owner = shapely.get_coordinates(rings, return_index=True)
-    east, north, _ = chart.map.from_plane(np.zeros(len(owner)), corners.view(complex)[:, 0])
-    return Lines(east + 1j * north, np.flatnonzero(np.diff(owner)) + 1) if len(owner) else None
+    reach = max(2 * float(np.abs(points - points.mean()).max()), 100.0)
+    corners, breaks = barrier.outline(east, north, reach, chart.project, MOST_POINTS // 3)
+    east, north, _ = chart.map.from_plane(np.zeros(len(corners)), corners)
+    return Lines(east + 1j * north, breaks) if len(corners) else None
 
 
 def _coordinates(frame: Frame, time: Floats, position: Points) -> Columns:

@@ -34,6 +34,14 @@ def test_fixes_along_one_shore_put_no_part_of_the_range_in_the_lake(kind):
         assert ranges.table["area"].iloc[-1] == pytest.approx(gaussian_area(0.95) / 2, rel=0.2)
 
 
+def test_the_map_of_ranges_shows_the_barrier():
+    path, lake = resident(HOURS), polygon([-900 - 900j, 900 - 900j, 900, -900])
+    legend = (
+        with_barrier(path.real + 1j * np.abs(path.imag), avoid=lake).home_ranges().plot().axes[0].get_legend()
+    )
+    assert "Barred" in [text.get_text() for text in legend.get_texts()]
+
+
 def test_a_range_in_a_river_is_the_river():
     path = resident(HOURS)
     river = polygon(np.exp(0.5j) * np.array([-9000 - 40j, 9000 - 40j, 9000 + 40j, -9000 + 40j]))

@@ -15,7 +15,7 @@ from truepath.outputs.figures.scene import Scene
 from truepath.tracks.clock import Stamps
 
 _MANY_FIXES = 3000
-_MOST_BARRIERS = 12
+MOST_BARRIERS = 12
 # A line that is this many times as long as its map is wide starts to fill it.
 _CROWDED = 30
 # Up to this span in degrees the shore lies over the tracks, which at a haul-out would hide it. On a wider
@@ -91,9 +91,13 @@ def track_layers(scene: Scene) -> list[Layer]:
 
 def barrier_layers(scenes: Sequence[Scene]) -> list[Layer]:
     """Each animal holds the barrier about its own track, so those with the widest tracks are drawn."""
-    widest = sorted(scenes, key=lambda scene: -scene.path.std())[:_MOST_BARRIERS]
+    widest = sorted(scenes, key=lambda scene: -scene.path.std())[:MOST_BARRIERS]
     found = (scene.barred for scene in widest)
-    return [Layer("Barred", "area", colours.BARRED, rings, depth=Depth.SHADING) for rings in found if rings]
+    return [barred_layer(rings) for rings in found if rings]
+
+
+def barred_layer(rings: Lines) -> Layer:
+    return Layer("Barred", "area", colours.BARRED, rings, depth=Depth.SHADING)
 
 
 def path_layer(scene: Scene) -> Layer:

@@ -6,9 +6,11 @@ import numpy as np
 import shapely
 
 from truepath.analysis.ranges.estimate import Range
+from truepath.arrays import Floats, Points
 from truepath.earth.sheets import Lines, Sheet
 from truepath.outputs.figures import colours
-from truepath.outputs.figures.layers import Depth, Layer
+from truepath.outputs.figures.layers import MOST_BARRIERS, Depth, Layer, barred_layer
+from truepath.outputs.plot_data import MOST_POINTS
 
 OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
 
@@ -36,6 +38,21 @@ def contour_layers(own: Range, lines: Lines, colour: str) -> list[Layer]:
         Layer("", "area", colour, lines, opacity=OPACITY, depth=Depth.SHADING),
         Layer("", "dashes" if own.doubted else "line", colour, lines),
     ]
+
+
+def barrier_about(ranges: Sequence[Range], sheet: Sheet | None, reach: float) -> list[Layer]:
+    """A user's barrier, within this distance of the widest ranges. The built-in shore is on every map."""
+    widest = sorted((each for each in ranges if each.contours), key=lambda each: -each.contours[-1].area)
+    sources = [each.source for each in widest if each.source and each.source.barrier][:MOST_BARRIERS]
+    if not (barrier := sources and sources[0].barrier and sources[0].barrier.polygons):
+        return []
+
+    def project(east: Floats, north: Floats) -> Points:
+        return on_sheet(Lines(east + 1j * north), sheet).points
+
+    east, north = np.hstack([each.chart.coordinates(np.zeros(1, complex)) for each in sources])
+    rings = barrier.outline(east, north, reach, project, MOST_POINTS)
+    return [barred_layer(rings)] if len(rings.points) else []
 
 
 def own_range_layers(ranges: Sequence[Range], sheet: Sheet | None, detail: float) -> list[Layer]:

@@ -16,7 +16,7 @@ from truepath.outputs.figures.colours import ANIMALS, INK
 from truepath.outputs.figures.fonts import make_legible
 from truepath.outputs.figures.maps import WIDTH, draw_layers
 from truepath.outputs.figures.picture import Picture
-from truepath.outputs.figures.range_layers import OPACITY, contour_layers, on_sheet, outlines
+from truepath.outputs.figures.range_layers import OPACITY, barrier_about, contour_layers, on_sheet, outlines
 from truepath.outputs.figures.scene import Box, plane
 from truepath.outputs.figures.style import house_style
 from truepath.outputs.files import atomic_write
@@ -48,7 +48,9 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     figure = Picture(figsize=(WIDTH, height), facecolor="white")
     axes = figure.subplots()
     axes.set(facecolor="white", **({} if sheet else {"xlabel": "x", "ylabel": "y"}))
-    ground = draw_layers(axes, sheet, focus, view.shaped(shape), layers)
+    view = view.shaped(shape)
+    barred = barrier_about(drawn, sheet, math.hypot(view.width, view.height))
+    ground = draw_layers(axes, sheet, focus, view, [*barred, *layers])
     key = _key(drawn) | ground
     axes.legend(key.values(), key, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
     if named:
