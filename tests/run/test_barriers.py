@@ -28,6 +28,13 @@ def test_the_command_keeps_every_output_within_a_lake(tmp_path):
     assert "avoiding the outside of lake.shp" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+def test_polygons_that_are_nowhere_near_the_study_are_pointed_out(run_fit):
+    fixes = on_earth(wanderer(20), 10, 60)
+    for box, told in (((59, 9, 61, 11), True), ((10.5, 60.5, 11, 61), False)):
+        gpd.GeoSeries([shapely.box(*box)], crs=4326).to_file("a.geojson")
+        assert ("far from every fix" in run_fit(fixes, "--avoid", "a.geojson", "--no-report")) == told
+
+
 def test_a_marine_track_that_crosses_land_is_told_of_the_option():
     # Back and forth across Djursland, a peninsula of Jutland.
     rng, times = np.random.default_rng(0), pd.date_range("2024-05-01", periods=30, freq="12h")

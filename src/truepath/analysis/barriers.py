@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from truepath.catalogue import Settings
 from truepath.earth.barriers import Barrier, coarse_land
@@ -49,4 +50,15 @@ def land_notes(fit: TrackFit) -> list[str]:
     return [
         f"Its fixes keep to the water, but its paths are over 1 km inland about {max(inland, 0.01):.0%} of "
         "the time. If it cannot cross land, add --avoid land."
+    ]
+
+
+def barrier_notes(barrier: Barrier | None, fixes: pd.DataFrame) -> list[str]:
+    """A sentence if the polygons to avoid are nowhere near the study, which no one animal's fit can tell."""
+    names = ["lon", "lat"] if "lon" in fixes else ["x", "y"]
+    if not barrier or not barrier.is_remote(*fixes[names].to_numpy(float).T):
+        return []
+    return [
+        "The polygons to avoid lie far from every fix, and so change nothing. Check their CRS, and that "
+        "longitude comes before latitude."
     ]

@@ -5,7 +5,7 @@ to the shore that animals come near, and the animals of one colony share the wor
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -54,7 +54,7 @@ class Barrier:
     ) -> None:
         self._side = side  # of a tile, in degrees
         self._sources, self.tolerance, self.on_earth = (avoid, within), tolerance, on_earth
-        self.tile = lru_cache(8192)(self._tile)
+        self.tile, self._mosaic = lru_cache(8192)(self._tile), lru_cache(4)(self._joined)
 
     @staticmethod
     def of(
@@ -128,15 +128,12 @@ class Barrier:
             region = shapely.box(*np.min(corners, axis=1), *np.max(corners, axis=1))
             return region, _area(region & self._on_plane(*corners))
 
-        def mapped(shapes: Iterable[Shape]) -> Shape:
-            parts = shapely.segmentize(polygons_in(list(shapes))[0], _LONGEST_EDGE)
+        def mapped(parts: Shapes) -> Shape:
             parts = shapely.transform(parts, lambda xy: project(*xy.T.copy()).view(float).reshape(-1, 2))
             return merged(_valid(parts))
 
-        tiles = tiles_near(lon, lat, reach).tolist()
-        barred = mapped(map(self.tile, tiles))
+        region, barred = map(mapped, self._mosaic(tuple(tiles_near(lon, lat, reach).tolist())))
         # The region is a little smaller than its tiles, so that no sliver is left open along their edge.
-        region = mapped(shapely.box(*_box_of(tile, _OVERLAP)) for tile in tiles)
         return region.buffer(-100.0, join_style="mitre"), barred
 
     def outline(
@@ -151,6 +148,14 @@ class Barrier:
         rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
         corners, owner = shapely.get_coordinates(rings, return_index=True)
         return Lines(corners.view(complex)[:, 0], np.flatnonzero(np.diff(owner)) + 1)
+
+    def is_remote(self, lon: Floats, lat: Floats) -> bool:
+        """Whether polygons to avoid were given, and are all further from these places than those span."""
+        if not (avoid := self._sources[0]) or isinstance(avoid.given, str):
+            return False
+        span = max(np.ptp(lon), np.ptp(lat), float(self.on_earth))
+        box = lon.min() - span, lat.min() - span, lon.max() + span, lat.max() + span
+        return bool(self.parts[0].within(box).is_empty)
 
     def cut_from(self, shapes: Shapes, lon: Floats, lat: Floats) -> Shapes:
         """Regions about these places, less what is barred. One whose own place is barred stays whole."""
@@ -173,6 +178,16 @@ class Barrier:
         shape = _union([part.barred_in(box) for part in self.parts])
         shapely.prepare(shape)
         return shape
+
+    def _joined(self, tiles: tuple[int, ...]) -> tuple[Shapes, ...]:
+        """The ground of these tiles, and what is barred on it, as polygons that are ready for a map.
+
+        Each half of the world is joined apart, since a band right round it would overlap itself on a map.
+        """
+        halves = [[tile for tile in tiles if tile % 360 // 180 == half] for half in (0, 1)]
+        ground = [merged([shapely.box(*_box_of(tile, _OVERLAP)) for tile in half]) for half in halves if half]
+        barred = [merged(list(map(self.tile, half))) for half in halves if half]
+        return tuple(shapely.segmentize(polygons_in(each)[0], _LONGEST_EDGE) for each in (ground, barred))
 
     def _on_plane(self, x: Floats, y: Floats) -> Shape:
         return _union([part.barred_on_plane((x.min(), y.min(), x.max(), y.max())) for part in self.parts])

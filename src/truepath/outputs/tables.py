@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from truepath.analysis.barriers import land_notes
+from truepath.analysis.barriers import barrier_notes, land_notes
 from truepath.analysis.checks import check_columns, residual_columns
 from truepath.analysis.measures import draw_batches
 from truepath.analysis.notes import notes_on
@@ -191,6 +191,8 @@ def all_animals(study: Study) -> list[pd.DataFrame]:
         own = found.get(each.id, {})
         message = " ".join([*each.messages, own.pop("message", "")]).strip()
         rows.append({"id": each.id, "status": each.status, "message": message, "fixes": each.fixes, **own})
+    for note in barrier_notes(study.barrier, study.fixes):
+        study.remark(note)
     table = pd.DataFrame(rows)
     for name, column in study.traits.items():
         # A column `resolution` is the sign that an animal was measured, even where none was.
