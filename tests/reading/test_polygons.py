@@ -30,6 +30,13 @@ def test_every_format_and_crs_gives_the_same_polygon(tmp_path, name, crs):
     assert "p0" in found.fields.iloc[0].tolist()
 
 
+def test_a_ring_that_was_left_open_is_closed(tmp_path):
+    (path := tmp_path / "a.geojson").write_text(
+        '{"type": "Polygon", "coordinates": [[[0,0], [2,0], [2,2], [0,2]]]}'
+    )
+    assert read_polygons(path).shapes[0].area == 4
+
+
 def test_invalid_polygons_are_mended_and_other_features_passed_over():
     bow_tie = shapely.Polygon([(0, 0), (2, 2), (2, 0), (0, 2)])
     overlapping = shapely.MultiPolygon([shapely.box(5, 0, 7, 1), shapely.box(6, 0, 8, 1)])

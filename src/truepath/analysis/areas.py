@@ -90,9 +90,9 @@ def _time_in_areas(animal: FittedAnimal) -> Columns:
             shapely.prepare(shape := areas.shapes[area])
             left, bottom, right, top = shape.bounds
             near = (boxes[0] <= right) & (boxes[1] <= top) & (boxes[2] >= left) & (boxes[3] >= bottom)
-            if near.any():
+            if near.any() and (hits := shapely.intersects_xy(shape, east[:, near], north[:, near])).any():
                 inside = np.zeros(east.shape, bool)
-                inside[:, near] = shapely.intersects_xy(shape, east[:, near], north[:, near])
+                inside[:, near] = hits
                 spells = Spells.where(inside, grid).after(batch.first)
                 start, end = spells.times(grid, rng)
                 hours[:, area] += spells.totals(end - start)

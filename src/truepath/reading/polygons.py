@@ -37,7 +37,7 @@ def read_polygons(source: PolygonSource, on_earth: bool = True) -> Polygons:
     name, layers = _layers_of(source)
     shapes, fields, corners = [], [], 0
     for layer in layers:
-        found = shapely.from_wkb(layer.shapes, on_invalid="ignore")
+        found = shapely.from_wkb(layer.shapes, on_invalid="fix")
         if (corners := corners + shapely.get_num_coordinates(found).sum()) > limits.MAX_CORNERS:
             raise InputError(
                 f"{name} has over {limits.MAX_CORNERS:,} corners, which is the limit. "
