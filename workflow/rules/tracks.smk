@@ -63,7 +63,8 @@ rule fit_animals:
 
 
 rule tracks:
-    localrule: True
+    # Questions about pairs are too much work for a cluster's login node.
+    localrule: TRACKS.settings.encounters is None and not TRACKS.settings.ranges
     input:
         plan=rules.read_tracks.output.plan,
         fits=animal_fits,
@@ -76,5 +77,10 @@ rule tracks:
     params:
         fits=f"{CACHE}/fits",
         retry=Path(CACHE, RETRY).read_text() if Path(CACHE, RETRY).is_file() else "",
+    threads: 1 if TRACKS.settings.encounters is None else 4
+    resources:
+        # A million fixes fill about 100 MB of the plan.
+        mem_mb=lambda wildcards, input, attempt: round(3000 + 20 * input.size_mb) * attempt,
+        runtime=lambda wildcards, attempt: 120 * attempt,
     script:
         "../scripts/gather_tracks.py"

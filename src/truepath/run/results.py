@@ -94,7 +94,8 @@ class Results(Study):
             write(parts, folder / name)
 
     def _whole(self, table: Table) -> Iterable[pd.DataFrame]:
-        found = resolve_name(table.per_study)(self) if table.per_study else self.stacked(table.name)
+        with using_threads(self.cores):
+            found = resolve_name(table.per_study)(self) if table.per_study else self.stacked(table.name)
         return [found] if isinstance(found, pd.DataFrame) else found
 
     def _answered(self, table: str) -> list[Result]:

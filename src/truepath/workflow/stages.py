@@ -49,7 +49,7 @@ def fit_stage(bundle: Path, folder: Path, code: Path) -> None:
     (folder / FINISHED).touch()
 
 
-def gather_stage(plan_file: Path, fits: Path, folder: Path) -> str:
+def gather_stage(plan_file: Path, fits: Path, folder: Path, cores: int = 1) -> str:
     """Publish the outputs, and forget what they no longer use."""
     from truepath.run.summary import account
 
@@ -58,7 +58,7 @@ def gather_stage(plan_file: Path, fits: Path, folder: Path) -> str:
     for place in (place for place, result in zip(places, saved, strict=True) if result.lacked_memory):
         (fits / place.parent / FINISHED).unlink(missing_ok=True)
         fits.with_name(RETRY).write_text(secrets.token_hex())
-    results = Results(plan, saved)
+    results = Results(plan, saved, cores)
     if not results.ids:
         raise InputError(account(results))
     with plan.publishing(folder) as draft:
