@@ -76,7 +76,9 @@ def as_given(column: pa.Array) -> pd.Series:
         return pd.Series(column.to_pandas())
     found = labels(column)
     values = [value for value in found.values if value]
-    if not all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", value) for value in values):
+    plain = all(re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", value) for value in values)
+    # Plots 1.1 and 1.10 differ, but the years 2020 and 2020.0 do not.
+    if not plain or len(set(map(float, values))) < len({re.sub(r"\.0+$", "", value) for value in values}):
         return pd.Series(found._replace(values=unprotect(found.values)).column())
     whole = values == found.values and "." not in "".join(values)
     return pd.Series(numbers(column), dtype=np.int64 if whole else float)
