@@ -15,7 +15,7 @@ from truepath.outputs.answers import BLANK, Actogram
 from truepath.outputs.figures import colours
 from truepath.outputs.figures.animal import share_time
 from truepath.outputs.figures.answer_layers import answer_layers
-from truepath.outputs.figures.fonts import make_legible
+from truepath.outputs.figures.fonts import make_legible, name_rows
 from truepath.outputs.figures.layers import Depth, path_layer
 from truepath.outputs.figures.maps import WIDTH, draw_map
 from truepath.outputs.figures.picture import Picture
@@ -109,11 +109,7 @@ def _shares(axes: Axes, names: list[str], values: Floats, palette: tuple[str, ..
     axes.hlines(
         rows, low, high, colours.INK, lw=1.2, path_effects=[withStroke(linewidth=2.6, foreground="white")]
     )
-    axes.set_yticks(rows, names)
-    make_legible(*(labels := axes.get_yticklabels()))
-    axes.set_yticks(
-        rows, [label.get_text() for label in labels]
-    )  # or the axis would write the old text again
+    name_rows(axes, names)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="Share of the time, with its 95% interval", xlim=(0, None), ylim=(len(names) - 0.5, -0.5))
     axes.grid(False, axis="y")

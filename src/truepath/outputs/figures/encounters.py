@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from truepath.analysis.encounters import Encounters
 from truepath.arrays import Floats
 from truepath.outputs.figures.colours import FOREST, GRID
-from truepath.outputs.figures.fonts import make_legible
+from truepath.outputs.figures.fonts import name_rows
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.style import house_style
 
@@ -43,11 +43,8 @@ def encounters(found: Encounters) -> Figure:
         when.xaxis.set_major_formatter(ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]
     rows = np.arange(len(pairs))
     when.set(xlabel="Date (UTC)" if calendar else "Time", ylim=(len(pairs) - 0.4, -0.6))
-    when.set_yticks(
-        rows, [f"{one[:20]} and {other[:20]}" for one, other in pairs[["id", "other"]].to_numpy()]
-    )
+    name_rows(when, [f"{one[:20]} and {other[:20]}" for one, other in pairs[["id", "other"]].to_numpy()])
     when.grid(visible=False, axis="y")
-    make_legible(*when.get_yticklabels())
     shares.hlines(rows, pairs["share_low"], pairs["share_high"], color=FOREST, lw=1.7, label="95% interval")
     shares.plot(pairs["share"], rows, "o", color=FOREST, ms=4, clip_on=False)
     shares.set(xlabel="Share of the time", xlim=(0, min(1.1 * pairs["share_high"].max(), 1.0)))

@@ -1,7 +1,9 @@
 """Animals' ids in any script. matplotlib's own font lacks many, and draws empty boxes with a warning."""
 
+from collections.abc import Sequence
 from functools import cache
 
+from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.text import Text
 
@@ -19,6 +21,13 @@ def make_legible(*texts: Text) -> None:
         # Few fonts of other scripts have a bold face.
         text.set(fontfamily=[*text.get_fontfamily(), *fallbacks], fontweight="normal")
         text.set_text(text.get_text().translate(spelt))
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Label the y axis at 0, 1 and so on. Ticks are written again when drawn, so they are set once more."""
+    axes.set_yticks(range(len(names)), names)
+    make_legible(*(labels := axes.get_yticklabels()))
+    axes.set_yticks(range(len(names)), [label.get_text() for label in labels])
 
 
 @cache

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from truepath.analysis.groups import Groups
 from truepath.errors import InputError
 from truepath.outputs.figures.colours import FOREST, GOLD
-from truepath.outputs.figures.fonts import make_legible
+from truepath.outputs.figures.fonts import make_legible, name_rows
 from truepath.outputs.figures.picture import Picture
 from truepath.outputs.figures.style import house_style, legend_below
 from truepath.outputs.groups import chief_quantities, handy_unit, title_of
@@ -32,6 +31,8 @@ def groups(found: Groups, quantities: Sequence[str] | None = None) -> Figure:
     panels = figure.subplots(down, across, sharey=True, squeeze=False, gridspec_kw=gaps).ravel()
     for axes, quantity in zip(panels, chosen, strict=False):
         _panel(axes, found, quantity, names)
+    for axes in panels[::across]:
+        name_rows(axes, [name[:24] for name in names])
     for axes in panels[len(chosen) :]:
         axes.remove()
     return legend_below(panels[0]) if chosen else figure
@@ -58,9 +59,8 @@ def _panel(axes: Axes, found: Groups, quantity: str, names: list[str]) -> None:
     left, right = axes.get_xlim()
     if members["low"].min() >= 0 and most > 0:
         axes.set_xlim(max(left, 0), min(right, 2.5 * most))
-    axes.set_yticks(np.arange(len(names)), [name[:24] for name in names])
     axes.set(ylim=(len(names) - 0.45, -0.55), xlabel=unit)
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.locator_params(axis="x", nbins=5)
     axes.grid(visible=False, axis="y")
-    make_legible(axes.set_title(title_of(quantity), fontsize=10), *axes.get_yticklabels())
+    make_legible(axes.set_title(title_of(quantity), fontsize=10))
