@@ -33,6 +33,8 @@ MAX_CORNERS = 20_000_000
 MAX_BARRIER_TOLERANCE = 20_000
 # Groups of animals, each two of which are contrasted.
 MAX_GROUPS = 100
+# Groups times areas.
+MAX_GROUP_AREAS = 10_000
 # Animals in a table of encounters or overlaps, which has rows for each two of them.
 MAX_PAIRED_ANIMALS = 5_000
 # Pairs in such a table that come near each other, and so are worked out: all those of 1,000 animals.

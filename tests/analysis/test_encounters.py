@@ -9,7 +9,7 @@ from companions import pair
 from made_up import after, gps_track, herd, read_table
 
 import truepath as tp
-from truepath.analysis import encounters, proximity
+from truepath.analysis import encounters, pairs, proximity
 from truepath.errors import InputError
 from truepath.tracks.lengths import length_of
 
@@ -89,6 +89,28 @@ def test_the_command_writes_what_the_library_gives(run_fit):
     assert 'id="encounters"' in page
     assert 'id="groups"' not in page
     assert "<b>" not in page.partition('id="encounters"')[2].partition("</section>")[0]
+
+
+def test_neither_threads_nor_batches_change_the_answer(monkeypatch):
+    one = pair("companions", seed=0, hours=40).fixes
+    fixes = pd.concat([one, one.assign(id=one["id"] + "2", lat=one["lat"] + 1e-3)])
+    expected = tp.fit(fixes, "brownian").encounters(200)
+    assert (expected["share"] > 0).sum() == 6
+    monkeypatch.setattr(encounters, "_POINTS_KEPT", 2)
+    pd.testing.assert_frame_equal(
+        tp.fit(fixes, "brownian", cores=2).encounters(200), expected, check_exact=True
+    )
+
+
+def test_a_crowd_is_refused_before_fitting_and_keeps_its_ranges(run_fit, monkeypatch):
+    for module in (pairs, proximity):
+        monkeypatch.setattr(module, "MAX_NEAR_PAIRS", 2)
+    crowd = pd.concat(gps_track("a").assign(id=name) for name in "abc")
+    assert "overlap.csv is empty. Over 2 pairs" in run_fit(crowd, "--model", "ou", "--ranges")
+    assert len(read_table("out/ranges.csv")) == 12
+    run_fit(crowd.assign(lat=crowd["lat"] + crowd["id"].map(ord) % 3), "--model", "ou", "--encounters", "1km")
+    monkeypatch.setattr("truepath.run.jobs.run_job", None)
+    assert "Over 2 pairs" in run_fit(crowd, "--encounters", "1km", status=2)
 
 
 def test_one_animal_has_no_encounters(run_fit):

@@ -1,10 +1,13 @@
 """Means of groups, against the textbook where figures are exact, and against the truth where they are not."""
 
+import warnings
 from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 from made_up import herd, read_table
 from scipy import stats
 
@@ -69,7 +72,8 @@ def test_groups_and_contrasts_in_python():
     assert contrast["difference"] == pytest.approx(speeds["estimate"]["F"] - speeds["estimate"]["M"])
     assert contrast["ratio_low"] < contrast["ratio"] < contrast["ratio_high"]
     assert set(fit.groups()["group"]) == {"all"}
-    assert "F, 2023" in set(fit.groups(["Sex", "year"])["group"])
+    with pytest.warns(UserWarning, match="one animal each.*'F, 2024'"):
+        assert "F, 2023" in set(fit.groups(["Sex", "year"])["group"])
     assert len(fit.plot_groups("sex", "speed").axes) == 1
 
 
@@ -81,6 +85,25 @@ def test_the_command_covers_ranges_and_pooled_windows(run_fit):
     page = Path("out/report.html").read_text("utf-8")
     assert "The study as a whole" in page
     assert 'id="encounters"' not in page
+
+
+def test_names_stay_as_they_were_written_and_a_group_of_one_is_explained(run_fit):
+    plots = {"a": "1.1", "b": "1.1", "c": "1.10"}
+    table = herd(*plots).assign(plot=lambda own: own["id"].map(plots))
+    assert "no contrast: '1.10'." in run_fit(table, "--model", "ctcrw", "--by", "plot", "--no-report")
+    assert set(pd.read_csv("out/groups.csv", dtype=str)["group"]) == {"1.1", "1.10"}
+
+
+def test_a_group_in_any_script_is_drawn_with_no_missing_glyph(tmp_path):
+    figure = tp.fit(herd("a", "b").assign(site="海 $x$"), "ctcrw").plot_groups("site")
+    with warnings.catch_warnings(action="error"):
+        figure.savefig(tmp_path / "groups.png")
+
+
+def test_too_many_areas_for_groups_are_refused_before_fitting(run_fit, monkeypatch):
+    monkeypatch.setattr("truepath.analysis.groups.MAX_GROUP_AREAS", 5)
+    gpd.GeoSeries([shapely.box(0, 0, 1, 1)] * 2, crs=4326).to_file("a.geojson")
+    assert "give 6 means" in run_fit(fixes(), "--by", "sex", "--areas", "a.geojson", status=2)
 
 
 def test_a_wrong_column_is_refused_before_fitting(run_fit):

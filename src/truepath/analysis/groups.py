@@ -22,7 +22,7 @@ from truepath.analysis.windows import HOUR_OF_DAY, LIGHT
 from truepath.arrays import Floats
 from truepath.catalogue import WHOLE_STUDY
 from truepath.errors import InputError
-from truepath.limits import MAX_GROUPS
+from truepath.limits import MAX_GROUP_AREAS, MAX_GROUPS
 from truepath.quantiles import Z_95
 from truepath.wording import some_of
 
@@ -109,6 +109,14 @@ def membership(traits: pd.DataFrame, by: str | None) -> "pd.Series[str]":
     return groups
 
 
+def check_areas(groups: int, areas: int) -> None:
+    if groups * areas > MAX_GROUP_AREAS:
+        raise InputError(
+            f"That would give {groups * areas:,} means of a group in an area, and the limit is "
+            f"{MAX_GROUP_AREAS:,}. Merge areas by giving them one name, or leave out --by."
+        )
+
+
 def _spelt(value: object) -> str:
     if pd.isna(value):
         return NOT_GIVEN
@@ -117,6 +125,12 @@ def _spelt(value: object) -> str:
 
 def groups_of(study: Study) -> Groups:
     group = membership(study.traits, study.settings.by)
+    sizes = group[study.ids].value_counts().drop(NOT_GIVEN, errors="ignore")
+    if alone := sorted(map(repr, sizes.index[sizes == 1])):
+        study.remark(
+            f"These groups have one animal each, and so no interval and no contrast: {some_of(alone)}. "
+            "Use a column whose groups are larger."
+        )
     means, contrasts, members = [], [], []
     for quantity in quantities(study):
         figures, drawn = quantity.figures, {}

@@ -3,7 +3,7 @@
 from truepath.errors import InputError
 from truepath.limits import MAX_NEAR_PAIRS, MAX_PAIRED_ANIMALS
 
-_REMEDY = "Run one colony, season or group of animals at a time."
+_REMEDY = "Run fewer animals at a time, such as those of one season."
 
 
 def check_pairs(animals: int) -> None:

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from truepath.analysis.areas import Areas
 from truepath.analysis.barriers import barrier_of
-from truepath.analysis.groups import membership
+from truepath.analysis.groups import check_areas, membership
 from truepath.analysis.proximity import check_crowding
 from truepath.analysis.resolution import Scales
 from truepath.analysis.times import Asked, check_size
@@ -128,7 +128,8 @@ class Plan:
         if settings.encounters is not None:
             check_crowding(self.animals, self.scales.resolution, length_of(settings.encounters))
         if settings.by is not None:
-            membership(self.reading.traits_of([each.id for each in self.animals]), settings.by)
+            groups = membership(self.reading.traits_of([each.id for each in self.animals]), settings.by)
+            check_areas(groups.nunique(), len(settings.areas.names) if settings.areas else 0)
         if settings.out_crs is not None:
             check_projection(settings.out_crs, "lon" in self.fixes)
         if "movehmm" in settings.export:
