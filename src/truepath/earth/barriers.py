@@ -145,9 +145,7 @@ class Barrier:
         barred, detail = _area(barred & region), reach / 4000
         while shapely.get_num_coordinates(barred := barred.simplify(detail, preserve_topology=False)) > most:
             detail *= 2
-        rings = shapely.get_rings(polygons_in(shapely.orient_polygons(barred.segmentize(50_000 + reach)))[0])
-        corners, owner = shapely.get_coordinates(rings, return_index=True)
-        return Lines(corners.view(complex)[:, 0], np.flatnonzero(np.diff(owner)) + 1)
+        return Lines.rings_of(shapely.orient_polygons(_area(barred).segmentize(50_000 + reach)))
 
     def is_remote(self, lon: Floats, lat: Floats) -> bool:
         """Whether polygons to avoid were given, and are all further from these places than those span."""

@@ -8,9 +8,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import shapely
 from pyproj import Proj
 
 from truepath.arrays import Floats, Integers, Points
@@ -31,6 +32,12 @@ class Lines(NamedTuple):
     def of(cls, pieces: Sequence[Points]) -> Self:
         ends = np.cumsum([len(piece) for piece in pieces], dtype=int)
         return cls(np.concatenate([np.zeros(0, complex), *pieces]), ends[:-1])
+
+    @classmethod
+    def rings_of(cls, polygons: Any) -> Self:
+        rings = shapely.get_rings(shapely.get_parts(polygons))
+        corners, owner = shapely.get_coordinates(rings, return_index=True)
+        return cls(corners.view(complex)[:, 0], np.flatnonzero(np.diff(owner)) + 1)
 
     def pieces(self) -> list[Points]:
         return np.split(self.points, self.breaks) if len(self.points) else []

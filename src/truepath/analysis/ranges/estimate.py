@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 import shapely
-from shapely.geometry.polygon import orient
 
 from truepath.analysis.ranges.density import Chart, Density, Moments, Shape
 from truepath.analysis.windows import Window
@@ -58,16 +57,17 @@ class Range:
         """Whether the animal shows no one settled range, so that the area has no upper limit."""
         return self.bounds is not None and bool(np.isinf(self.bounds[1]).any())
 
-    def polygons(self) -> list[Shape]:
-        """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise."""
+    def polygons(self, detail: float = 0.0) -> list[Shape]:
+        """The contours in longitude and latitude, or x and y, with their outer rings anticlockwise.
+
+        For drawing, they may be off by `detail`, as a share of the root of each one's area.
+        """
         if self.source is None:
             return [None] * len(self.levels)
-        chart = self.source.chart
-        sign = np.linalg.det(chart.shear)
-        oriented = [
-            shapely.MultiPolygon([orient(part, sign) for part in shapely.get_parts(each)])
-            for each in self.contours
-        ]
+        chart, shapes = self.source.chart, np.array(self.contours)
+        if detail:
+            shapes = shapely.simplify(shapes, detail * np.sqrt(shapely.area(shapes)), preserve_topology=False)
+        oriented = shapely.orient_polygons(shapes, exterior_cw=bool(np.linalg.det(chart.shear) < 0))
         return list(
             shapely.transform(oriented, lambda corners: np.column_stack(chart.coordinates(corners @ [1, 1j])))
         )

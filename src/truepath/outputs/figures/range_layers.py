@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 
 from truepath.analysis.ranges.estimate import Range
 from truepath.arrays import Floats, Points
@@ -16,15 +15,8 @@ OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
 
 
 def outlines(own: Range, detail: float = 0.0) -> list[Lines]:
-    """For each level, its rings as longitude + i·latitude, or x + i·y.
-
-    They may be off by `detail`, as a share of the root of the contour's area.
-    """
-    polygons = np.array(own.polygons())
-    if detail:
-        polygons = shapely.simplify(polygons, detail * np.sqrt(shapely.area(polygons)))
-    rings = (shapely.get_rings(shapely.get_parts(each)) for each in polygons)
-    return [Lines.of([shapely.get_coordinates(ring) @ [1, 1j] for ring in level]) for level in rings]
+    """For each level, its rings as longitude + i·latitude, or x + i·y."""
+    return [Lines.rings_of(each) for each in own.polygons(detail)]
 
 
 def on_sheet(lines: Lines, sheet: Sheet | None) -> Lines:
@@ -32,11 +24,11 @@ def on_sheet(lines: Lines, sheet: Sheet | None) -> Lines:
     return lines._replace(points=sheet.project(sheet.nearby(lon), lat)) if sheet else lines
 
 
-def contour_layers(own: Range, lines: Lines, colour: str) -> list[Layer]:
+def contour_layers(doubted: bool, lines: Lines, colour: str) -> list[Layer]:
     """A fill and its edge, which is dashed for a range in doubt."""
     return [
         Layer("", "area", colour, lines, opacity=OPACITY, depth=Depth.SHADING),
-        Layer("", "dashes" if own.doubted else "line", colour, lines),
+        Layer("", "dashes" if doubted else "line", colour, lines),
     ]
 
 

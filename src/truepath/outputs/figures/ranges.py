@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from truepath.analysis.ranges.estimate import Range
+from truepath.arrays import Floats, Points
+from truepath.earth.equal_area import RADIUS
 from truepath.earth.sheets import Lines, Sheet
 from truepath.errors import InputError
 from truepath.outputs.figures.colours import ANIMALS, INK
@@ -21,13 +23,16 @@ from truepath.outputs.figures.scene import Box, plane
 from truepath.outputs.figures.style import house_style
 from truepath.outputs.files import atomic_write
 
+# An outline may be off by this share of the map, but by no more than this share of its own size.
+_FINEST, _COARSEST = 5e-4, 0.03
+
 
 @house_style
 def range_map(ranges: Sequence[Range]) -> Figure:
     """Each animal has a colour, or for one animal each window. A range in doubt has a dashed outline."""
     if not (drawn := [each for each in ranges if each.contours]):
         raise InputError("No animal has a range, so there is no map to draw.")
-    contours = [outlines(each) for each in drawn]
+    contours = [outlines(each, detail) for each, detail in zip(drawn, _details(drawn), strict=True)]
     focus, sheet = np.concatenate([lines.points for own in contours for lines in own]), None
     if drawn[0].source and drawn[0].source.chart.earth:
         sheet = Sheet.around(*plane(focus))
@@ -36,10 +41,14 @@ def range_map(ranges: Sequence[Range]) -> Figure:
     by_window = len(drawn) > 1 and len({each.id for each in drawn}) == 1
     names = [_start_of(each) if by_window else each.id for each in drawn]
     colours = {name: ANIMALS[number % len(ANIMALS)] for number, name in enumerate(dict.fromkeys(names))}
-    layers = []
+    # Those that look alike are one layer, since each layer has a fixed cost to draw.
+    alike: dict[tuple[str, bool, int], list[Points]] = {}
     for each, name, own in zip(drawn, names, contours, strict=True):
-        for lines in own:
-            layers += contour_layers(each, on_sheet(lines, sheet), colours[name])
+        for level, lines in enumerate(own):
+            alike.setdefault((colours[name], each.doubted, level), []).extend(lines.pieces())
+    layers = []
+    for (colour, doubted, _), rings in alike.items():
+        layers += contour_layers(doubted, on_sheet(Lines.of(rings), sheet), colour)
 
     view = Box.around(focus)
     shape = float(np.clip(view.height / view.width, 0.5, 1.1))
@@ -69,6 +78,15 @@ def save_range_maps(ranges: Sequence[Range], path: Path) -> None:
     with atomic_write(path) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as pages:
         for group in [[each for each in ranges if each.kind == kind] for kind in kinds] or [list(ranges)]:
             pages.savefig(range_map(group))
+
+
+def _details(ranges: Sequence[Range]) -> Floats:
+    """For `outlines`: the further apart the ranges are, the less of each can be seen."""
+    centres = np.hstack([each.source.chart.ground(np.zeros(1, complex)) for each in ranges if each.source])
+    apart = np.ptp(centres, axis=1).max() * (RADIUS if len(centres) == 3 else 1.0)
+    sizes = np.sqrt([each.contours[-1].area for each in ranges])
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.minimum(_FINEST * max(apart, sizes.max()) / sizes, _COARSEST))
 
 
 def _start_of(own: Range) -> str:

@@ -88,7 +88,9 @@ def range_overview(tracks: Sequence[PlotData], ranges: Sequence[Range], atlas: A
     places = np.concatenate([lines.points for _, lines in contours])
     sheet = Sheet.around(places.real, places.imag, atlas.tiles) if "lon" in tracks[0].path else None
     for own, lines in contours:
-        fill, edge = contour_layers(own, on_sheet(lines, sheet), ANIMALS[numbers[own.id] % len(ANIMALS)])
+        fill, edge = contour_layers(
+            own.doubted, on_sheet(lines, sheet), ANIMALS[numbers[own.id] % len(ANIMALS)]
+        )
         layers += [fill, edge._replace(animal=numbers[own.id])]
     return _study_map(_together(tracks, sheet), layers, atlas)
 
