@@ -131,7 +131,7 @@ def _on_mercator(sheet: Sheet, shores: Shores, reach: float) -> _Rings:
 def _on_stereographic(sheet: Sheet, shores: Shores, reach: float) -> _Rings:
     box = sheet.bounds(reach)
     rings = np.unique(np.concatenate(_meeting(shores, *box)))
-    lon, lat, owner = shores.points_of(rings)
+    lon, lat, owner = shores.points_about(rings, *box)
     kept = _needed(sheet.nearby(lon), lat, owner, *box)
     lon, lat, owner = lon[kept], lat[kept], owner[kept]
     points, winding, wanted = sheet.project(lon, lat), _winding(lon + 1j * lat, owner), _wanted(shores, rings)

@@ -16,6 +16,7 @@ from truepath.arrays import Floats, Integers
 
 # Each resolution's tolerance in metres. The last two come with the `coast` extra.
 TOLERANCES = {"l": 5000, "i": 1000, "h": 200, "f": 40}
+_STRETCH = 128  # points
 Kind = Literal["gshhs", "rivers", "countries", "states"]
 
 
@@ -38,6 +39,30 @@ class Shores(NamedTuple):
         owner = np.repeat(np.arange(len(rings)), count)
         lon, lat = self.points[np.arange(len(owner)) + (self.first[rings] - count.cumsum() + count)[owner]].T
         return lon.astype(float), lat.astype(float), owner
+
+    def points_about(self, rings: Integers, *box: float) -> tuple[Floats, Floats, Integers]:
+        """`points_of`, but a continent's stretches outside a box (west, east, south, north) become chords."""
+        parts = [
+            self.points[first : first + size]
+            for first, size in zip(self.first[rings], self.size[rings], strict=True)
+        ]
+        parts = [_chorded(part, *box) if len(part) > 100 * _STRETCH else part for part in parts]
+        lon, lat = np.concatenate([self.points[:0], *parts]).T.astype(float)
+        return lon, lat, np.repeat(np.arange(len(rings)), list(map(len, parts)))
+
+
+def _chorded(
+    ring: NDArray[np.float32], west: float, east: float, south: float, north: float
+) -> NDArray[np.float32]:
+    firsts = np.arange(0, len(ring), _STRETCH)
+    (left, bottom), (right, top) = (
+        [end.reduceat(axis, firsts) for axis in ring.T] for end in (np.minimum, np.maximum)
+    )
+    meets = ((right - west) % 360 < east - west + right - left) & (top > south) & (bottom < north)
+    # A long chord would bend on a map.
+    kept = np.repeat(meets | (right - left > 1) | (top - bottom > 1), _STRETCH)[: len(ring)]
+    kept[::_STRETCH] = kept[_STRETCH - 1 :: _STRETCH] = kept[-1] = True
+    return ring[kept]
 
 
 def resolution_for(tolerance: float) -> str:
