@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 Answer = TypeVar("Answer")
 
 # The cores go to animals. Threads within a sum would also make its last digits depend on their number.
-_ONE_THREAD = {f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")}
+ONE_THREAD = {f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")}
 
 
 def in_workers(tasks: Sequence[Callable[[], Answer]], cores: int) -> Iterator[tuple[int, Answer | None]]:
@@ -29,7 +29,7 @@ def in_workers(tasks: Sequence[Callable[[], Answer]], cores: int) -> Iterator[tu
 
     # loky replaces a worker whose memory has grown, and says so.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-    start = partial(ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    start = partial(ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
     waiting = list(enumerate(tasks))[::-1]
     idle: list[Any] = []
     busy: dict[Future[Answer], tuple[int, Any]] = {}
