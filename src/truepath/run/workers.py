@@ -13,10 +13,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-Answer = TypeVar("Answer")
+from truepath.process import ONE_THREAD
 
-# The cores go to animals. Threads within a sum would also make its last digits depend on their number.
-ONE_THREAD = {f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")}
+Answer = TypeVar("Answer")
 
 
 def in_workers(tasks: Sequence[Callable[[], Answer]], cores: int) -> Iterator[tuple[int, Answer | None]]:
