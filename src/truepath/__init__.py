@@ -1,6 +1,29 @@
 """Where an animal really went, from noisy GPS and Argos fixes, and how sure we are."""
 
-import lazy_loader
+# Lazy, so that the command starts at once.
+lazy from .errors import InputError
+lazy from .inference.bayes.distributions import HalfCauchy, InverseGamma, LogNormal, Normal, Uniform
+lazy from .inference.state_space import Start
+lazy from .reading import read
+lazy from .run.comparing import compare
+lazy from .run.fitted import Fit
+lazy from .run.fitting import fit, sample
+lazy from .run.ranges import Ranges
+lazy from .tracks.paths import Paths
 
-# The names are those of __init__.pyi. Each is imported on first use, so that the command starts at once.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Fit",
+    "HalfCauchy",
+    "InputError",
+    "InverseGamma",
+    "LogNormal",
+    "Normal",
+    "Paths",
+    "Ranges",
+    "Start",
+    "Uniform",
+    "compare",
+    "fit",
+    "read",
+    "sample",
+]

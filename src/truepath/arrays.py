@@ -6,16 +6,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
 
 # A point or a displacement in the plane is a complex number: east + i·north.
-Points = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 # Points along the last axis, which on a line are real.
-Polylines = NDArray[np.inexact[Any]]
+type Polylines = NDArray[np.inexact[Any]]
 
-Columns = dict[str, NDArray[Any]]
+type Columns = dict[str, NDArray[Any]]
 
 
 def running_median(rows: Floats, reach: int = 2) -> Floats:

@@ -25,7 +25,7 @@ COUNT = {"type": "integer", "minimum": 0}
 SHARE = {"type": "number", "minimum": 0, "maximum": 1}
 NAMES = {"type": ["string", "array"], "items": TEXT}
 
-Stage = Literal["fit", "animal", "study"]
+type Stage = Literal["fit", "animal", "study"]
 
 
 class Option(NamedTuple):
@@ -236,14 +236,14 @@ class Settings:
         named = ((name, value) for name, value in given if isinstance(value, str | Path))
         return {name: Path(value).expanduser() for name, value in named if str(value).lower() not in SURFACES}
 
-    def wanted(self) -> "list[Table | File]":
+    def wanted(self) -> list[Table | File]:
         return [each for each in OUTPUTS if not isinstance(each, ExtraColumns) and each.when(self)]
 
     def outputs(self) -> list[str]:
         """The names of the files that a run writes."""
         return [name for each in self.wanted() for name in each.files(self)]
 
-    def animal_tables(self) -> "list[Table]":
+    def animal_tables(self) -> list[Table]:
         """Those that are made as each animal is fitted: the ones asked for, and the ones that they need."""
         names = {name for each in self.wanted() for name in (each.name, *each.needs)}
         return [table for name, table in TABLES.items() if name in names and table.per_animal]
@@ -253,7 +253,7 @@ OPTIONS: dict[str, Option] = {
     each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
 }
 
-Condition = Callable[[Settings], object]
+type Condition = Callable[[Settings], object]
 
 
 def always(_: Settings) -> bool:

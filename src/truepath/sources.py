@@ -14,7 +14,8 @@ PACKAGE = Path(__file__).resolve().parent
 
 # Parsing each file would add a tenth of a second to every start. The last form is that of catalogue.py.
 _IMPORT = re.compile(
-    r'^( *)(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)|.*"(truepath[\w.]+):\w+")', re.MULTILINE
+    r'^( *(?:lazy )?)(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)|.*"(truepath[\w.]+):\w+")',
+    re.MULTILINE,
 )
 # These are imported only when something is drawn. If they counted, a new colour would refit every animal.
 _DRAWING = ("truepath.outputs.figures", "truepath.outputs.report", "truepath.run.summary")
@@ -50,9 +51,9 @@ def _needs(module: Path) -> frozenset[Path]:
 
 
 def _imported_names(text: str) -> Iterator[str]:
-    for indent, module, members, *whole in _IMPORT.findall(text):
+    for late, module, members, *whole in _IMPORT.findall(text):
         names = [f"{module}.{member}" for member in re.findall(r"\w+", members)] or ["".join(whole)]
-        yield from (name for name in names if not (indent and name.startswith(_DRAWING)))
+        yield from (name for name in names if not (late and name.startswith(_DRAWING)))
 
 
 @cache

@@ -7,10 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+lazy from multiprocessing.pool import ThreadPool
 
 # A new thread starts from the default, so work that is already in a thread is not divided again.
 _allowed = ContextVar("threads", default=1)
@@ -26,21 +23,19 @@ def using_threads(count: int) -> Iterator[None]:
         _allowed.reset(token)
 
 
-def in_threads(function: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
+def in_threads[Item, Answer](function: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
     """The answers in order. An interrupt does not wait for the items that have begun."""
     items = list(items)
     return list(ahead_in_threads(function, items, len(items)))
 
 
-def ahead_in_threads(
+def ahead_in_threads[Item, Answer](
     function: Callable[[Item], Answer], items: Sequence[Item], ahead: int = 4
 ) -> Iterator[Answer]:
     """The same one by one, for large answers. At most so many are made before they are wanted."""
     if (count := min(_allowed.get(), len(items), ahead)) < 2:
         yield from map(function, items)
         return
-
-    from multiprocessing.pool import ThreadPool
 
     with ThreadPool(count) as pool:
         begun = deque(pool.apply_async(function, [item]) for item in items[:ahead])

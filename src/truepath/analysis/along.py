@@ -74,7 +74,7 @@ class SpeedAndTurning:
 def _sums(paths: Points, counted: Flags, weights: NDArray[np.int8], detours: Floats) -> Floats:
     draws, size = paths.shape
     sums, bend = np.zeros((draws, 2, size)), np.zeros(size + 4)
-    lengths, headings, steps = np.empty(size), np.empty(size, np.complex128), max(counted.sum(), 1)
+    lengths, headings, steps = np.empty(size), np.empty(size, np.complex128), max(int(counted.sum()), 1)
     for d in range(draws):
         distance = 0.0
         for i in range(size - 1):

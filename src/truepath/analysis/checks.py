@@ -12,6 +12,7 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.special import betaincinv, ndtri
 
 from truepath.analysis.measures import interval
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
@@ -64,8 +65,6 @@ def by_axis(residuals: Columns) -> Floats:
 
 def quantiles(residuals: Floats) -> Columns:
     """The Q-Q plot of both axes together, with the range that holds each point 95 times in 100."""
-    from scipy.special import betaincinv, ndtri
-
     ordered, size = np.sort(residuals, axis=None), residuals.size
     # Ranks that are even on the plot's own scale, so that a long track keeps its tails.
     every = ndtri((np.arange(size) + 0.5) / size)

@@ -40,7 +40,7 @@ from truepath.tracks.measurements import nearest
 # Of each animal. A pair has twice as many, since each is paired with two of the other animal's.
 DRAWS = 48
 
-Numbers = tuple[int, int]  # of a pair's two animals
+type Numbers = tuple[int, int]  # of a pair's two animals
 
 # The animals' draws are kept for their next pairs, up to about this many points in all.
 _POINTS_KEPT = 30_000_000

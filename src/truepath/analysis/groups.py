@@ -84,7 +84,7 @@ def all_contrasts(study: Study) -> pd.DataFrame:
     return study.once(groups_of).contrasts
 
 
-def membership(traits: pd.DataFrame, by: str | None) -> "pd.Series[str]":
+def membership(traits: pd.DataFrame, by: str | None) -> pd.Series[str]:
     """Each animal's group, from columns of traits. Letter case and outer spaces do not tell groups apart."""
     known = {str(name).strip().lower(): name for name in traits.columns}
     wanted = (by or WHOLE_STUDY).strip().lower()

@@ -37,7 +37,7 @@ def home_of(given: Any, animals: Sequence[Animal], gap: Duration | None) -> tupl
         return tuple(map(float, coordinates_of(names, _colony(animals, gap))))[: len(names)]
     try:
         home = tuple(map(float, _split(given) if isinstance(given, str) else np.ravel(given)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         home = ()
     if len(home) != len(names) or not np.isfinite(home).all():
         raise InputError(

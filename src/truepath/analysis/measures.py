@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -30,7 +31,7 @@ class Interval(NamedTuple):
     def columns(self, name: str) -> dict[str, Floats]:
         return {name: self.estimate, f"{name}_low": self.low, f"{name}_high": self.high}
 
-    def about(self, estimate: Floats) -> "Interval":
+    def about(self, estimate: Floats) -> Interval:
         """With another estimate, and widened to hold it."""
         return Interval(estimate, np.minimum(self.low, estimate), np.maximum(self.high, estimate))
 
@@ -87,8 +88,6 @@ class Moments:
         self.count += len(values)
 
     def interval(self) -> Interval:
-        from scipy.special import stdtrit
-
         count, offset = self.count, self._sum / self.count
         centre, variance = self._origin + offset, np.maximum(self._squares / count - offset**2, 0.0)
         reach = stdtrit(count - 1, 0.975) * math.sqrt((count + 1) / (count - 1)) * np.sqrt(variance)

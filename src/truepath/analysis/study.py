@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, Self, TypeVar, cast
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -30,12 +30,11 @@ from truepath.tracks.paths import Grid, Paths
 
 MEASURE_DRAWS = 200
 
-Answer = TypeVar("Answer")
-PathFunction = Callable[[Paths], ArrayLike | Mapping[str, ArrayLike]]
+type PathFunction = Callable[[Paths], ArrayLike | Mapping[str, ArrayLike]]
 
 
 class Remembering:
-    def once(self, question: Callable[[Self], Answer]) -> Answer:
+    def once[Answer](self, question: Callable[[Self], Answer]) -> Answer:
         """The answer to a question that several outputs show."""
         answers = vars(self).setdefault("_answers", {})
         if question not in answers:

@@ -108,7 +108,7 @@ class Asked:
         rows = [np.resize(self._rows(str(animal)), size) for animal, size in sizes.items()]
         return _with_others(draws, self.table.take(np.concatenate([np.arange(0), *rows])))
 
-    def unanswered(self, animals: pd.DataFrame) -> "dict[str, pd.Series[str]]":
+    def unanswered(self, animals: pd.DataFrame) -> dict[str, pd.Series[str]]:
         """The ids of the rows that get no position, by reason, given the table of animals."""
         if self._own is None:
             return {}

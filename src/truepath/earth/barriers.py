@@ -24,8 +24,8 @@ from truepath.limits import MAX_BARRIER_TOLERANCE
 from truepath.reading.polygons import PolygonSource, Shapes, merged, polygons_in, read_polygons
 from truepath.sources import files_of
 
-Shape = Any  # a shapely geometry
-Box = tuple[float, float, float, float]  # west, south, east, north
+type Shape = Any  # a shapely geometry
+type Box = tuple[float, float, float, float]  # west, south, east, north
 
 # GSHHG's shore is off by up to 200 m, and seals haul out a little beyond it. Its simplification adds to that.
 SHORE_ERROR = 300.0
@@ -46,8 +46,8 @@ class Barrier:
 
     def __init__(
         self,
-        avoid: "_Source | None",
-        within: "_Source | None",
+        avoid: _Source | None,
+        within: _Source | None,
         tolerance: float | None,
         on_earth: bool,
         side: int = 1,
@@ -62,7 +62,7 @@ class Barrier:
         within: PolygonSource = None,
         tolerance: float | None = None,
         on_earth: bool = True,
-    ) -> "Barrier":
+    ) -> Barrier:
         """`avoid` is "land", "water" or polygons. The barrier gives way by `tolerance` metres."""
         if on_earth and tolerance is not None and tolerance > MAX_BARRIER_TOLERANCE:
             raise InputError(f"A barrier's tolerance may be {MAX_BARRIER_TOLERANCE / 1000:g} km at most.")
@@ -72,7 +72,7 @@ class Barrier:
         return _shared, (*self._sources, self.tolerance, self.on_earth)
 
     @cached_property
-    def parts(self) -> "list[_Part]":
+    def parts(self) -> list[_Part]:
         parts: list[_Part] = []
         for outside, source in enumerate(self._sources):
             if source and isinstance(source.given, str):
@@ -96,13 +96,13 @@ class Barrier:
         return " or ".join(part.name for part in self.parts)
 
     @property
-    def polygons(self) -> "Barrier | None":
+    def polygons(self) -> Barrier | None:
         """The part that a user gave, to its very edge."""
         avoid, within = (each if each and not isinstance(each.given, str) else None for each in self._sources)
         return _shared(avoid, within, None, self.on_earth) if avoid or within else None
 
     @cached_property
-    def rough(self) -> "Barrier":
+    def rough(self) -> Barrier:
         """For `allows` at places over `ROUGH` metres apart, which may span the world."""
         rough = Barrier(*self._sources, self.tolerance, self.on_earth, _BLOCK)
         rough.parts = [part.rough() for part in self.parts]
@@ -217,7 +217,7 @@ class _Part:
     def __init__(self, name: str, within: Callable[[Box], Shape], outside: bool, tolerance: float) -> None:
         self.name, self.within, self.outside, self.tolerance = name, within, outside, tolerance
 
-    def rough(self) -> "_Part":
+    def rough(self) -> _Part:
         return self
 
     def barred_in(self, box: Box) -> Shape:
@@ -256,7 +256,7 @@ class _Source:
         self.given, self.key = given, key
 
     @classmethod
-    def of(cls, given: PolygonSource) -> "_Source | None":
+    def of(cls, given: PolygonSource) -> _Source | None:
         if isinstance(given, str) and given.strip().lower() in SURFACES:
             return cls(given.strip().lower(), given.strip().lower())
         if isinstance(given, str | Path):

@@ -17,7 +17,7 @@ from truepath.arrays import Floats, Integers
 # Each resolution's tolerance in metres. The last two come with the `coast` extra.
 TOLERANCES = {"l": 5000, "i": 1000, "h": 200, "f": 40}
 _STRETCH = 128  # points
-Kind = Literal["gshhs", "rivers", "countries", "states"]
+type Kind = Literal["gshhs", "rivers", "countries", "states"]
 
 
 class Shores(NamedTuple):

@@ -4,7 +4,8 @@ The tests are exact, so a fence or a fjord may be far narrower than a cell.
 """
 
 import math
-from typing import NamedTuple, Self, cast
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import shapely
@@ -14,7 +15,7 @@ from scipy.ndimage import distance_transform_cdt
 
 from truepath.arrays import Flags, Integers, Points
 from truepath.earth.barriers import Shape
-from truepath.kalman.compiling import Function, compiled, inlined
+from truepath.kalman.compiling import compiled, inlined
 from truepath.reading.polygons import polygons_in
 
 _CELLS_AN_EDGE, _FEWEST_CELLS, _MOST_CELLS = 32, 4096, 4_000_000
@@ -22,7 +23,7 @@ _CELLS_AN_EDGE, _FEWEST_CELLS, _MOST_CELLS = 32, 4096, 4_000_000
 _BEYOND = 0.02
 
 
-def uncounted(function: Function) -> Function:
+def uncounted[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that kernels call and that makes no array, so that it need not count references."""
     return cast(Function, register_jitable(_nrt=False, error_model="numpy", fastmath={"contract"})(function))
 

@@ -19,7 +19,7 @@ _GENTLE = 2.0
 _ENOUGH_GAIN = 1e-5
 _MOST_ITERATIONS = 100
 
-Function = Callable[[Floats], Floats]  # from rows of points to heights
+type Function = Callable[[Floats], Floats]  # from rows of points to heights
 
 
 class Optimum(NamedTuple):

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+lazy from scipy.optimize import brentq
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -62,8 +63,6 @@ class Profile:
         return [point, *(point + (link - near) * slope for slope in slopes)]
 
     def _end(self, side: int, drop: float) -> float:
-        from scipy.optimize import brentq
-
         @cache
         def excess(distance: float) -> float:
             value = float(from_link(self.parameter, np.asarray(self.centre + side * distance)))

@@ -21,7 +21,7 @@ class Schedule(NamedTuple):
     timeline: kalman.Timeline
     lag: Floats | None = None  # where given, each row's state is (position − lag · velocity, velocity)
 
-    def including(self, wanted: Floats) -> tuple["Schedule", Integers | slice]:
+    def including(self, wanted: Floats) -> tuple[Schedule, Integers | slice]:
         """With a row for each of these times, and which row that is."""
         if np.array_equal(wanted, self.clock):
             return self, slice(None)
@@ -38,7 +38,7 @@ class Schedule(NamedTuple):
         rows = slice(None) if np.array_equal(wanted, clock) else np.searchsorted(clock, wanted)
         return Schedule(clock, intervals, timeline), rows
 
-    def with_lags(self) -> "Schedule":
+    def with_lags(self) -> Schedule:
         """Rows in the silence after a first burst get, as their lag, the time since the last fix.
 
         A burst says almost nothing of a diffuse velocity. In the silence, position is then tied to velocity

@@ -40,7 +40,7 @@ from truepath.kalman.state import (
     store,
 )
 
-Gain = tuple[Matrix, Matrix, Matrix, Matrix]  # J, by rows of blocks
+type Gain = tuple[Matrix, Matrix, Matrix, Matrix]  # J, by rows of blocks
 
 
 @compiled

@@ -13,16 +13,15 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+lazy from filelock import FileLock
 
 from truepath.sources import sources_of
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never see NaN. Saying so lets the compiler drop terms that are multiplied by a literal zero.
 # Sums are never reordered, since the stable forms of the formulas depend on their order.
@@ -35,7 +34,7 @@ _SAVED = "Later runs use the saved result."
 _UNSAVED = "To spare later runs this wait, set NUMBA_CACHE_DIR to a folder that you may write to."
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a kernel that Python calls, and keep it on disk if there is room."""
     theirs = numba.config.CACHE_DIR
     root = Path(theirs) if theirs else user_cache_path("truepath")
@@ -46,7 +45,7 @@ def compiled(function: Function) -> Function:
         numba.config.CACHE_DIR = theirs
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a small function that kernels call. Called from Python, it runs uncompiled."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
@@ -110,8 +109,6 @@ class _SavingLock(event.Listener, threading.local):
             if len(self.held) > 1:
                 self.held.pop().close()
         elif folder := ended.data["dispatcher"].stats.cache_path:
-            from filelock import FileLock
-
             with suppress(OSError):
                 self.held[-1].enter_context(FileLock(Path(folder, "lock"), timeout=60))
 

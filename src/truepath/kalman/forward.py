@@ -62,7 +62,7 @@ _FIELDS = np.dtype(
 _CANCELLED = 1e-5
 
 # The innovations' log-determinants, their squared lengths and their number.
-Sums = tuple[float, float, float]
+type Sums = tuple[float, float, float]
 
 
 class Timeline(NamedTuple):

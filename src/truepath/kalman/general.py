@@ -97,7 +97,7 @@ class Evidence(NamedTuple):
         table = _triangularised(np.column_stack([table[:, :-1] @ transition, table[:, -1]]))
         return type(self)(table[:, -1], table[:, :-1])
 
-    def condition(self, transition: Traced, noise_root: Traced) -> tuple[Self, "Conditional"]:
+    def condition(self, transition: Traced, noise_root: Traced) -> tuple[Self, Conditional]:
         """The same with no loss of digits, at thrice the cost, and the step's law given this evidence."""
         states = len(self.target)
         table = np.zeros((2 * states, 2 * states + 1), object)

@@ -21,7 +21,7 @@ from truepath.kalman.matrices import scale
 from truepath.kalman.state import State
 
 WIDTH = 8
-Lanes = Any
+type Lanes = Any
 
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from truepath.arrays import Floats
 from truepath.kalman.compiling import compiled, inlined
 
-Codes = NDArray[np.int16]
+type Codes = NDArray[np.int16]
 # A number for each state. Tuples stay in the processor's registers, where arrays would not.
-Triple = tuple[float, float, float]
+type Triple = tuple[float, float, float]
 
 
 @inlined

@@ -4,7 +4,7 @@ import math
 
 from truepath.kalman.compiling import inlined
 
-Matrix = tuple[float, float, float, float]
+type Matrix = tuple[float, float, float, float]
 
 ZERO = (0.0, 0.0, 0.0, 0.0)
 IDENTITY = (1.0, 0.0, 0.0, 1.0)

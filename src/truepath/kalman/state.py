@@ -20,12 +20,12 @@ from truepath.kalman.matrices import (
     transpose,
 )
 
-State = tuple[complex, complex, Matrix, Matrix, Matrix]
-Covariance = tuple[Matrix, Matrix, Matrix]
-Step = tuple[float, float, float, float, float]
+type State = tuple[complex, complex, Matrix, Matrix, Matrix]
+type Covariance = tuple[Matrix, Matrix, Matrix]
+type Step = tuple[float, float, float, float, float]
 # A position, its error's covariance, and that covariance's determinant. The determinant is given
 # apart because on a thin ellipse it cannot be recovered from the covariance.
-Fix = tuple[complex, Matrix, float]
+type Fix = tuple[complex, Matrix, float]
 
 STATE_SIZE = 14
 

@@ -32,7 +32,7 @@ from truepath.arrays import Floats
 from truepath.kalman.lanes import VECTOR, WIDTH, broadcast, call_intrinsic
 
 # A symbol, a literal number, or an object array of them.
-Traced = Any
+type Traced = Any
 
 _INTEGERS, _CHOICES = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (64, 8))
 
@@ -60,13 +60,13 @@ class Symbol:
     __sub__, __rsub__ = partialmethod(_emit, "fsub"), partialmethod(_emit, "fsub", swapped=True)
     __truediv__, __rtruediv__ = partialmethod(_emit, "fdiv"), partialmethod(_emit, "fdiv", swapped=True)
 
-    def __neg__(self) -> "Symbol":
+    def __neg__(self) -> Symbol:
         return Symbol(self.builder, self.builder.fneg(self.value))
 
-    def __lt__(self, other: Traced) -> "Symbol":
+    def __lt__(self, other: Traced) -> Symbol:
         return Symbol(self.builder, self.builder.fcmp_ordered("<", self.value, self.operand(other)))
 
-    def __gt__(self, other: Traced) -> "Symbol":
+    def __gt__(self, other: Traced) -> Symbol:
         return Symbol(self.builder, self.builder.fcmp_ordered(">", self.value, self.operand(other)))
 
 
@@ -185,7 +185,7 @@ def lane_array(*shape: int, make: Callable[[int], Floats] = np.zeros) -> Floats:
     """Of shape (*shape, WIDTH). Aligned to the cache line, or every load would touch two."""
     size = math.prod(shape) * WIDTH
     spare = make(size + WIDTH)
-    first = -ctypes.addressof(ctypes.c_double.from_buffer(spare)) % (8 * WIDTH) // 8  # type: ignore[arg-type]
+    first = -ctypes.addressof(ctypes.c_double.from_buffer(spare)) % (8 * WIDTH) // 8
     return spare[first : first + size].reshape(*shape, WIDTH)
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+lazy from pyarrow.parquet import ParquetWriter
 
 from truepath.outputs.files import atomic_write
 from truepath.spreadsheets import protect
@@ -93,8 +94,6 @@ def _needs_quotes(cells: pa.Array) -> bool:
 
 def write_parquet(parts: Iterable[pd.DataFrame], path: Path) -> None:
     """Write a table that comes in parts, of which the first sets the types."""
-    from pyarrow.parquet import ParquetWriter
-
     tables = (pa.Table.from_pandas(part, preserve_index=False) for part in parts)
     first = next(tables)
     with atomic_write(path) as scratch, ParquetWriter(scratch, first.schema) as writer:

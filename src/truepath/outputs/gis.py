@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+lazy import shapely
+lazy from pyogrio import errors, read_info
 
 from truepath.analysis.ranges.estimate import Range
 from truepath.defaults import LAYERS
@@ -16,6 +18,7 @@ from truepath.errors import InputError
 from truepath.limits import MAX_GIS_POSITIONS
 from truepath.outputs.files import atomic_write
 from truepath.outputs.formats import write_parquet
+lazy from truepath.outputs import layers
 
 _SHAPES = {
     "points": "Point",
@@ -51,9 +54,7 @@ def geodataframe(positions: pd.DataFrame, layer: str, barrier: Barrier | None = 
 
 def contour_layer(ranges: Sequence[Range]) -> Any:
     check_gis(["lon"], 0)
-    from truepath.outputs.layers import contours
-
-    return contours(ranges)
+    return layers.contours(ranges)
 
 
 def write_geopackage(
@@ -70,8 +71,6 @@ def write_geopackage(
 
 def write_layers(layers: Mapping[str, Iterable[Any]], path: Path) -> None:
     """A GeoPackage, from the GeoDataFrames that make up each layer."""
-    from pyogrio import errors, read_info
-
     with atomic_write(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'crs' was not provided")
         try:
@@ -104,8 +103,6 @@ def write_features(frames: Iterable[Any], path: Path) -> None:
 
 
 def _features(frame: Any) -> Iterator[str]:
-    import shapely
-
     shapes = shapely.to_geojson(shapely.transform(frame.geometry.array, lambda degrees: degrees.round(7)))
     table = pd.DataFrame(frame.drop(columns="geometry"))
     records = table.to_json(orient="records", lines=True, date_format="iso").splitlines()
@@ -120,8 +117,6 @@ def _parts(positions: pd.DataFrame, layer: str, barrier: Barrier | None) -> Iter
 
 
 def _shapes(positions: pd.DataFrame, layer: str, barrier: Barrier | None) -> Any:
-    from truepath.outputs import layers
-
     if layer not in LAYERS:
         raise InputError(f"There is no layer {layer!r}. Choose from {', '.join(LAYERS)}.")
     return layers.ellipses(positions, barrier) if layer == "ellipses" else getattr(layers, layer)(positions)

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 from pyproj import Proj
+lazy import rasterio
+lazy from rasterio.transform import Affine
 
 from truepath.analysis.ranges.density import Density, on_ground
 from truepath.analysis.ranges.estimate import Range
@@ -36,8 +38,6 @@ def check_rasters(count: float = 0) -> None:
 
 def write_geotiff(ranges: Sequence[Range], path: Path) -> None:
     check_rasters(len(ranges))
-    import rasterio
-
     if not (pages := [(each, each.source) for each in ranges if each.source is not None]):
         raise InputError("No animal has a range, so there is no density to write.")
     with atomic_write(path) as scratch, rasterio.Env(GDAL_PAM_ENABLED="NO"):
@@ -70,8 +70,6 @@ def write_geotiff(ranges: Sequence[Range], path: Path) -> None:
 
 def _raster(density: Density) -> tuple[Floats, dict[str, Any]]:
     """Each pixel's mean density, from the north-west corner, and the keywords that place the pixels."""
-    from rasterio.transform import Affine
-
     chart, crs = density.chart, None
     if chart.earth:
         (lon,), (lat,) = chart.coordinates(np.zeros(1, complex))

@@ -29,7 +29,7 @@ PART_ROWS = 500_000
 
 _REASONS = (*REASONS, "the animal was not fitted")
 
-Locate = Callable[[Floats], Located]
+type Locate = Callable[[Floats], Located]
 
 
 def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.DataFrame:
@@ -241,7 +241,7 @@ def left_out(study: Study) -> dict[str, int]:
     return {REASONS[code]: int(count) for code, count in enumerate(np.bincount(codes)) if code and count}
 
 
-def trajectory_ids(table: pd.DataFrame) -> "pd.Series[str]":
+def trajectory_ids(table: pd.DataFrame) -> pd.Series[str]:
     """The id and the segment, as in `seal_2`. Blank for a time in a gap or outside the track."""
     segment = table["segment"].fillna(0).astype(int)
     return (table["id"] + "_" + segment.astype("str")).where(segment > 0)

@@ -14,12 +14,18 @@ from truepath.outputs.movehmm import Layout
 from truepath.outputs.ranges import ranges_of
 from truepath.outputs.rasters import write_geotiff
 from truepath.outputs.tables import left_out
+lazy from truepath.analysis.encounters import encounters_of
+lazy from truepath.analysis.groups import groups_of
+lazy from truepath.outputs.figures.checks import save_checks
+lazy from truepath.outputs.figures.encounters import encounters as encounters_figure
+lazy from truepath.outputs.figures.groups import groups as groups_figure
+lazy from truepath.outputs.figures.ranges import save_range_maps
+lazy from truepath.outputs.figures.style import save_figure
+lazy from truepath.outputs.report.comparisons import comparisons
+lazy from truepath.outputs.report.page import Contents, write_report
 
 
 def report(study: Study, path: Path) -> None:
-    from truepath.outputs.report.comparisons import comparisons
-    from truepath.outputs.report.page import Contents, write_report
-
     checked = dict(study.parts("checks"))
     has_page = {name for name, _ in study.parts("plot_data")} & {
         name for name, _ in study.parts("parameters")
@@ -39,25 +45,15 @@ def report(study: Study, path: Path) -> None:
 
 
 def checks(study: Study, path: Path) -> None:
-    from truepath.outputs.figures.checks import save_checks
-
     save_checks(study.table("checks"), path, study.units)
 
 
 def encounters(study: Study, path: Path) -> None:
-    from truepath.analysis.encounters import encounters_of
-    from truepath.outputs.figures.encounters import encounters
-    from truepath.outputs.figures.style import save_figure
-
-    save_figure(encounters(study.once(encounters_of)), path)
+    save_figure(encounters_figure(study.once(encounters_of)), path)
 
 
 def groups(study: Study, path: Path) -> None:
-    from truepath.analysis.groups import groups_of
-    from truepath.outputs.figures.groups import groups
-    from truepath.outputs.figures.style import save_figure
-
-    save_figure(groups(study.once(groups_of)), path)
+    save_figure(groups_figure(study.once(groups_of)), path)
 
 
 def geopackage(study: Study, path: Path) -> None:
@@ -82,8 +78,6 @@ def geotiff(study: Study, path: Path) -> None:
 
 
 def range_map(study: Study, path: Path) -> None:
-    from truepath.outputs.figures.ranges import save_range_maps
-
     save_range_maps(ranges_of(study), path)
 
 

@@ -97,8 +97,8 @@ def _tells_apart(codes: Integers, axes: Floats, like_an_id: bool) -> bool:
     changes = np.flatnonzero(np.diff(codes))
     if len(changes) == codes.max():
         # One group follows another, as do an animal's trips, but those join up.
-        long_step = np.quantile(_steps_within(codes, axes), 0.9)
-        return like_an_id and bool(0 < _JUMP * long_step < np.median(_steps(axes)[changes]))
+        long_step = float(np.quantile(_steps_within(codes, axes), 0.9))
+        return like_an_id and 0 < _JUMP * long_step < float(np.median(_steps(axes)[changes]))
     mixed = slice(changes[0], changes[-1] + 2)
     if len(codes[mixed]) < max(_FEWEST_FIXES, 2 * (codes.max() + 1)):
         return False

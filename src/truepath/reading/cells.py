@@ -138,7 +138,7 @@ def thousands_mark(degrees: Sequence[pa.Array], columns: Sequence[pa.Array]) -> 
 def _plain_numbers(column: pa.Array) -> pa.Array | None:
     try:
         return column.cast(pa.float64(), safe=False)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         return None
 
 

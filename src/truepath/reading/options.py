@@ -13,8 +13,8 @@ import pandas as pd
 
 from truepath.errors import InputError
 
-Item = str | os.PathLike[str] | pd.DataFrame
-Source = Item | Sequence[Item]
+type Item = str | os.PathLike[str] | pd.DataFrame
+type Source = Item | Sequence[Item]
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 SENSORS = (
@@ -62,7 +62,7 @@ class ReadOptions:
             time_zone(self.time_zone)
 
     @classmethod
-    def from_keywords(cls, keywords: dict[str, Any]) -> "ReadOptions":
+    def from_keywords(cls, keywords: dict[str, Any]) -> ReadOptions:
         """The options, with a clear error for a misspelt one."""
         known = [field.name for field in fields(cls)]
         if unknown := [name for name in keywords if name not in known]:
@@ -99,7 +99,7 @@ def time_zone(name: str) -> dt.tzinfo:
         return dt.timezone(offset)
     try:
         return zoneinfo.ZoneInfo(str(name))
-    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+    except zoneinfo.ZoneInfoNotFoundError, ValueError, OSError:
         raise InputError(
             f"{name!r} is not a time zone. Give --time-zone a name such as America/Anchorage, "
             'or an offset from UTC such as "-08:00", which in a config file needs its quotes.'

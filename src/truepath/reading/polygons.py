@@ -18,8 +18,8 @@ from truepath.reading.formats.gis import Layer, layers_in
 from truepath.reading.formats.sources import documents
 
 # A path, a GeoDataFrame or GeoSeries, or a shapely geometry.
-PolygonSource = Any
-Shapes = NDArray[np.object_]
+type PolygonSource = Any
+type Shapes = NDArray[np.object_]
 
 # An edge that is straight on a map bends in lon and lat. Pieces of this many metres follow it to 10 cm.
 _LONGEST_EDGE = 1000.0

@@ -90,7 +90,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def naming(self, **columns: Any) -> "Table":
+    def naming(self, **columns: Any) -> Table:
         """The table as if the user had named these columns too."""
         return replace(self, options=replace(self.options, **columns))
 

@@ -10,12 +10,24 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from snakemake.cli import main as snakemake_main
 
 from truepath.catalogue import OPTIONS, Option, Settings
-from truepath.defaults import EXAMPLES
+from truepath.defaults import ADAPTIVE, EXAMPLES
 from truepath.errors import InputError
 from truepath.process import prepare_process
 from truepath.sources import workflow_folder
+lazy from truepath.models import MODELS
+lazy from truepath.outputs.files import atomic_write
+lazy from truepath.outputs.formats import write_csv
+lazy from truepath.reading import read_rows
+lazy from truepath.run import calibrating
+lazy from truepath.run.jobs import count_cores, run_jobs
+lazy from truepath.run.plan import Plan
+lazy from truepath.run.results import Results
+lazy from truepath.run.summary import account
+lazy from truepath.simulation.projects import fixes_of
+lazy from truepath.tracks.sensors.argos import table_text
 
 SOME_FITTED, NONE_FITTED = 3, 4
 
@@ -146,9 +158,6 @@ def _parsing(option: Option) -> dict[str, Any]:
 
 
 def _with_models(text: str) -> str:
-    from truepath.defaults import ADAPTIVE
-    from truepath.models import MODELS
-
     return text.replace("{models}", ", ".join([ADAPTIVE, *MODELS]))
 
 
@@ -193,11 +202,6 @@ def fit(
     # A run that a scheduler stops clears up as it would after Ctrl-C.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
-    from truepath.run.jobs import count_cores, run_jobs
-    from truepath.run.plan import Plan
-    from truepath.run.results import Results
-    from truepath.run.summary import account
-
     plan = Plan.of(list(files), Settings(**settings), reading_options)
     click.echo(plan.reading.account())
     jobs = plan.jobs()
@@ -226,9 +230,6 @@ def read(files: tuple[Path, ...], out: Path | None, reading_options: dict[str, A
 
     Each FILE is a CSV, Excel, Parquet, GPX or GIS file, or a zip or folder of them.
     """
-    from truepath.outputs.formats import write_csv
-    from truepath.reading import read_rows
-
     reading = read_rows(list(files), **reading_options)
     click.echo(reading.account())
     fixes = reading.usable_fixes()
@@ -253,9 +254,6 @@ def example(file: Path | None, kind: str) -> None:
     file = file or Path(f"{kind}.csv")
     if file.is_file():
         raise InputError(f"{file} exists already. Delete it, or name another: truepath example seals.csv")
-
-    from truepath.outputs.formats import write_csv
-    from truepath.simulation.projects import fixes_of
 
     fixes = fixes_of(kind)
     write_csv(fixes, file)
@@ -289,10 +287,6 @@ def calibrate(
     truepath calibrate argos.csv gps.csv --out my_tags.toml
     truepath fit others.csv --calibration my_tags.toml --out out
     """
-    from truepath.outputs.files import atomic_write
-    from truepath.run import calibrating
-    from truepath.tracks.sensors.argos import table_text
-
     if out.suffix.lower() != ".toml":
         raise InputError(
             f"The table is written as TOML, so that it replaces no data. Name it {out.stem}.toml."
@@ -325,6 +319,4 @@ def workflow(arguments: tuple[str, ...], show_config: bool) -> None:
 
     prepare_process()
 
-    from snakemake.cli import main
-
-    main(["--snakefile", str(workflow_folder() / "Snakefile"), *arguments])
+    snakemake_main(["--snakefile", str(workflow_folder() / "Snakefile"), *arguments])

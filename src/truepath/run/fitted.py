@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.figure import Figure
 
 from truepath.analysis.groups import groups_of
 from truepath.analysis.ranges.estimate import checked_levels
@@ -31,11 +32,14 @@ from truepath.run.ranges import Ranges
 from truepath.run.results import Results
 from truepath.tracks.clock import Duration
 from truepath.tracks.lengths import Length
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from truepath.run.summary import Summary
+lazy from truepath.analysis.encounters import encounters_of
+lazy from truepath.outputs.figures.animal import one_animal
+lazy from truepath.outputs.figures.answers import answered
+lazy from truepath.outputs.figures.checks import checks
+lazy from truepath.outputs.figures.encounters import encounters
+lazy from truepath.outputs.figures.groups import groups
+lazy from truepath.outputs.figures.maps import all_animals
+lazy from truepath.run.summary import Summary
 
 
 class Fit:
@@ -358,15 +362,12 @@ class Fit:
         """
         return self.table("bouts", encounters=within, resolution=resolution, seed=seed)
 
-    def plot_encounters(self, within: Length, **options: Any) -> "Figure":
+    def plot_encounters(self, within: Length, **options: Any) -> Figure:
         """A matplotlib figure of the pairs that met most. The arguments are those of `encounters`.
 
         Example:
             >>> fit.plot_encounters("5km").savefig("encounters.pdf")
         """
-        from truepath.analysis.encounters import encounters_of
-        from truepath.outputs.figures.encounters import encounters
-
         return encounters(encounters_of(self._with_options(encounters=within, **options)))
 
     def groups(self, by: str | Sequence[str] | None = None, **options: Any) -> pd.DataFrame:
@@ -398,7 +399,7 @@ class Fit:
 
     def plot_groups(
         self, by: str | Sequence[str] | None = None, quantities: Sequence[str] | None = None, **options: Any
-    ) -> "Figure":
+    ) -> Figure:
         """A matplotlib figure of the `groups`, beside their animals.
 
         Args:
@@ -408,8 +409,6 @@ class Fit:
         Example:
             >>> fit.plot_groups(quantities=["speed", "straightness"]).savefig("groups.pdf")
         """
-        from truepath.outputs.figures.groups import groups
-
         chosen = [quantities] if isinstance(quantities, str) else quantities
         return groups(groups_of(self._with_options(by=by, **options)), chosen)
 
@@ -468,7 +467,7 @@ class Fit:
         """
         return self.table("checks", seed=seed)
 
-    def plot_checks(self, animal: str | None = None, seed: int | None = None) -> "Figure":
+    def plot_checks(self, animal: str | None = None, seed: int | None = None) -> Figure:
         """A matplotlib figure of the `checks`.
 
         Args:
@@ -478,15 +477,13 @@ class Fit:
         Example:
             >>> fit.plot_checks("seal_1").savefig("checks.pdf")
         """
-        from truepath.outputs.figures.checks import checks
-
         name = next(iter(self.tracks)) if animal is None else self._results.animal(str(animal)).id
         track = self.tracks[name].track
         return checks(
             self._table("checks", self._asking(only=[name], seed=seed)), (track.length_unit, track.clock.unit)
         )
 
-    def plot(self, animal: str | None = None, **options: Any) -> "Figure":
+    def plot(self, animal: str | None = None, **options: Any) -> Figure:
         """A matplotlib figure.
 
         Args:
@@ -498,10 +495,6 @@ class Fit:
             >>> fit.plot().savefig("map.pdf")
             >>> fit.plot("seal_1", behaviour=True).savefig("actogram.pdf")
         """
-        from truepath.outputs.figures.animal import one_animal
-        from truepath.outputs.figures.answers import answered
-        from truepath.outputs.figures.maps import all_animals
-
         if animal is None and not options:
             return all_animals([PlotData.of(fit) for fit in self.tracks.values()])
         name = next(iter(self.tracks)) if animal is None else str(animal)
@@ -580,9 +573,7 @@ class Fit:
         return self._summary.html()
 
     @cached_property
-    def _summary(self) -> "Summary":
-        from truepath.run.summary import Summary
-
+    def _summary(self) -> Summary:
         return Summary(self._results)
 
     def _ranges(

@@ -119,5 +119,5 @@ def recorded_outputs(folder: Path) -> dict[str, str] | None:
         record = json.loads((folder / RECORD).read_bytes())
         ours = (record["program"], record["format"]) == ("truepath", FORMAT)
         return dict(record["outputs"]) if ours else None
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return None

@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+lazy from loky import cpu_count
+lazy from tqdm import tqdm
 
 from truepath.analysis.barriers import barrier_of
 from truepath.analysis.movement import Movement
@@ -37,6 +39,7 @@ from truepath.threads import in_threads, using_threads
 from truepath.tracks import Animal, Track, lay_out
 from truepath.tracks.clock import Stamps, stamps_of
 from truepath.tracks.sensors.argos import argos_settings
+lazy from truepath.inference.fits.barred import fit_with_barrier
 
 MODEL_NAMES = (ADAPTIVE, *MODELS)
 # Less effort than this is over before a process could start.
@@ -44,7 +47,7 @@ WORTH_A_PROCESS = 10_000
 # More would wait on the interpreter's lock.
 _MOST_THREADS = 4
 
-Cores = int | Literal["all"]
+type Cores = int | Literal["all"]
 
 _DIED = "The process fitting this animal died. If memory ran out, use fewer cores."
 _ADAPTIVE_ONLY, _GAUSSIAN_ONLY = ("copying", "calibration"), ("start", "fixed", "method", "priors")
@@ -181,8 +184,6 @@ def fit_animal(animal: Animal, settings: Settings, saved: Path | None = None) ->
         else:
             method, track = method_for(settings), lay_out(animal, settings.gap)
             if barrier := barrier_of(settings, track.frame.names):
-                from truepath.inference.fits.barred import fit_with_barrier  # slow to import
-
                 fit = fit_with_barrier(method, track, barrier)
             else:
                 fit = method(track)
@@ -209,8 +210,6 @@ def run_job(job: Job, folder: Path | None = None, saved: Path | None = None) -> 
 
 def count_cores(cores: Cores) -> int:
     if cores == "all":
-        from loky import cpu_count
-
         return int(cpu_count())
     if not (isinstance(cores, int | np.integer) and cores >= 1):
         raise InputError(f'cores is a whole number of 1 or more, or "all", and not {cores!r}.')
@@ -226,8 +225,6 @@ def run_jobs(jobs: Sequence[Job], cores: Cores, scratch: Path | None = None) -> 
         with using_threads(cores), explaining_delay():
             found = in_threads(lambda index: run_job(jobs[index]), order)
         return [found[turn] for turn in np.argsort(order)]
-
-    from tqdm import tqdm
 
     workers = min(len(jobs), cores, max(int(sum(efforts) / WORTH_A_PROCESS), 1))
     tasks = [partial(_run_aloud, jobs[i], scratch and scratch / str(i), cores // workers) for i in order]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -34,9 +34,9 @@ from truepath.sources import checksum
 from truepath.tracks import Animal, animals_of
 from truepath.tracks.clock import Clock, stamps_of
 from truepath.tracks.lengths import length_of
-
-if TYPE_CHECKING:
-    from truepath.run.folder import Draft
+lazy from truepath.analysis.homes import home_of
+lazy from truepath.outputs.report.tiles import origin_of
+lazy from truepath.run.folder import Draft, publishing
 
 # Those on which a result depends.
 _PACKAGES = ("truepath", "numba", "numpy", "pandas", "pyproj", "scipy")
@@ -148,8 +148,6 @@ class Plan:
         if given.least is not None:
             Clock.of(self.animals[0].stamps).span(given.least)
         if given.home is not None:
-            from truepath.analysis.homes import home_of  # slow to import
-
             home = home_of(given.home, self.animals, given.gap)
         if given.areas is not None:
             if "lon" not in self.fixes and "y" not in self.fixes:
@@ -175,9 +173,7 @@ class Plan:
             "inputs": inputs,
         }
 
-    def publishing(self, folder: Path) -> "AbstractContextManager[Draft]":
-        from truepath.run.folder import publishing
-
+    def publishing(self, folder: Path) -> AbstractContextManager[Draft]:
         return publishing(folder, self.settings.outputs(), list(self.checksums), self.facts())
 
 
@@ -185,6 +181,4 @@ def _check(settings: Settings) -> None:
     if not 0 <= settings.draws <= MAX_DRAWS:
         raise InputError(f"The number of draws must be from 1 to {MAX_DRAWS:,}, not {settings.draws:,}.")
     if settings.tiles is not None:
-        from truepath.outputs.report.tiles import origin_of
-
         origin_of(settings.tiles)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from truepath.analysis.ranges.density import on_ground
 from truepath.analysis.ranges.estimate import Range
@@ -16,9 +17,7 @@ from truepath.outputs.ranges import overlap_table, range_table
 from truepath.outputs.rasters import write_geotiff
 from truepath.tracks.clock import stamps_of
 from truepath.wording import some_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from truepath.outputs.figures.ranges import range_map
 
 
 class Ranges:
@@ -90,14 +89,12 @@ class Ranges:
         """
         return overlap_table(self._ranges, self._by_window)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """A matplotlib map of the contours, at the width of a journal's page.
 
         Example:
             >>> ranges.plot().savefig("ranges.pdf")
         """
-        from truepath.outputs.figures.ranges import range_map
-
         return range_map(self._ranges)
 
     def to_geodataframe(self) -> Any:

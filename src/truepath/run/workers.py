@@ -11,21 +11,22 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
+
+lazy import psutil
+lazy from loky import ProcessPoolExecutor
 
 from truepath.process import ONE_THREAD
 
-Answer = TypeVar("Answer")
 
-
-def in_workers(tasks: Sequence[Callable[[], Answer]], cores: int) -> Iterator[tuple[int, Answer | None]]:
+def in_workers[Answer](
+    tasks: Sequence[Callable[[], Answer]], cores: int
+) -> Iterator[tuple[int, Answer | None]]:
     """Each task's index and answer as it ends, or None if its process died. An exception stops the rest.
 
     loky's workers do not import the main script, so it needs no main guard. Each has an executor of its own,
     since one death breaks a whole executor, and since on Windows an executor can wait on only 63 handles.
     """
-    from loky import ProcessPoolExecutor
-
     # loky replaces a worker whose memory has grown, and says so.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     start = partial(ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
@@ -51,7 +52,6 @@ def in_workers(tasks: Sequence[Callable[[], Answer]], cores: int) -> Iterator[tu
 
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end if it is killed."""
-    import psutil
 
     def end_with_parent() -> None:
         with suppress(psutil.NoSuchProcess):

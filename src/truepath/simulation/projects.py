@@ -10,7 +10,7 @@ from truepath.earth.bearings import heading
 from truepath.simulation import Trajectory, observe, regular_times, simulate, thin
 from truepath.simulation.example import as_argos, example_fixes, on_earth
 
-Leg = tuple[float, complex]  # hours, and the place reached after them
+type Leg = tuple[float, complex]  # hours, and the place reached after them
 
 HAUL_OUT = (10.445, 57.6)  # on the east side of the Skagen spit, in Denmark
 FOREST = (13.35, 49.0)  # in Bavaria

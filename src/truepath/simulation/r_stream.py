@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.special import ndtri
 
 from truepath.arrays import Floats, Integers
 
@@ -31,8 +32,6 @@ class RStream:
     def standard_normal(self, size: int) -> Floats:
         """As `rnorm(size)`: by inversion, with two uniforms for each so that the tails are fine enough."""
         coarse, fine = self.random(2 * size).reshape(size, 2).T
-        from scipy.special import ndtri  # slow to import
-
         return np.asarray(ndtri((np.floor(2**27 * coarse) + fine) / 2**27))
 
     def choice(self, items: Integers, size: int, replace: Literal[False]) -> Integers:
@@ -62,4 +61,4 @@ def _key(seed: int) -> NDArray[np.uint32]:
     return np.array(values[-624:], dtype=np.uint32)
 
 
-Stream = RStream | np.random.Generator
+type Stream = RStream | np.random.Generator

@@ -30,9 +30,9 @@ class Trajectory(NamedTuple):
     def axes(self) -> int:
         return 2 if np.iscomplexobj(self.points) else 1
 
-    def take(self, rows: Integers | Flags | slice) -> "Trajectory":
+    def take(self, rows: Integers | Flags | slice) -> Trajectory:
         return Trajectory(self.times[rows], self.points[rows])
 
-    def at(self, times: Floats) -> "Trajectory":
+    def at(self, times: Floats) -> Trajectory:
         """The track at other times, by linear interpolation."""
         return Trajectory(times, np.asarray(np.interp(times, self.times, self.points)))

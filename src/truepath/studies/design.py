@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from truepath.errors import InputError
 from truepath.limits import MAX_STUDY_BATCHES, MAX_STUDY_CELLS
 
-Section = Mapping[str, Any]
-Place = tuple[str, ...]
+type Section = Mapping[str, Any]
+type Place = tuple[str, ...]
 
 STAGES = ("simulate", "thin", "observe", "fit", "smooth", "metrics")
 SEEDS_IN_A_BATCH = 500

@@ -21,7 +21,7 @@ from truepath.errors import InputError
 from truepath.outputs.figures.colours import FOREST, GOLD, INK, PAPER, RED, SAGE
 from truepath.outputs.figures.style import TRUTH, house_style
 
-Panel = Mapping[str, Any]
+type Panel = Mapping[str, Any]
 
 OVERVIEW: list[Panel] = [
     {"statistic": "failed", "of": ["fit"], "title": "Failed fits"},

@@ -27,7 +27,7 @@ from truepath.simulation import Trajectory, thin
 from truepath.studies.data import generate, stream
 from truepath.tracks import Track, lay_out
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 METRICS = {"length": "distance", "turning": "turning_concentration"}
 

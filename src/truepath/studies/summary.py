@@ -18,7 +18,7 @@ SEPARATED_WITHIN = 4
 _NOT_ESTIMATES = ("seed", "status", "message", "fixes", "boundary")
 _NOT_ESTIMATE_ENDINGS = ("_true", "_low", "_high", "_error", "_coverage")
 
-Measures = Iterator[tuple[str, str, Floats]]
+type Measures = Iterator[tuple[str, str, Floats]]
 
 
 def summarise(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from truepath.outputs.files import atomic_write
 from truepath.studies.summary import summarise
 
 # Each cell's `labels`, `key` and the `files` of its batches.
-Cells = Sequence[Mapping[str, Any]]
+type Cells = Sequence[Mapping[str, Any]]
 
 
 def write_settings(cells: Cells, path: str | Path) -> None:

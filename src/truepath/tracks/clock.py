@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from truepath.arrays import Floats
 from truepath.errors import InputError
 
-Stamps = NDArray[Any]  # datetime64[us] in UTC, or float64
-Duration = str | float | timedelta
+type Stamps = NDArray[Any]  # datetime64[us] in UTC, or float64
+type Duration = str | float | timedelta
 
 HOUR = np.timedelta64(3_600_000_000, "us")
 
@@ -62,7 +62,7 @@ class Clock:
                 length = duration / timedelta(hours=1)
             else:
                 length = _hours(str(duration))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             length = np.nan
         if not 0 < length < np.inf:
             example = (
@@ -72,7 +72,7 @@ class Clock:
         return length
 
 
-def stamps_of(column: "pd.Series[Any]") -> Stamps:
+def stamps_of(column: pd.Series[Any]) -> Stamps:
     return column.to_numpy("datetime64[us]" if column.dtype.kind == "M" else float)
 
 

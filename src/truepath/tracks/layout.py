@@ -57,7 +57,7 @@ class Track:
         """Random numbers that depend on the seed and the animal, and not on which others are fitted too."""
         return np.random.default_rng([seed, zlib.crc32(self.id.encode())])
 
-    def without(self, strays: Flags) -> "Track":
+    def without(self, strays: Flags) -> Track:
         """The same track, less these fixes that lie beyond a barrier."""
         kept, left_out = ~strays, self.left_out.copy()
         left_out[np.flatnonzero(left_out == KEPT)[strays]] = BARRED

@@ -5,7 +5,7 @@ import re
 
 from truepath.errors import InputError
 
-Length = str | float
+type Length = str | float
 
 _LENGTH = r"(\d*[.,]?\d+(?:e[-+]?\d+)?)\s*(?:(k|kilo)?(?:m|met(?:re|er)s?))?"
 

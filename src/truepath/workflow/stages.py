@@ -25,6 +25,7 @@ from truepath.run.plan import Plan
 from truepath.run.results import Results
 from truepath.sources import checksum, files_of
 from truepath.workflow.tracks import FINISHED, POSTERIORS, RETRY, Tracks
+lazy from truepath.run.summary import account
 
 _RESULT = "result"
 
@@ -51,8 +52,6 @@ def fit_stage(bundle: Path, folder: Path, code: Path) -> None:
 
 def gather_stage(plan_file: Path, fits: Path, folder: Path, cores: int = 1) -> str:
     """Publish the outputs, and forget what they no longer use."""
-    from truepath.run.summary import account
-
     plan, places = pickle.loads(plan_file.read_bytes())
     saved = saved_results([fits / place for place in places])
     for place in (place for place, result in zip(places, saved, strict=True) if result.lacked_memory):

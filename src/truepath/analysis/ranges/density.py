@@ -14,7 +14,7 @@ from truepath.earth.barriers import ROUGH, Barrier
 from truepath.earth.equal_area import HALF_SIDE, EqualArea, degrees, unit_vectors
 from truepath.earth.space import in_space
 
-Shape = Any  # a shapely geometry
+type Shape = Any  # a shapely geometry
 
 _BISECTIONS = 12
 
@@ -94,11 +94,11 @@ class Density:
     x: Floats  # the grid's lines, which need not be evenly spaced
     y: Floats
     values: Floats  # (len(x), len(y)), per unit area. They run on smoothly under a barrier.
-    ground: "OpenGround | None" = None  # where a barrier cuts the grid
+    ground: OpenGround | None = None  # where a barrier cuts the grid
 
     @classmethod
     def normalised(
-        cls, chart: Chart, x: Floats, y: Floats, values: Floats, ground: "OpenGround | None" = None
+        cls, chart: Chart, x: Floats, y: Floats, values: Floats, ground: OpenGround | None = None
     ) -> Self:
         density = cls(chart, x, y, values, ground)
         return replace(density, values=values / density.masses.sum())

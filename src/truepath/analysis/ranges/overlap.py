@@ -53,7 +53,7 @@ def overlaps(ranges: Sequence[Range]) -> Floats:
     found = np.zeros((len(ones), len(ranges[0].levels), 3))
     earlier: dict[int, _Sample] = {}
     ones, others = ones[near], others[near]
-    for number in np.union1d(ones, others):
+    for number in np.union1d(ones, others).tolist():
         own = ranges[number]
         assert own.source is not None
         density = own.source.density()

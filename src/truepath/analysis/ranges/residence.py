@@ -53,10 +53,10 @@ class Series(NamedTuple):
     points: Points
     weights: Floats
 
-    def take(self, rows: Integers | slice) -> "Series":
+    def take(self, rows: Integers | slice) -> Series:
         return Series(self.time[rows], self.points[rows], self.weights[rows] / self.weights[rows].sum())
 
-    def thinned(self, count: int) -> "Series":
+    def thinned(self, count: int) -> Series:
         rows, weights = evenly(self.weights, count)
         return Series(self.time[rows], self.points[rows], weights)
 
@@ -89,10 +89,10 @@ class Residence:
     timescales: Floats
     log_likelihood: Floats
     variances: Floats  # the best variance of position on each axis
-    whole: "Residence | None" = None  # of the track that this is a window of
+    whole: Residence | None = None  # of the track that this is a window of
 
     @classmethod
-    def of(cls, series: Series, whole: "Residence | None" = None) -> Self:
+    def of(cls, series: Series, whole: Residence | None = None) -> Self:
         for count in _POSITIONS:
             found = cls._fitted(series.thinned(count))
             if count >= len(series.time) or found.effective_fixes < count / 3:

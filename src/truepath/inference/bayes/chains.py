@@ -13,6 +13,8 @@ from numbers import Integral
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+lazy from arviz_base import from_dict
+lazy from arviz_stats.base import array_stats
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -102,8 +104,6 @@ class Chains(Mapping[str, Floats]):
 
     def to_arviz(self) -> Any:
         """ArviZ's format: an xarray DataTree with a `posterior` group."""
-        from arviz_base import from_dict
-
         return from_dict({"posterior": self._draws})
 
     def _shortfall(self, diagnosis: Diagnosis) -> float:
@@ -127,8 +127,6 @@ def run_until_good(sampler: Sampler, plan: SamplingPlan, cap: int) -> Chains:
 
 
 def _diagnose(name: str, draws: Floats) -> Diagnosis:
-    from arviz_stats.base import array_stats
-
     # R-hat needs two chains, so a lone one is compared with itself.
     rivals = draws if len(draws) > 1 else draws[0, draws.size % 2 :].reshape(2, -1)
     with np.errstate(divide="ignore", invalid="ignore"):

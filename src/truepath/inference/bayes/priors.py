@@ -28,7 +28,7 @@ from truepath.tracks.measurements import typical
 from truepath.tracks.quality import Sensor
 from truepath.tracks.sensors.stated import USUAL_SD, StatedErrors
 
-GivenPriors = Mapping[str, Prior | Mapping[str, Any]]
+type GivenPriors = Mapping[str, Prior | Mapping[str, Any]]
 
 # The SD of log tau about a sensor's usual error: 95% of GPS tags then err by 2 to 50 m. An unknown sensor
 # errs by half a metre to 1.5 km, and a few fixes can show that it errs by more.
@@ -66,7 +66,7 @@ class Priors:
         self.parameters = [space.parameters[column] for column in surface.free]
         self.given = checked_priors(space.model, given)
         self.laws = [self.given.get(each.name) or self._default(each) for each in self.parameters]
-        self.ranges = np.array(list(map(self._range, self.parameters, self.laws)))
+        self.ranges = np.array(list(map(self._range, self.parameters, self.laws, strict=True)))
 
     def log_density(self, values: Floats) -> Floats:
         """Up to a constant, for rows of values that lie within `ranges`."""

@@ -53,7 +53,7 @@ class Mixture:
         total: Floats = top + np.log(np.exp(parts - top).sum(axis=0))
         return total
 
-    def joined(self, other: "Mixture", share: float) -> Self:
+    def joined(self, other: Mixture, share: float) -> Self:
         return type(self)(
             np.concatenate([(1 - share) * self.shares, share * other.shares]),
             np.concatenate([self.centres, other.centres]),

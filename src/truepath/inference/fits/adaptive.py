@@ -31,8 +31,6 @@ _DRAWS_FOR_INTERVALS = 400
 
 class AdaptiveFit(TrackFit):
     model_name, draws_a_pass = ADAPTIVE, WIDTH
-    # Not a cached_property, which before Python 3.12 would let one animal's thread in at a time.
-    _at_fixes: Located | None = None
 
     def __init__(self, track: Track, argos: ArgosSettings | None = None) -> None:
         self.track, self.model = track, AdaptiveModel.of(track, argos)
@@ -69,8 +67,11 @@ class AdaptiveFit(TrackFit):
         rows = np.searchsorted(self.track.time, time).clip(max=len(self.model) - 1)
         if 2 * len(time) <= len(self.model) or not np.array_equal(self.track.time[rows], time):
             return Located(*self.posterior.locate(time))
-        self._at_fixes = self._at_fixes or Located(*self.posterior.locate(self.track.time))
         return self._at_fixes.take(rows)
+
+    @cached_property
+    def _at_fixes(self) -> Located:
+        return Located(*self.posterior.locate(self.track.time))
 
     def draw(self, time: Floats, count: int, rng: np.random.Generator) -> Points:
         return self.posterior.draw(time, count, rng)[0]

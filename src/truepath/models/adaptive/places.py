@@ -7,6 +7,7 @@ which has been nowhere twice, has none.
 """
 
 import math
+from itertools import pairwise, starmap
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -67,7 +68,7 @@ def known_places(fixes: Sightings, knots: Floats, interval: float, step: float) 
     phase, first_rows = np.exp(2j * np.pi / 24 * knots), np.zeros(len(knots), int)
     firsts = range(0, len(fixes.time), _FIXES_AT_ONCE)
     edges = [0, *np.searchsorted(knots, fixes.time[firsts[1:]]), len(knots)]
-    for first, rows in zip(firsts, map(slice, edges, edges[1:]), strict=False):
+    for first, rows in zip(firsts, starmap(slice, pairwise(edges)), strict=False):
         own = fixes.take(slice(max(first - _FIXES_AT_ONCE // 2, 0), first + 3 * _FIXES_AT_ONCE // 2))
         weights = np.minimum(precise / own.variance, 1)
         own = own._replace(time=own.time / interval, variance=own.variance + precise / 2)

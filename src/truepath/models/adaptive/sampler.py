@@ -13,7 +13,7 @@ from truepath.models.adaptive.estimation import Estimated, plausible_values
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.readable import readable
 
-Tried = tuple[Floats, Floats]  # rows of free parameters, and their log posteriors
+type Tried = tuple[Floats, Floats]  # rows of free parameters, and their log posteriors
 
 _DEGREES_OF_FREEDOM = 6
 # The moves that make one draw, as shares of the tuned step.

@@ -12,7 +12,7 @@ from truepath.arrays import Floats
 from truepath.models.adaptive.model import AdaptiveModel
 from truepath.models.adaptive.parameters import Column as C
 
-Story = Mapping[C, float]
+type Story = Mapping[C, float]
 
 _STEPS = (C.SLOW, C.MIDDLE, C.FAST)
 # An error this many prior SDs above the usual one may be movement.

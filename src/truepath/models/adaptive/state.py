@@ -22,9 +22,9 @@ POSITION_ROWS = np.eye(STATES, dtype=object)[[X, Y]]
 
 LEVELS = 7
 
-Choices = NDArray[np.int8]
+type Choices = NDArray[np.int8]
 # The axes that share their matrices. Where every error is round both do, which spares most of the work.
-Alike = tuple[int, ...]
+type Alike = tuple[int, ...]
 APART, BOTH_ALIKE = (X,), (X, Y)
 
 # The entries of a step that are not always zero.

@@ -54,7 +54,7 @@ def checks(table: pd.DataFrame, units: tuple[str, str] = ("m", "h")) -> Figure:
     panels["turns"].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels["turns"].set(xticks=range(0, 181, 45), ylim=0)
     # A model that wanders has a band without limit, which must not flatten the fixes' own curve.
-    top = 2.5 * np.max(panels["variogram"].lines[0].get_ydata(), initial=0.0)
+    top = 2.5 * np.asarray(panels["variogram"].lines[0].get_ydata()).max(initial=0.0)
     panels["variogram"].set(xlim=0, ylim=(0, min(top or np.inf, panels["variogram"].get_ylim()[1])))
     make_legible(figure.suptitle(str(table["id"].iloc[0]), x=0.01, ha="left", fontweight="bold"))
     return legend_below(panels["quantiles"])

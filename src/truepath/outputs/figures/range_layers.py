@@ -9,7 +9,7 @@ from truepath.arrays import Floats, Points
 from truepath.earth.sheets import Lines, Sheet
 from truepath.outputs.figures import colours
 from truepath.outputs.figures.layers import MOST_BARRIERS, Depth, Layer, barred_layer
-from truepath.outputs.plot_data import MOST_POINTS
+from truepath.outputs.thinning import MOST_POINTS
 
 OPACITY = 0.22  # of each contour. Those of one range add up towards its core.
 

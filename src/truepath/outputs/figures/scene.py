@@ -38,10 +38,10 @@ class Box(NamedTuple):
     def middle(self) -> complex:
         return complex(self.left + self.right, self.bottom + self.top) / 2
 
-    def joined(self, other: "Box") -> "Box":
+    def joined(self, other: Box) -> Box:
         return Box(*(pick(*ends) for pick, *ends in zip((min, max, min, max), self, other, strict=True)))
 
-    def shaped(self, shape: float) -> "Box":
+    def shaped(self, shape: float) -> Box:
         """Grown until its height is this share of its width."""
         half, middle = max(self.width, self.height / shape) / 2, self.middle
         return Box(
@@ -117,11 +117,11 @@ class Scene:
         margin = max(float(np.median(np.abs(self.major))), 1.0 if self.sheet else 0.0)
         return Box.around(np.append(self.path, x + 1j * y), margin)
 
-    def charts(self) -> list["Chart"]:
+    def charts(self) -> list[Chart]:
         """What is drawn against time: each coordinate, then speed and persistence if the fixes tell them."""
         return [*self._position_charts(), *self._pace_charts()]
 
-    def _position_charts(self) -> Iterator["Chart"]:
+    def _position_charts(self) -> Iterator[Chart]:
         """On the Earth, positions are read from where the path starts."""
         unit, view, size = self.data.length_unit, self.view, 1.0
         if self.sheet:
@@ -133,7 +133,7 @@ class Scene:
             label = name if unit == "length" else f"{name} ({unit})"
             yield Chart(label, line, line - band, line + band, line[0] if self.sheet else 0.0, size, axis)
 
-    def _pace_charts(self) -> Iterator["Chart"]:
+    def _pace_charts(self) -> Iterator[Chart]:
         path = self.data.path
         if np.isnan(path.get("speed", np.nan)).all():
             return

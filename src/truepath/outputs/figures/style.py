@@ -8,7 +8,7 @@ dashes. Pass a role to matplotlib as keywords, as in `axes.plot(x, y, **TRUTH)`,
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from truepath.outputs.figures.colours import FOREST, GOLD, GRID, INK, PAPER, RED, SAGE
 from truepath.outputs.files import atomic_write
 
-Role = dict[str, Any]
+type Role = dict[str, Any]
 TRUTH: Role = {"color": INK, "linestyle": (0, (1, 1.2)), "linewidth": 1.5, "zorder": 4}
 ESTIMATE: Role = {"color": FOREST, "linestyle": "solid", "linewidth": 1.7, "zorder": 3}
 BAND: Role = {"color": SAGE, "alpha": 0.45, "linewidth": 0, "zorder": 1}
@@ -53,11 +53,8 @@ SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
 }
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-def house_style(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def house_style[**Arguments, Result](draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Run a drawing function in the house style, leaving the user's own matplotlib settings alone."""
 
     @wraps(draw)

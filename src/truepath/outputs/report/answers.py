@@ -173,5 +173,5 @@ def _drawn(actogram: Actogram) -> dict[str, Any]:
     paths = {}
     for state, colour in enumerate(colours.STATES):
         day, slot = np.nonzero(np.diff(np.pad(states == state, [(0, 0), (1, 1)])))
-        paths[colour] = "".join(map("M{} {}H{}".format, slot[::2], day[::2], slot[1::2]))
+        paths[colour] = "".join(map("M{} {}H{}".format, slot[::2], day[::2], slot[1::2], strict=True))
     return {"paths": paths, "shape": states.shape, "clock": clock, "first": days[0], "last": days[-1]}

@@ -13,6 +13,8 @@ from truepath.errors import InputError
 from truepath.outputs.groups import chief_quantities, handy_unit, title_of
 from truepath.outputs.report.numbers import Quantity, duration, quantity
 from truepath.outputs.report.ranges import ranges
+lazy from truepath.outputs.figures.encounters import MOST_PAIRS, encounters
+lazy from truepath.outputs.figures.groups import groups
 
 _MOST_CONTRASTS = 60
 
@@ -36,8 +38,6 @@ def comparisons(study: Study) -> dict[str, dict[str, Any]]:
 
 
 def _encounters(study: Study) -> dict[str, Any]:
-    from truepath.outputs.figures.encounters import MOST_PAIRS, encounters
-
     found, unit = study.once(encounters_of), study.units[1]
     rows = [
         {
@@ -56,8 +56,6 @@ def _encounters(study: Study) -> dict[str, Any]:
 
 
 def _groups(study: Study) -> dict[str, Any]:
-    from truepath.outputs.figures.groups import groups
-
     found, means, contrasts = study.once(groups_of), [], []
     for name in chief_quantities(list(found.means["quantity"].unique())):
         own, pairs = (table[table["quantity"] == name] for table in (found.means, found.contrasts))

@@ -17,7 +17,7 @@ from truepath.outputs.figures.scene import Box, Chart, Scene, sheet_for
 from truepath.outputs.plot_data import PlotData
 from truepath.outputs.report.packing import as_text, rounded, stepped, times
 
-Data = dict[str, Any]
+type Data = dict[str, Any]
 
 # Over the whole page. Together they come to about 14 MB.
 _TRACK_POINTS, _SHORE_POINTS, _OVERVIEW_POINTS = 220_000, 400_000, 40_000

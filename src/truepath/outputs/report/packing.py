@@ -19,7 +19,7 @@ from truepath.arrays import Floats
 class Packed(NamedTuple):
     values: Floats
     running: bool = False  # each is a step from the one before
-    base: "Packed | None" = None  # each is an offset from this array's
+    base: Packed | None = None  # each is an offset from this array's
 
 
 def stepped(values: NDArray[Any], step: float) -> Packed:

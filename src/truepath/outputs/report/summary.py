@@ -21,7 +21,7 @@ def movement_table(animals: Iterable[Mapping[Any, Any]], length: str, time: str)
     return pd.DataFrame(rows)
 
 
-def was_fitted(animals: pd.DataFrame) -> "pd.Series[bool]":
+def was_fitted(animals: pd.DataFrame) -> pd.Series[bool]:
     """A report also lists, as "not drawn", any animal whose fit is good but whose figures failed."""
     return ~animals["status"].isin(["skipped", "failed"])
 
@@ -39,4 +39,4 @@ def aligned(table: pd.DataFrame) -> list[str]:
     """Lines of text, with each column set to the left."""
     lines = [list(table.columns), *table.to_numpy().tolist()]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+    return ["  " + "  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines]

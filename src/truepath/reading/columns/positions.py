@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+lazy import pyproj
 
 from truepath.arrays import Flags, Floats
 from truepath.errors import InputError
@@ -236,8 +237,6 @@ def _unpacked(axes: Floats) -> Floats:
 
 def _to_wgs84(table: Table, axes: Floats, crs: Any, already_degrees: bool) -> tuple[Floats, str]:
     """Longitude and latitude, and the name of the system from which they came, if it was used."""
-    import pyproj
-
     try:
         source = pyproj.CRS.from_user_input(crs)
         transformer = pyproj.Transformer.from_crs(source, "EPSG:4326", always_xy=True)

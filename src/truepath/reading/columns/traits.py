@@ -14,7 +14,7 @@ from truepath.reading import cells
 from truepath.reading.cells import Labels
 from truepath.reading.table import Table
 
-ByAnimal = dict[str, dict[str, str]]  # for each column, each animal's value
+type ByAnimal = dict[str, dict[str, str]]  # for each column, each animal's value
 
 
 class Traits(NamedTuple):

@@ -10,6 +10,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+lazy from pyarrow.parquet import ParquetFile
+lazy from python_calamine import CalamineError
 
 from truepath.arrays import Floats
 from truepath.errors import InputError
@@ -92,10 +94,8 @@ def _points(shapes: Iterable[object]) -> Floats:
 
 
 def read_parquet(name: str, data: memoryview, search: Search) -> Table:
-    import pyarrow.parquet
-
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        file = ParquetFile(pa.BufferReader(data))
         check_rows(file.metadata.num_rows, name)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_size(sum(group.total_byte_size for group in groups), name)
@@ -121,8 +121,6 @@ def read_parquet(name: str, data: memoryview, search: Search) -> Table:
 
 
 def read_workbook(name: str, data: memoryview, search: Search) -> Iterator[Table]:
-    from python_calamine import CalamineError
-
     try:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Meant for pandas.
             sheets = pd.read_excel(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy import pyogrio
 
 from truepath import limits
 from truepath.reading.formats.frames import frame_table
@@ -36,8 +37,6 @@ class Layer(NamedTuple):
 def layers_in(name: str, data: memoryview) -> list[Layer]:
     if not find_spec("pyogrio"):
         raise NoFixesError(f'{name} needs the geo extra. In truepath\'s folder, run: pip install ".[geo]"')
-    import pyogrio
-
     check_size(len(data), name, limits.MAX_MARKUP_BYTES)
     content, layers = bytes(data), []
     try:

@@ -18,8 +18,8 @@ from truepath.reading import cells
 from truepath.reading.columns import names
 from truepath.reading.options import DATE_ORDERS, utc_offset
 
-Instants = NDArray[np.datetime64]
-Durations = NDArray[np.timedelta64]
+type Instants = NDArray[np.datetime64]
+type Durations = NDArray[np.timedelta64]
 
 _CLOCK = (
     r"^(?P<before>|.*?\D)(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?"
@@ -58,7 +58,7 @@ class Parts(NamedTuple):
     def has_seconds(self) -> bool:
         return bool((self.clock[~np.isnat(self.clock)] % _MINUTE).astype(np.int64).any())
 
-    def refines(self, old: "Parts") -> bool:
+    def refines(self, old: Parts) -> bool:
         """Whether these add the time of day to bare dates, or the seconds that a spreadsheet cut off."""
         if not old.has_clock:
             return self.has_clock

@@ -8,7 +8,7 @@ import pandas as pd
 from truepath.analysis.geometry import path_length, root_mean_square_distance, turning_concentration
 from truepath.simulation import Trajectory
 
-Values = Iterator[tuple[str, float]]
+type Values = Iterator[tuple[str, float]]
 
 
 def summarise(

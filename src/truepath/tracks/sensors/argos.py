@@ -63,7 +63,7 @@ class Copies(NamedTuple):
     is_b: Floats  # how surely the fix is of class B
     has_ellipse: Flags
 
-    def take(self, rows: Integers | slice) -> "Copies":
+    def take(self, rows: Integers | slice) -> Copies:
         return Copies(self.previous[rows], self.terms[rows], self.is_b[rows], self.has_ellipse[rows])
 
 

@@ -7,6 +7,8 @@ error the movement hides keeps its usual one.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
+lazy from scipy.optimize import minimize
 
 from truepath.arrays import Floats, Integers, Points
 
@@ -20,8 +22,6 @@ _MOST_RESIDUALS = 1000  # for each sensor
 
 def error_scales(time: Floats, position: Points, turn: Points, sd: Floats, group: Integers) -> Floats:
     """(groups, 2): the factors on `sd` to the east and north. Group 0 is tau's, and -1 has a known error."""
-    from scipy.optimize import minimize
-
     count = int(group.max()) + 1
     inner = np.flatnonzero(time[2:] > time[:-2]) + 1
     each = (inner[group[inner] == kind] for kind in range(-1, count))
@@ -42,7 +42,7 @@ def error_scales(time: Floats, position: Points, turn: Points, sd: Floats, group
         variance = np.exp(2 * logs.T) @ stated[:-1] + stated[-1] + np.exp(movement) * bridge**power
         distance = (squares / variance).sum(axis=0) / (_DEGREES_OF_FREEDOM * _T_SCALE**2)
         misfit = np.log(variance).sum() + (_DEGREES_OF_FREEDOM + 2) * np.log1p(distance).sum()
-        priors = [
+        priors: list[ArrayLike] = [
             logs.mean(axis=1) / _SCALE_DOUBT,
             np.diff(logs)[:, 0] / _SHAPE_DOUBT,
             [(power - _USUAL_POWER) / _POWER_DOUBT],
