@@ -1,6 +1,6 @@
 """truepath's Gaussian core beside celerite2 and statsmodels, on one track, in turn, on one core.
 
-    uv run --group benchmark python benchmarks/peers.py
+    uv run python benchmarks/peers.py
 
 Each peer does the same job in its own quickest way. celerite2's Matérn-3/2 process is the nearest
 that it has to `irw`: both axes share one factorisation, its length scale is held long, and L-BFGS-B
@@ -13,14 +13,16 @@ import os
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+import pickle
+import subprocess
 import time
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
-import celerite2
 import click
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
 from statsmodels.tsa.statespace.kalman_smoother import SMOOTHER_STATE, SMOOTHER_STATE_COV
 from statsmodels.tsa.statespace.simulation_smoother import SIMULATION_STATE, SimulationSmoother
 
@@ -43,23 +45,24 @@ def track(name, size, seed=0):
     return pd.DataFrame({"time": times, "x": fixes.real, "y": fixes.imag})
 
 
-def celerite_likelihood(times, axes, sigma, tau, length=LONG):
-    # At this amplitude the velocity diffuses at the rate sigma², as it does in irw and ctcrw.
-    amplitude = sigma * (length / np.sqrt(3)) ** 1.5 / 2
-    process = celerite2.GaussianProcess(
-        celerite2.terms.Matern32Term(sigma=amplitude, rho=length, eps=0.1 / length)
-    )
-    process.compute(times, diag=tau**2, check_sorted=False, quiet=True)
-    return sum(process.log_likelihood(axis) for axis in axes)
+class Timed(NamedTuple):
+    """From a job that ran in another process."""
+
+    answer: Any
+    seconds: float
 
 
-def celerite_fit(times, axes, start):
-    def loss(logs):
-        return -celerite_likelihood(times, axes, *np.exp(logs)) / len(times)
+@cache
+def celerite_process():
+    command = ["uv", "run", "--quiet", "--script", Path(__file__).with_name("celerite_peer.py")]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    # Under scipy's defaults it takes three times the evaluations, or strays to where its factorisation fails.
-    bounds, options = np.log(start)[:, None] + [-2, 2], {"eps": 1e-5, "ftol": 1e-8}
-    return minimize(loss, np.log(start), method="L-BFGS-B", bounds=bounds, options=options)
+
+def celerite(*job):
+    process = celerite_process()
+    pickle.dump((job[0], job[1:]), process.stdin)
+    process.stdin.flush()
+    return Timed(*pickle.load(process.stdout))
 
 
 def statsmodels_axes(times, axes):
@@ -82,8 +85,9 @@ def seconds(*jobs, rounds):
     for _ in range(rounds):
         for index, job in enumerate(jobs):
             began = time.process_time()
-            job()
-            best[index] = min(best[index], time.process_time() - began)
+            found = job()
+            taken = found.seconds if isinstance(found, Timed) else time.process_time() - began
+            best[index] = min(best[index], taken)
     return best
 
 
@@ -112,18 +116,22 @@ def contests(size):
     theirs = their_smoother()[0].smoothed_state[0]
     np.testing.assert_allclose(space.smooth(values, times).position.real, theirs, atol=1e-3)
     ours = fit(fixes, "irw")["estimate"]
-    np.testing.assert_allclose(ours, np.exp(celerite_fit(times, axes, values).x), rtol=0.05)
+    np.testing.assert_allclose(ours, celerite("fit", times, axes, values, LONG).answer, rtol=0.05)
 
-    likelihood, celerite = partial(space.log_likelihood, values), (times, axes)
-    yield "irw likelihood", "celerite2", 3, likelihood, partial(celerite_likelihood, *celerite, *values)
+    likelihood, their_fit = partial(space.log_likelihood, values), partial(celerite, "fit", times, axes)
+    yield (
+        "irw likelihood",
+        "celerite2",
+        3,
+        likelihood,
+        partial(celerite, "likelihood", times, axes, *values, LONG),
+    )
     yield "irw likelihood", "statsmodels", 50, likelihood, lambda: [model.loglike() for model in models]
-    yield "irw fit", "celerite2", 8, partial(fit, fixes, "irw"), partial(celerite_fit, *celerite, values)
+    yield "irw fit", "celerite2", 8, partial(fit, fixes, "irw"), partial(their_fit, values, LONG)
     yield "smoothing", "statsmodels", 30, partial(space.smooth, values, times), their_smoother
     draw = partial(space.draw, values, times, 1, rng)
     yield "a path draw", "statsmodels", 30, draw, lambda: [sampler.simulate() for sampler in samplers]
-
-    their_fit = partial(celerite_fit, *celerite, [*values, LONG])
-    yield "ctcrw fit", "celerite2", 3, partial(fit, fixes, "ctcrw"), their_fit
+    yield "ctcrw fit", "celerite2", 3, partial(fit, fixes, "ctcrw"), partial(their_fit, [*values, LONG])
 
 
 @click.command(help=__doc__)

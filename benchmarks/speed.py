@@ -1,6 +1,6 @@
 """Time truepath at every size, through the library, the command line and the workflow.
 
-    uv run --group benchmark python -m benchmarks.speed [PART...] [--tag gps] [--size 500x2000]
+    uv run python -m benchmarks.speed [PART...] [--tag gps] [--size 500x2000]
 
 `library`, `command` and `workflow` time each job at each size, which takes hours at the default sizes.
 `targets` includes the peers, and `growth` multiplies the fixes, animals, polygons and corners by ten.

@@ -88,7 +88,7 @@ def test_a_question_that_fails_costs_only_its_own_answer(run_fit, monkeypatch, m
 
 
 def test_a_report_that_fails_leaves_the_tables(run_fit, monkeypatch):
-    monkeypatch.setattr("truepath.outputs.report.page.write_report", Mock(side_effect=KeyError("ink")))
+    monkeypatch.setattr("truepath.outputs.writers.write_report", Mock(side_effect=KeyError("ink")))
     assert "Writing report.html failed: KeyError('ink')" in run_fit(herd("a"), "--model", "irw")
     assert len(read_table("out/positions.csv")) == 48
     assert not Path("out/report.html").exists()

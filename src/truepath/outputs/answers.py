@@ -17,6 +17,7 @@ from truepath.reading.polygons import polygons_in
 from truepath.tracks.clock import HOUR, Stamps
 
 BLANK = -1  # the state where none is known
+_DAY = np.timedelta64(1, "D")
 _SLOTS_A_DAY, _MOST_DAYS = 96, 400
 _MOST_OUTLINES = 200
 # An area is drawn this many times as far out as the track reaches, with this many points across.
@@ -35,7 +36,7 @@ class Actogram(NamedTuple):
             lon = np.degrees(np.angle(np.exp(1j * np.radians(path["lon"])).mean()))
             clock, ahead = f"solar time at {abs(lon):.0f}° {'W' if lon < 0 else 'E'}", HOUR * (lon / 15)
         first, last = (path["time"][[0, -1]] + ahead).astype("M8[D]")
-        days = np.arange(first, last + 1, int((last - first).astype(int)) // _MOST_DAYS + 1)
+        days = np.arange(first, last + _DAY, _DAY * ((last - first) // _DAY // _MOST_DAYS + 1))
         slots = days[:, None] + HOUR * (24 * (np.arange(_SLOTS_A_DAY) + 0.5) / _SLOTS_A_DAY) - ahead
         named = animal.movement.behaviour.at(animal.track, slots.ravel())["state"]
         return cls(days, state_numbers(named).reshape(slots.shape), clock)

@@ -100,7 +100,7 @@ def _tells_apart(codes: Integers, axes: Floats, like_an_id: bool) -> bool:
         long_step = float(np.quantile(_steps_within(codes, axes), 0.9))
         return like_an_id and 0 < _JUMP * long_step < float(np.median(_steps(axes)[changes]))
     mixed = slice(changes[0], changes[-1] + 2)
-    if len(codes[mixed]) < max(_FEWEST_FIXES, 2 * (codes.max() + 1)):
+    if len(codes[mixed]) < max(_FEWEST_FIXES, 2 * (int(codes.max()) + 1)):
         return False
     usual_step = np.median(_steps_within(codes[mixed], axes[:, mixed]))
     return bool(

@@ -116,5 +116,5 @@ def _limits(table: Table) -> tuple[Instants, Flags]:
             both.fault(int(unread.argmax()), name, "is not a date. Write it like 2024-01-31 14:30.")
         )
     # A workbook holds a bare date as its midnight.
-    midnight = np.isnat(parts.clock) | (parts.clock == np.timedelta64(0)) & (table.line_word == "row")
+    midnight = np.isnat(parts.clock) | (parts.clock == np.timedelta64(0, "s")) & (table.line_word == "row")
     return instants.reshape(2, -1), (midnight & ~np.isnat(instants)).reshape(2, -1)
