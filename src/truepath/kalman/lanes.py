@@ -34,9 +34,9 @@ _LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
-def broadcast(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(VECTOR(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+def broadcast(builder: Any, number: Any, vector: Any = VECTOR) -> Any:
+    first = builder.insert_element(vector(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
 
 
 def _widened(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -62,8 +62,10 @@ def _teach(function: Any, count: int, emit: Callable[..., Any]) -> None:
 
 
 def call_intrinsic(name: str, builder: Any, a: Any) -> Any:
-    kind = ir.FunctionType(VECTOR, [VECTOR])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64"), [a])
+    kind = ir.FunctionType(a.type, [a.type])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{a.type.count}f64"), [a]
+    )
 
 
 _teach(operator.add, 2, ir.IRBuilder.fadd)

@@ -24,17 +24,23 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from llvmlite.binding import get_host_cpu_features
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from truepath.arrays import Floats
-from truepath.kalman.lanes import VECTOR, WIDTH, broadcast, call_intrinsic
+from truepath.kalman.lanes import WIDTH, broadcast, call_intrinsic
 
 # A symbol, a literal number, or an object array of them.
 type Traced = Any
 
-_INTEGERS, _CHOICES = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (64, 8))
+# Where a register holds fewer than `WIDTH` numbers, a formula runs on that many problems at a time. Run on
+# all at once, it would have too few registers to work in.
+_PIECE = WIDTH if get_host_cpu_features().get("avx512f") else WIDTH // 2
+_NUMBERS, _INTEGERS, _CHOICES = (
+    ir.VectorType(each, _PIECE) for each in (ir.DoubleType(), ir.IntType(64), ir.IntType(8))
+)
 
 
 class Symbol:
@@ -42,7 +48,7 @@ class Symbol:
         self.builder, self.value = builder, value
 
     def operand(self, other: Traced) -> Any:
-        return other.value if isinstance(other, Symbol) else VECTOR([float(other)] * WIDTH)
+        return other.value if isinstance(other, Symbol) else _NUMBERS([float(other)] * _PIECE)
 
     def _emit(self, name: str, other: Traced, swapped: bool = False) -> Traced:
         if isinstance(other, np.ndarray):
@@ -113,26 +119,26 @@ def exp(x: Symbol) -> Traced:
         series = series * rest + 1 / math.factorial(order)
     # Adding 2⁵² leaves the biased exponent in the lowest bits.
     bits = builder.bitcast((power + (2.0**52 + 1023)).value, _INTEGERS)
-    return series * Symbol(builder, builder.bitcast(builder.shl(bits, _INTEGERS([52] * WIDTH)), VECTOR))
+    return series * Symbol(builder, builder.bitcast(builder.shl(bits, _INTEGERS([52] * _PIECE)), _NUMBERS))
 
 
 class _Memory:
     """An array argument, as a row of symbols."""
 
-    def __init__(self, builder: Any, data: Any, kind: Any) -> None:
+    def __init__(self, builder: Any, data: Any, kind: Any, piece: Any) -> None:
         self.builder, self.choices = builder, kind.dtype == types.int8
         assert kind.layout == "C"
         assert self.choices or kind.dtype == types.float64
         self.shared = kind.ndim == 1 and not self.choices
-        lanes = _CHOICES if self.choices else VECTOR
-        self.data = data if self.shared else builder.bitcast(data, lanes.as_pointer())
+        lanes = _CHOICES if self.choices else _NUMBERS
+        self.data = data if self.shared else builder.gep(builder.bitcast(data, lanes.as_pointer()), [piece])
 
     def __getitem__(self, index: int | slice) -> Traced:
         if isinstance(index, slice):
             return np.array([self[i] for i in range(*index.indices(index.stop))])
         value = self.builder.load(self._address(index), align=1)
-        value = self.builder.sitofp(value, VECTOR) if self.choices else value
-        return Symbol(self.builder, broadcast(self.builder, value) if self.shared else value)
+        value = self.builder.sitofp(value, _NUMBERS) if self.choices else value
+        return Symbol(self.builder, broadcast(self.builder, value, _NUMBERS) if self.shared else value)
 
     def __setitem__(self, index: int | slice, values: Traced) -> None:
         assert not self.shared
@@ -145,24 +151,25 @@ class _Memory:
             self.builder.store(value, self._address(index), align=1)
 
     def _address(self, index: int) -> Any:
-        return self.builder.gep(self.data, [cgutils.intp_t(index)])
+        return self.builder.gep(
+            self.data, [cgutils.intp_t(index if self.shared else index * WIDTH // _PIECE)]
+        )
 
 
 def traced(formula: Callable[..., None]) -> Callable[..., None]:
     """Make a formula callable from a compiled kernel."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        arguments: list[Any] = []
-        for kind, value in zip(signature.args, values, strict=True):
+        def argument(kind: Any, value: Any, piece: Any) -> Any:
             if isinstance(kind, types.Array):
-                data = context.make_array(kind)(context, builder, value).data
-                arguments.append(_Memory(builder, data, kind))
-            elif isinstance(kind, types.BaseTuple):
-                arguments.append(len(kind))
-            else:
-                number = context.cast(builder, value, kind, types.float64)
-                arguments.append(Symbol(builder, broadcast(builder, number)))
-        formula(*arguments)
+                return _Memory(builder, context.make_array(kind)(context, builder, value).data, kind, piece)
+            if isinstance(kind, types.BaseTuple):
+                return len(kind)
+            number = context.cast(builder, value, kind, types.float64)
+            return Symbol(builder, broadcast(builder, number, _NUMBERS))
+
+        with cgutils.for_range(builder, cgutils.intp_t(WIDTH // _PIECE)) as pieces:
+            formula(*(argument(*each, pieces.index) for each in zip(signature.args, values, strict=True)))
         return context.get_dummy_value()
 
     def typer(_: Any, *kinds: Any) -> Any:
