@@ -23,7 +23,8 @@ def ask(name, fit, fixes, model):
             raise RuntimeError(str(message))
     numbers = table.select_dtypes("number")
     for column, values in numbers.items():
-        if np.isinf(values).any():
+        # A range that has not settled has no upper limit.
+        if np.isinf(values).any() and column != "area_high":
             raise FloatingPointError(f"{column} is infinite")
         if (
             column.endswith("low")

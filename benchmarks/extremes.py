@@ -41,7 +41,7 @@ class Trial(NamedTuple):
 
 
 def trial(seed, model=None, most_fixes=10_000, question=None):
-    model = model or MODEL_NAMES[seed % len(MODEL_NAMES)]
+    model = model or list(MODELS)[seed % len(MODELS)]
     fixes = extreme_track(seed, model in MODELS and MODELS[model].even_steps, most_fixes)
     began = time.process_time()
     try:
@@ -64,7 +64,7 @@ def trial(seed, model=None, most_fixes=10_000, question=None):
         (track,) = fit.tracks.values()
         surface, point = track.maximum.surface, track.maximum.optimum.point
         best, found = many_start_search(surface, seed)[0], surface(point[None])[0]
-        if not best - found <= CLOSE_ENOUGH:
+        if not best - found <= CLOSE_ENOUGH + 1e-14 * abs(best):
             return Trial(seed, model, len(fixes), "short", f"by {best - found:.3g} of {best:.3g}", seconds)
     return Trial(seed, model, len(fixes), "ok", "", seconds)
 
@@ -105,7 +105,8 @@ def main(tracks, first_seed, model):
     trials = []
     for seed in range(first_seed, first_seed + tracks):
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-        trials.append(trial(seed, model, question=list(QUESTIONS)[seed // len(MODEL_NAMES) % len(QUESTIONS)]))
+        turn, own = divmod(seed, len(MODEL_NAMES))
+        trials.append(trial(seed, model or MODEL_NAMES[own], question=list(QUESTIONS)[turn % len(QUESTIONS)]))
         if trials[-1].verdict != "ok":
             print(*trials[-1][:-1], flush=True)
     verdicts, slowest = Counter(each.verdict for each in trials), max(trials, key=lambda each: each.seconds)

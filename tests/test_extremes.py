@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.extreme_questions import QUESTIONS
 from benchmarks.extremes import trial
 from truepath.run.jobs import MODEL_NAMES
 
@@ -13,6 +14,16 @@ HARD = [178, 205, 239, 379, 761, 1023, 1031, 1062, 20202, 20474, 20475, 20767, 2
 def test_extreme_tracks_fit(model):
     trials = [trial(seed, model, most_fixes=300) for seed in range(12)]
     assert [each for each in trials if each.verdict != "ok"] == []
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_extreme_tracks_answer_every_question(question):
+    trials = [trial(seed, model, 300, question) for seed, model in enumerate(MODEL_NAMES[:2])]
+    assert [each for each in trials if each.verdict != "ok"] == []
+
+
+def test_a_track_so_straight_that_gamma_rounds_to_one():
+    assert trial(401, "crw").verdict == "ok"
 
 
 @pytest.mark.parametrize("seed", HARD)

@@ -32,7 +32,9 @@ class CorrelatedWalk(Model):
 
     def velocity_variance(self, *shape: Floats) -> Floats:
         (gamma,) = shape
-        return 1 / (1 - gamma**2)
+        # On a straight track gamma can round to 1, where there is no stationary law.
+        with np.errstate(divide="ignore"):
+            return 1 / (1 - np.square(gamma))
 
 
 def _then(first: tuple[Floats, ...], second: tuple[Floats, ...]) -> tuple[Floats, ...]:

@@ -38,13 +38,13 @@ def fit_with_barrier(method: Callable[[Track], TrackFit], track: Track, barrier:
             fit.barrier = barrier
             return fit
         if ground.inside.mean() > _IGNORED and ground.inside.sum() > _MOST_STRAYS:
-            return UnbarredFit(fit, f"{ground.inside.mean():.0%} of its fixes lie plainly in", barrier)
+            return UnbarredFit(fit, f"{ground.inside.mean():.0%} of its fixes lie plainly beyond it", barrier)
         strays = _short_runs(ground.inside)
         if not (refits_left and _can_spare(strays)):
             barred = BarredFit(fit, ground, barrier)
             impassable = barred.ensemble.impassable
             if impassable.mean() > _IGNORED and impassable.sum() > 2 * _MOST_STRAYS:
-                return UnbarredFit(fit, f"{impassable.mean():.0%} of its steps have no way round", barrier)
+                return UnbarredFit(fit, f"{impassable.mean():.0%} of its steps have no way round it", barrier)
             # Fixes that are cut off by one such step, and return by the next.
             strays = _short_runs(np.append(0, impassable.cumsum()) % 2 == 1)
             if not (refits_left and _can_spare(strays)):
@@ -106,8 +106,8 @@ class UnbarredFit(_Wrapped):
     def __init__(self, free: TrackFit, evidence: str, barrier: Barrier) -> None:
         super().__init__(free)
         self._note = (
-            f"The barrier was not applied, since {evidence} {barrier.name}. The fit follows the fixes. "
-            "Check that the barrier suits this animal, and that any polygons have the right CRS."
+            f"The barrier was not applied, since {evidence}. It bars {barrier.name}. The fit follows the "
+            "fixes. Check that the barrier suits this animal, and that any polygons have the right CRS."
         )
 
     def locate(self, time: Floats) -> Located:
