@@ -34,7 +34,7 @@ class CorrelatedWalk(Model):
         (gamma,) = shape
         # On a straight track gamma can round to 1, where there is no stationary law.
         with np.errstate(divide="ignore"):
-            return 1 / (1 - np.square(gamma))
+            return np.asarray(1 / (1 - np.square(gamma)))
 
 
 def _then(first: tuple[Floats, ...], second: tuple[Floats, ...]) -> tuple[Floats, ...]:
