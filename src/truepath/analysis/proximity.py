@@ -68,7 +68,7 @@ def _envelope(animal: FittedAnimal, time: Floats) -> tuple[Floats, Floats]:
     It uses the posterior only at the fixes, where every run needs it anyway.
     """
     track = animal.track
-    located = animal.fit.locate(track.time)
+    located = animal.locate(track.time)
     east, north, _ = track.frame.from_plane(track.time, located.position)
     place = in_space(track.frame.names, east, north)
     xx, xy, yy = located.region

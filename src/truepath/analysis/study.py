@@ -21,7 +21,7 @@ from truepath.arrays import Columns, Floats
 from truepath.catalogue import Settings
 from truepath.earth.barriers import Barrier
 from truepath.errors import InputError
-from truepath.inference.fits.base import TrackFit
+from truepath.inference.fits.base import Located, TrackFit
 from truepath.limits import MAX_METRIC_STEPS
 from truepath.reading import Reading
 from truepath.tracks import Animal, Track
@@ -53,6 +53,7 @@ class FittedAnimal(Remembering):
     asked: Stamps | None = None  # its times in the table `settings.at`
     movements: dict[object, Movement] = field(default_factory=dict)  # those measured so far
     every_table: bool = False  # whether all the tables of its settings will be made, and so may share work
+    located: tuple[Floats, Located] | None = None  # times in order, and what an earlier table found at them
 
     @property
     def id(self) -> str:
@@ -73,6 +74,15 @@ class FittedAnimal(Remembering):
         if key not in self.movements:
             self.movements[key] = movement_of(self.fit, *key)
         return self.movements[key]
+
+    def locate(self, time: Floats) -> Located:
+        """The fit's, which costs a pass over the whole track unless these times are `located` already."""
+        if self.located:
+            known, found = self.located
+            rows = np.searchsorted(known, time).clip(max=len(known) - 1)
+            if np.array_equal(known[rows], time):
+                return found.take(rows)
+        return self.fit.locate(time)
 
     @cached_property
     def fine_draws(self) -> FineDraws:

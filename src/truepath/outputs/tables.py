@@ -44,22 +44,14 @@ def assemble(parts: Iterable[tuple[str, Mapping[str, NDArray[Any]]]]) -> pd.Data
 
 
 def locator(animal: FittedAnimal) -> Locate:
-    """`locate` costs a pass over the whole track, so where every table is made, one pass serves them all."""
-
-    def locate(time: Floats) -> Located:
-        every, found = animal.once(_located_for_every_table)
-        rows = np.searchsorted(every, time).clip(max=len(every) - 1)
-        return found.take(rows) if np.array_equal(every[rows], time) else animal.fit.locate(time)
-
-    return locate if animal.every_table else animal.fit.locate
-
-
-def _located_for_every_table(animal: FittedAnimal) -> tuple[Floats, Located]:
-    track = animal.track
-    stamps = [animal.times] if len(animal.times) <= PART_ROWS else []
-    stamps += [track.clock.stamps(path_times(track)[0])] if animal.settings.report else []
-    time = np.unique(np.concatenate([track.time, *map(track.clock.elapsed, stamps)]))
-    return time, animal.fit.locate(time)
+    """Where every table is made, one pass serves them all."""
+    if animal.every_table and not animal.located:
+        track = animal.track
+        stamps = [animal.times] if len(animal.times) <= PART_ROWS else []
+        stamps += [track.clock.stamps(path_times(track)[0])] if animal.settings.report else []
+        time = np.unique(np.concatenate([track.time, *map(track.clock.elapsed, stamps)]))
+        animal.located = time, animal.fit.locate(time)
+    return animal.locate
 
 
 def position_columns(

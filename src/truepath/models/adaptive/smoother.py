@@ -76,9 +76,12 @@ class Timeline(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True))), rows
 
     def blocks(self) -> list[Self]:
+        return self.cut() if len(self.span) > _POINTS_AT_ONCE else [self]
+
+    def cut(self) -> list[Self]:
         count = len(self.span)
         cuts = np.flatnonzero((self.kind == KNOT) & (self.knot % _KNOTS_AT_ONCE == 0)) + 1
-        ends = pairwise([0, *cuts[: len(cuts) * (count > _POINTS_AT_ONCE)], count])
+        ends = pairwise([0, *cuts, count])
         firsts = [first for start, end in ends for first in range(start, end, _POINTS_AT_ONCE)]
         return [
             type(self)._make(each[first:last] for each in self) for first, last in pairwise([*firsts, count])
@@ -133,8 +136,8 @@ class Given:
         The evidence at a knot does not depend on the times asked for, so that at the cuts is kept.
         """
         blocks = timeline.blocks()
-        if self._at_cuts is None and len(self.track.fix_at) > _POINTS_AT_ONCE:
-            plain = self.knots().blocks()
+        if self._at_cuts is None and len(blocks) > 1:
+            plain = self.knots().cut()
             self._at_cuts = {block.last_knot: each for block, each in self._checkpoints(plain, {})}
         return ahead_in_threads(
             lambda each: (each[0], self._back_over(each[0], each[1], len(each[0].span))),
