@@ -1,5 +1,6 @@
 """The time on the clock and the peak memory of a job, with all the processes that it starts."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -53,6 +55,14 @@ def truepath(*arguments, program=OURS, folder=None, **environment):
         return done.stderr
 
     return cost(run, here=False)
+
+
+def workflow(config, program=OURS):
+    """The cost of `workflow tracks` on two cores, in an empty folder."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "config.json").write_text(json.dumps(config))
+        options = "--cores", 2, "--configfile", "config.json"
+        return truepath("workflow", "tracks", *options, program=program, folder=folder)
 
 
 def _processor_seconds(here):

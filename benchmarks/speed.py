@@ -12,7 +12,6 @@ import os
 # The figures are for one thread, and the libraries read this as they load.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-import json
 import re
 from functools import cache, partial
 from pathlib import Path
@@ -21,7 +20,7 @@ from tempfile import TemporaryDirectory
 import click
 
 import truepath as tp
-from benchmarks import reading, sampling, workflow
+from benchmarks import meter, reading, sampling, workflow
 from benchmarks.herds import TAGS, herd_file, islands_file
 from benchmarks.meter import OURS, cost, truepath
 from benchmarks.targets import targets
@@ -104,10 +103,7 @@ def command(file, program):
 
 def pipeline(file, program):
     def run(**keys):
-        with TemporaryDirectory() as folder:
-            Path(folder, "config.json").write_text(json.dumps({"tracks": {"files": [str(file)], **keys}}))
-            options = "--cores", 2, "--configfile", "config.json"
-            return truepath("workflow", "tracks", *options, program=program, folder=folder)
+        return meter.workflow({"tracks": {"files": [str(file)], **keys}}, program)
 
     def everything():
         islands = str(islands_file(file))
@@ -191,7 +187,7 @@ def main(parts, tag, sizes, only, beside):
             elif part in OTHERS:
                 OTHERS[part]()
             else:
-                show(["job", "measured", "target"], targets(tag, Path(folder)))
+                show(["job", "measured", "target"], targets(tag, Path(folder), beside))
 
 
 if __name__ == "__main__":
