@@ -77,7 +77,8 @@ rule tracks:
     params:
         fits=f"{CACHE}/fits",
         retry=Path(CACHE, RETRY).read_text() if Path(CACHE, RETRY).is_file() else "",
-    threads: 1 if TRACKS.settings.encounters is None else 4
+    # A job that asks for more cores than any node has would wait for ever.
+    threads: 1 if TRACKS.settings.encounters is None else 2
     resources:
         # A million fixes fill about 100 MB of the plan.
         mem_mb=lambda wildcards, input, attempt: round(3000 + 20 * input.size_mb) * attempt,
