@@ -2,7 +2,9 @@
 
 import pytest
 
+import truepath as tp
 from benchmarks.extreme_questions import QUESTIONS
+from benchmarks.extreme_tracks import extreme_track
 from benchmarks.extremes import trial
 from truepath.run.jobs import MODEL_NAMES
 
@@ -20,6 +22,13 @@ def test_extreme_tracks_fit(model):
 def test_extreme_tracks_answer_every_question(question):
     trials = [trial(seed, model, 300, question) for seed, model in enumerate(MODEL_NAMES[:2])]
     assert [each for each in trials if each.verdict != "ok"] == []
+
+
+def test_regions_that_rounding_has_spoilt_get_a_message():
+    spoilt, sound = (tp.fit(extreme_track(seed), "irw").animals["message"][0] for seed in (2082, 178))
+    assert "rounding has spoilt" in spoilt
+    assert "rounding has spoilt" not in sound
+    assert trial(2082, "irw", question="encounters").verdict == "ok"
 
 
 def test_a_track_so_straight_that_gamma_rounds_to_one():

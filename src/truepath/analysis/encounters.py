@@ -139,7 +139,8 @@ def _meetings(
         members = {number for numbers in batch for number in numbers}
         drawn = {number: each for number, each in drawn.items() if number in members}
         new = sorted(members - drawn.keys())
-        drawn |= zip(new, in_threads(draw, new), strict=True)
+        # The animals share any barrier, whose geometry is not safe in two threads.
+        drawn |= zip(new, (map if study.settings.has_barrier else in_threads)(draw, new), strict=True)
         yield from filter(None, in_threads(meet, batch))
 
 

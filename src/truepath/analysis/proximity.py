@@ -72,7 +72,7 @@ def _envelope(animal: FittedAnimal, time: Floats) -> tuple[Floats, Floats]:
     east, north, _ = track.frame.from_plane(track.time, located.position)
     place = in_space(track.frame.names, east, north)
     xx, xy, yy = located.region
-    major = np.sqrt((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy))
+    major = np.sqrt(np.abs((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)))
     usual = usual_interval(track.time, track.segments, track.clock)
     steps = np.abs(np.diff(located.position)) + major[1:]
     longest = np.max(steps / np.maximum(np.diff(track.time) / usual, 1))

@@ -36,6 +36,11 @@ _SWALLOWED = (
     "The error came out far larger than a tag's usually is. If the animal only moved about its home, the "
     "path and distance are wrong. The adaptive model allows for that."
 )
+_UNEVEN = 1e6  # the longest interval over the shortest
+_ROUNDED_AWAY = (
+    "Its intervals differ so much in length that rounding has spoilt some regions. Keep one fix of each "
+    "burst, or use the adaptive model."
+)
 _ON_BOUNDARY = {
     ("tau", "lower"): "error cannot be told apart from movement, so the path runs through every fix",
     ("sigma", "lower"): "movement cannot be told apart from error, so the path barely changes",
@@ -130,7 +135,16 @@ class GaussianFit(TrackFit):
         misses = np.sort(misses[np.isfinite(misses)])
         if len(misses) >= 50 and misses[-len(misses) // 20 :].sum() > _WORST_TWENTIETH * misses.sum():
             notes.append(_HEAVY_TAILS)
-        return notes
+        return notes + [_ROUNDED_AWAY] * self._lost_digits()
+
+    def _lost_digits(self) -> bool:
+        """A variance far below zero shows it. That takes a pass, so only very uneven tracks are tried."""
+        measurements = self.space.measurements
+        intervals = measurements.intervals[measurements.intervals > 0]
+        if intervals.max() < _UNEVEN * intervals.min():
+            return False
+        xx, _, yy = self.locate(self.track.time).covariance
+        return bool((xx + yy).min() < -((1e-3 * measurements.typical_step) ** 2))
 
     def unit(self, parameter: Parameter) -> str:
         return "1" if parameter == TAU and not self.errors.tau_is_length else unit_of(parameter, self.track)
