@@ -99,7 +99,7 @@ class Ground:
         places, (xx, _, yy) = chart.from_plane(time, located.position), located.region
         rows, inside = np.flatnonzero(~are_clear(walls, places, places)), np.zeros(len(time), bool)
         depth = np.abs(nearest_edges(walls, places[rows]) - places[rows])
-        inside[rows] = depth > _PLAINLY * np.sqrt((xx + yy)[rows])
+        inside[rows] = depth > _PLAINLY * np.sqrt(np.abs(xx + yy)[rows])
         inside &= np.append(counted, False) | np.append(False, counted)
         ground = cls(chart, allowed, time, inside, counted, near, reach, top_speed)
         vars(ground)["walls"] = walls

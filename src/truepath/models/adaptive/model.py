@@ -95,7 +95,21 @@ class AdaptiveModel:
 
     @cached_property
     def fix_tables(self) -> FixTables:
-        return self._fix_tables_under(self.table)
+        """A block at a time, since the working takes several times the room of the result."""
+        count, parts = len(self), self.errors.part_count
+        trust, stretch = np.empty((count, parts + 1), np.float32), np.empty((count, parts), np.complex64)
+        found = FixTables(np.empty((count, parts, 5)), trust, stretch, np.empty(count))
+
+        def fill(first: int) -> None:
+            rows = slice(first, first + _FIXES_AT_ONCE)
+            errors = self.errors.take(rows)
+            own = errors.parts(self.table, self.origin)
+            found.parts[rows], trust[rows], stretch[rows] = own.table, own.trust, own.along + 1j * own.across
+            found.usual_variances[rows] = errors.usual_variances(own)
+
+        in_threads(fill, range(0, count, _FIXES_AT_ONCE))
+        found.parts[self.outline.dropped, :, -1] = 0.0
+        return found
 
     @property
     def sightings(self) -> Sightings:
@@ -161,9 +175,9 @@ class AdaptiveModel:
             own = track
             if tables is not None:
                 chosen = tables.take(number * WIDTH + np.arange(WIDTH), axis=0, mode="wrap")
-                own = track._replace(
-                    parts=in_lanes(np.array([self._fix_tables_under(each).parts for each in chosen]))
-                )
+                parts = in_lanes(np.array([self.errors.parts(each, self.origin).table for each in chosen]))
+                parts[self.outline.dropped, :, -1] = 0.0
+                own = track._replace(parts=parts)
             beliefs = Beliefs.new(LEVELS), Beliefs.new(0, LEVELS)
             filter_mixture(own, laws[number], 0, knots, *beliefs, densities[number], Scratch.new())
 
@@ -175,20 +189,3 @@ class AdaptiveModel:
         """Of each row of values, up to a constant."""
         fit = self.weight * self.log_densities(values).sum(axis=1)
         return np.asarray(fit + self.prior.log_density(values))
-
-    def _fix_tables_under(self, table: Floats) -> FixTables:
-        """A block at a time, since the working takes several times the room of the result."""
-        count, parts = len(self), self.errors.part_count
-        trust, stretch = np.empty((count, parts + 1), np.float32), np.empty((count, parts), np.complex64)
-        found = FixTables(np.empty((count, parts, 5)), trust, stretch, np.empty(count))
-
-        def fill(first: int) -> None:
-            rows = slice(first, first + _FIXES_AT_ONCE)
-            errors = self.errors.take(rows)
-            own = errors.parts(table, self.origin)
-            found.parts[rows], trust[rows], stretch[rows] = own.table, own.trust, own.along + 1j * own.across
-            found.usual_variances[rows] = errors.usual_variances(own)
-
-        in_threads(fill, range(0, count, _FIXES_AT_ONCE))
-        found.parts[self.outline.dropped, :, -1] = 0.0
-        return found
