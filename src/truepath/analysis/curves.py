@@ -36,7 +36,9 @@ def curved_distance(paths: Paths, straight: Interval) -> Interval:
     kept = chord_share(2 * x) / chord_share(x)
     if pairs.sum() < _FEWEST_STEPS or not direct.sum() > kept[0] * bent.sum():
         return Interval(*np.full((3, 1), np.nan))
-    gain = interval(1 / np.interp(direct / bent, kept, chord_share(x)))
+    # A draw that never moves, to the last digit, has no bends.
+    straightness = np.divide(direct, bent, np.ones(len(bent)), where=bent > 0)
+    gain = interval(1 / np.interp(straightness, kept, chord_share(x)))
     least = max(float(gain.low), 1.0)
     return Interval(
         straight.estimate * gain.estimate, straight.low * least**_SMOOTH, straight.high * gain.high**_ROUGH
