@@ -29,6 +29,9 @@ MOST_SPANS = 16
 # A long step of n times the one before or after it holds a start or a stop. Its timing needs n spans, or this
 # many at most.
 MOST_ABRUPT_SPANS = 4
+# No animal holds its heading and its speed for longer than this time, or this many usual intervals if that is
+# longer. A rigid heading would make the filter's merged Gaussians a poor picture of where it could have gone.
+LONGEST_HEADING, LONGEST_HEADING_INTERVALS = 48.0, 100.0
 # An animal at rest still shifts by about this much, over about this time. Fixes cannot tell that from error.
 REST_SHIFT, REST_SHIFT_TIME = 6.0, 0.2
 # But exact fixes would show it, and a tag that never moves has none. So the shift is at most about this

@@ -37,7 +37,7 @@ class Levels(NamedTuple):
     sleeping: Floats  # the chance of sleeping through a long silence
 
     @classmethod
-    def of(cls, values: Floats, least_step: Floats) -> Self:
+    def of(cls, values: Floats, least_step: Floats, least_forgetting: float) -> Self:
         value, x = values.T[..., None], _HEIGHT
         curve = value[Column.SLOW] * x * (x - 1) / 2 + value[Column.FAST] * x * (x + 1) / 2
         step = np.hypot(np.exp(curve + value[Column.MIDDLE] * (1 - x * x)), least_step[:, None])
@@ -51,7 +51,7 @@ class Levels(NamedTuple):
         flow *= (np.exp(value[Column.SWITCHING]) / (share * leaving).sum(axis=-1, keepdims=True))[..., None]
         responses = _RESTFUL[:, None] * values[:, None, Column.DAY_COS : Column.DAY_COS + CUES]
         return cls(
-            *_with_sleep(_motions(value, step), step),
+            *_with_sleep(_motions(value, step, least_forgetting), step),
             share,
             flow,
             responses,
@@ -93,13 +93,14 @@ class Levels(NamedTuple):
         return found
 
 
-def _motions(value: Floats, step: Floats) -> Floats:
+def _motions(value: Floats, step: Floats, least_forgetting: float) -> Floats:
     def line(middle: Column) -> Floats:
         return np.asarray(value[middle] + value[middle + 1] * _HEIGHT)
 
     forgetting, pull, follow = (
         np.exp(line(each)) for each in (Column.FORGETTING, Column.PULL, Column.FOLLOW)
     )
+    forgetting = np.hypot(forgetting, least_forgetting)
     pull[:, :1] = np.exp(value[Column.HOMING])
     follow[:, SETTLED] = np.exp(value[Column.SETTLING, :, 0])
     # A pull undoes part of each step, which must be that much larger to come out the same size.

@@ -139,7 +139,7 @@ class AdaptiveModel:
         )
 
     def levels(self, values: Floats) -> Levels:
-        least_step = np.full(len(values), 0.01 * self.least_error)
+        least_step, least_forgetting = np.full(len(values), 0.01 * self.least_error), 0.0
         if self.on_ground:
             largest = min(constants.REST_SHIFT, self.outline.fast / constants.FAST_OVER_REST)
             shift = 1 / np.hypot(
@@ -147,7 +147,10 @@ class AdaptiveModel:
             )
             settled = self.interval / (self.interval + constants.REST_SHIFT_TIME)
             least_step += np.exp(values[:, Column.REST]) * shift * math.sqrt(settled)
-        return Levels.of(values, least_step)
+            least_forgetting = 1 / max(
+                constants.LONGEST_HEADING / self.interval, constants.LONGEST_HEADING_INTERVALS
+            )
+        return Levels.of(values, least_step, least_forgetting)
 
     def laws(self, values: Floats) -> Iterator[Law]:
         """One for each `WIDTH` rows of values. The last is filled up with the first rows."""
