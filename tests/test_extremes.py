@@ -31,8 +31,17 @@ def test_regions_that_rounding_has_spoilt_get_a_message():
     assert trial(2082, "irw", question="encounters").verdict == "ok"
 
 
-def test_a_track_so_straight_that_gamma_rounds_to_one():
-    assert trial(401, "crw").verdict == "ok"
+@pytest.mark.parametrize(
+    ("seed", "model", "question"),
+    [
+        pytest.param(401, "crw", None, id="gamma rounds to one"),
+        pytest.param(2433, "ctcrw", "barrier", id="a variance rounds below zero"),
+        pytest.param(3783, "irw", "animals", id="a draw never moves"),
+        pytest.param(8283, "crw", None, id="the likelihood has no digits to spare"),
+    ],
+)
+def test_rounding_breaks_no_answer(seed, model, question):
+    assert trial(seed, model, question=question).verdict == "ok"
 
 
 @pytest.mark.parametrize("seed", HARD)

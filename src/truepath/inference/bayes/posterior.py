@@ -56,7 +56,7 @@ class Posterior:
             raise TrackError(
                 "The posterior cannot be computed. Check the coordinates, their errors and the priors."
             )
-        return [optimum for optimum in found if optimum.height > best - _NEGLIGIBLE]
+        return [optimum for optimum in found if best - optimum.height < _NEGLIGIBLE]
 
     def _point(self, values: Floats) -> Floats:
         """The coordinates of one row of values, brought a little inside their ranges."""
