@@ -16,6 +16,8 @@ def against_peers():
         ours, theirs = peers.seconds(*calls, rounds=3)
         figure = f"{1e3 * ours:.1f} ms, {theirs / ours:.1f} times {peer}"
         yield f"{job}, 200,000 fixes", figure, f"{target} times"
+    # Its memory would count towards the commands'.
+    peers.celerite_process().communicate()
     for name in MODELS:
         taken = peers.short_fits(name, rounds=3)
         figure = f"{np.median(taken):.1f} ms, slowest of {len(taken)} {taken.max():.0f} ms"
