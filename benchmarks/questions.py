@@ -1,6 +1,6 @@
 """How right behaviour, trips, stays and time in areas are, and what they cost.
 
-python benchmarks/questions.py [behaviour] [seals] [foragers] [migrants] [cost] [--seeds N]
+python benchmarks/questions.py [behaviour] [rest] [seals] [foragers] [migrants] [cost] [--seeds N]
 """
 
 import argparse
@@ -48,6 +48,19 @@ def behaviour(seeds):
     every = pd.concat(chances, ignore_index=True)
     bins = pd.cut(every.said, [-1, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 2]).rename("chance")
     return pd.DataFrame(rows).groupby("error").mean(), every.groupby(bins).mean()
+
+
+def rest(_):
+    """The chance of rest from Argos alone, against that from its GPS, within an hour of a GPS fix."""
+    rows = {}
+    for path in sorted(ARGOS.glob("*.fixes.csv")):
+        gps = tp.fit(path.with_name(path.name.replace("fixes", "truth")), sensor="gps")
+        known = gps.predict("1h", states=True, resolution="1h").query("hours_to_fix < 1 and state != ''")
+        found = tp.fit(path).predict(at=known[["time"]], states=True, resolution="1h")
+        both = pd.DataFrame({"argos": found.p_rest.to_numpy(), "gps": known.p_rest.to_numpy()}).dropna()
+        rows[path.name.split(".")[0]] = both.eval("square = (argos - gps) ** 2").mean()
+    table = pd.DataFrame(rows).T.eval("excess = argos - gps").eval("miss = abs(excess)")
+    return table, table.mean()
 
 
 def plain_hmm(positions, iterations=25):
@@ -242,7 +255,7 @@ def cost(_):
 
 
 def main():
-    parts = {each.__name__: each for each in (behaviour, seals, foragers, migrants, cost)}
+    parts = {each.__name__: each for each in (behaviour, rest, seals, foragers, migrants, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seeds", type=int, default=20)

@@ -8,6 +8,7 @@ from made_up import after, read_table
 import truepath as tp
 from benchmarks.metrics import switching_animal
 from truepath.kalman.markov import decode, expected_counts
+from truepath.simulation.example import example_fixes
 
 STATES = ["rest", "search", "travel"]
 CHANCES, SHARES = ([f"{prefix}_{state}" for state in STATES] for prefix in ("p", "share"))
@@ -70,6 +71,11 @@ def test_steps_of_twice_the_error_are_not_taken_for_rest():
     found = pd.concat([tp.fit(each.iloc[:, :6]).predict(states=True) for each in animals])
     moving = pd.concat(animals)["state"].to_numpy() != "rest"
     assert found["p_rest"][moving].mean() < 0.08
+
+
+def test_slow_foraging_that_argos_error_hides_from_step_to_step_is_not_rest():
+    """The example's seals never stop."""
+    assert tp.fit(example_fixes()).metrics()["share_rest"].mean() < 0.2
 
 
 def test_windows_share_out_the_whole_budget_and_gaps_have_no_state(run_fit):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from truepath.analysis.geometry import position_doubt, stride
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
-from truepath.kalman.compiling import compiled
+from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.markov import Codes, decode, expected_counts
 from truepath.kalman.matrices import dot
 from truepath.tracks import Track
@@ -35,6 +35,9 @@ _OF_STRIDE = 1 / 40
 # Or if the doubt about the position hides it. That has no sharp limit, so the draws take these multiples of
 # the doubt in turn. With a larger one, single steps of twice the error would all be read as rest.
 _OF_DOUBT = 1.1, 1.3, 1.1
+# But doubt hides only a short way. A step is not still if the path drifts on both sides of it, each over this
+# many steps, by this many times the limit. A step of over this many limits cuts a side short.
+_DRIFT_STEPS, _DRIFT, _SLOW = 12, 1.2, 2.5
 # The share of still steps is at least the first at rest, and at most the second on the move.
 _STILL_AT_REST, _STILL_ON_MOVE = 0.5, 0.15
 # Where the doubt outweighs the other limits, a step is joined for each such multiple, up to so many.
@@ -111,17 +114,18 @@ class _Reading(NamedTuple):
     counted: Flags
     rows: NDArray[np.int32]
     limit: float  # of a still step
+    exact: float  # the same if positions were exact
     joined: int
 
     @classmethod
-    def of(cls, paths: Paths, limit: float, joined: int) -> Self:
+    def of(cls, paths: Paths, limit: float, exact: float, joined: int) -> Self:
         step, segment = np.arange(len(paths.elapsed) - 1, dtype=np.int32), paths.segment
         first, end = (np.searchsorted(segment, segment[:-1], side) for side in ("left", "right"))
         rows = step + np.array([-((joined - 1) // 2), joined // 2 + 1, -joined, joined], np.int32)[:, None]
-        return cls(paths.grid.counted, rows.clip(first, end - 1, out=rows), limit, joined)
+        return cls(paths.grid.counted, rows.clip(first, end - 1, out=rows), limit, exact, joined)
 
     def codes(self, points: Points) -> Codes:
-        return _binned(np.ascontiguousarray(points), self.counted, self.rows, self.limit)
+        return _binned(np.ascontiguousarray(points), self.counted, self.rows, self.limit, self.exact)
 
 
 def time_in_states(states: NDArray[np.int8], grid: Grid, firsts: Integers) -> Floats:
@@ -146,16 +150,19 @@ class _Stillness(NamedTuple):
         return cls(max(limit, share * _SHIFT), share * float(np.median(doubt)))
 
     @property
-    def readings(self) -> list[tuple[float, int]]:
-        """The longest still step and the number of steps joined, for each reading of the doubt.
+    def readings(self) -> list[tuple[float, float, int]]:
+        """For each: the longest still step with the doubt and without it, and the number of steps joined.
 
         Joining shows slow movement but blurs the ends of a rest, so the readings differ in that too.
         """
         if self.doubt <= self.limit:
-            return [(math.hypot(self.limit, _OF_DOUBT[1] * self.doubt), 1)]
+            return [(math.hypot(self.limit, _OF_DOUBT[1] * self.doubt), self.limit, 1)]
         most = math.ceil(min(self.doubt / self.limit / _BLURRED, _MOST_JOINED))
         joins = most, (most + 1) // 2, 1
-        return [(math.hypot(self.limit, k * self.doubt), n) for k, n in zip(_OF_DOUBT, joins, strict=True)]
+        return [
+            (math.hypot(self.limit, k * self.doubt), self.limit, n)
+            for k, n in zip(_OF_DOUBT, joins, strict=True)
+        ]
 
 
 class _Chain(NamedTuple):
@@ -250,21 +257,48 @@ def _maximise(
 
 
 @compiled
-def _binned(paths: Points, counted: Flags, rows: NDArray[np.int32], limit: float) -> Codes:
+def _binned(paths: Points, counted: Flags, rows: NDArray[np.int32], limit: float, exact: float) -> Codes:
     """`rows` gives the points between which each step is measured, and those before and after its turn."""
-    codes = np.full((len(paths), len(counted)), _UNSEEN, np.int16)
+    codes, lengths = np.full((len(paths), len(counted)), _UNSEEN, np.int16), np.empty(len(counted))
     for d in range(len(paths)):
         path = paths[d]
         for i in range(len(counted)):
-            if counted[i]:
-                step, size, turn = path[rows[1, i]] - path[rows[0, i]], 0, _TURN_BINS
-                length = math.sqrt(dot(step, step))
-                if length > limit:
-                    size = int(min(1 + math.log2(length / limit) * _BINS_AN_OCTAVE, len(_LENGTHS) - 1))
-                    before, after = path[i] - path[rows[2, i]], path[rows[3, i]] - path[i]
-                    both = math.sqrt(dot(before, before) * dot(after, after))
-                    if 0 < both < math.inf:
-                        half_sine = math.sqrt(max(0.5 - 0.5 * dot(before, after) / both, 0.0))
-                        turn = min(int(half_sine * _TURN_BINS), _TURN_BINS - 1)
-                codes[d, i] = size * (_TURN_BINS + 1) + turn
+            lengths[i] = _length(path[rows[1, i]] - path[rows[0, i]]) / limit if counted[i] else math.inf
+        for i in range(len(counted)):
+            if not counted[i]:
+                continue
+            length, first, last, size, turn = lengths[i], rows[2, i], rows[3, i], 0, _TURN_BINS
+            if length <= 1.0:
+                first, last = _slow_stretch(lengths, i)
+                length = min(_drift(path, first, i + 1, limit, exact), _drift(path, i, last, limit, exact))
+            if length > 1.0:
+                size = int(min(1 + math.log2(length) * _BINS_AN_OCTAVE, len(_LENGTHS) - 1))
+                before, after = path[i] - path[first], path[last] - path[i]
+                both = math.sqrt(dot(before, before) * dot(after, after))
+                if 0 < both < math.inf:
+                    half_sine = math.sqrt(max(0.5 - 0.5 * dot(before, after) / both, 0.0))
+                    turn = min(int(half_sine * _TURN_BINS), _TURN_BINS - 1)
+            codes[d, i] = size * (_TURN_BINS + 1) + turn
     return codes
+
+
+@inlined
+def _slow_stretch(lengths: Floats, step: int) -> tuple[int, int]:
+    """The first and last points of the slow steps about this one."""
+    first, last = step, step + 1
+    while first > max(step - _DRIFT_STEPS, 0) and lengths[first - 1] < _SLOW:
+        first -= 1
+    while last < min(step + 1 + _DRIFT_STEPS, len(lengths)) and lengths[last] < _SLOW:
+        last += 1
+    return first, last
+
+
+@inlined
+def _drift(path: Points, first: int, last: int, limit: float, exact: float) -> float:
+    """The way from one point to another, over the most that rest explains."""
+    return _length(path[last] - path[first]) / _length(complex((last - first) * exact, _DRIFT * limit))
+
+
+@inlined
+def _length(step: complex) -> float:
+    return math.sqrt(dot(step, step))
