@@ -145,3 +145,10 @@ def test_one_pass_locates_an_animal_for_all_its_tables(run_fit, monkeypatch):
     assert len(passes) == 1
     alone, columns = tp.fit("in.csv").predict("25min"), ["lon", "lat", "sd_east", "major_95"]
     np.testing.assert_allclose(read_table("out/positions.csv")[columns], alone[columns], rtol=1e-8)
+
+
+def test_the_report_repeats_what_the_run_said_of_the_whole_study(run_fit):
+    said = "These groups have one animal each"
+    assert said in run_fit(herd("a").assign(sex="F"), "--model", "irw", "--by", "sex")
+    page = Path("out/report.html").read_text()
+    assert said in page.partition("What needs attention")[2].partition("</ul>")[0]

@@ -194,6 +194,11 @@ class Study(Remembering, ABC):
                 animal = self.animal(name)
                 yield from ((animal, self.animal(other)) for other in others)
 
+    @property
+    @abstractmethod
+    def remarks(self) -> list[str]:
+        """Those made so far."""
+
     @abstractmethod
     def remark(self, sentence: str) -> None:
         """Tell the user something that belongs to no one animal."""

@@ -41,7 +41,7 @@ def report(study: Study, path: Path) -> None:
     )
     parameters = study.table("parameters")
     contents = Contents(animals, parameters, pages, study.settings, study.facts(), account, reasons)
-    write_report(contents._replace(comparisons=comparisons(study)), path)
+    write_report(contents._replace(comparisons=comparisons(study), remarks=study.remarks), path)
 
 
 def checks(study: Study, path: Path) -> None:

@@ -49,6 +49,10 @@ class Results(Study):
     def _jobs(self) -> dict[str, Job]:
         return {job.animal.id: job for job in self.plan.jobs()}
 
+    @property
+    def remarks(self) -> list[str]:
+        return self.whole.messages
+
     def remark(self, sentence: str) -> None:
         if sentence not in self.whole.messages:
             self.whole.messages.append(sentence)

@@ -1,6 +1,6 @@
 """The page itself, from the tables of a run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,6 +33,7 @@ class Contents(NamedTuple):
     reading: str = ""  # the account of what was read
     left_out: Mapping[str, int] = {}  # rows of input, by reason
     comparisons: Mapping[str, Any] = {}  # the values of the sections on ranges, encounters and groups
+    remarks: Sequence[str] = ()  # that belong to no one animal
 
 
 def write_report(contents: Contents, path: str | Path) -> None:
@@ -86,6 +87,7 @@ def _values(contents: Contents) -> dict[str, Any]:
         "fixes_fitted": table.loc[was_fitted(table), "fixes"].tolist(),
         "drawn": [rows[data.id] for data in tracks],
         "attention": by_message(list(rows.values())),
+        "remarks": contents.remarks,
         "left_out": contents.left_out,
         "overview": overview,
         "range_map": drawings.range_overview(tracks, ranges, atlas),
