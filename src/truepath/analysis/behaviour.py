@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truepath.analysis.geometry import position_doubt, stride
+from truepath.analysis.metrics import polar
 from truepath.arrays import Columns, Flags, Floats, Integers, Points
 from truepath.kalman.compiling import compiled, inlined
 from truepath.kalman.markov import Codes, decode, expected_counts
@@ -77,7 +78,8 @@ class Decoder:
 
     def __init__(self, first: Paths, seed: int) -> None:
         self._grid, self._turn = first.grid, 0
-        self._readings = [_Reading.of(first, *each) for each in _Stillness.of(first[:10]).readings]
+        still = _Stillness.of(first[:10])
+        self._readings = [_Reading.of(first, limit, still.limit, joined) for limit, joined in still.readings]
         (self._rng,) = first.track.generator(seed).spawn(1)
         few, self._chains = max(_LEARNING_STEPS // len(first.elapsed), 3), []
         for turn, reading in enumerate(self._readings):
@@ -150,19 +152,16 @@ class _Stillness(NamedTuple):
         return cls(max(limit, share * _SHIFT), share * float(np.median(doubt)))
 
     @property
-    def readings(self) -> list[tuple[float, float, int]]:
-        """For each: the longest still step with the doubt and without it, and the number of steps joined.
+    def readings(self) -> list[tuple[float, int]]:
+        """The longest still step and the number of steps joined, for each reading of the doubt.
 
         Joining shows slow movement but blurs the ends of a rest, so the readings differ in that too.
         """
         if self.doubt <= self.limit:
-            return [(math.hypot(self.limit, _OF_DOUBT[1] * self.doubt), self.limit, 1)]
+            return [(math.hypot(self.limit, _OF_DOUBT[1] * self.doubt), 1)]
         most = math.ceil(min(self.doubt / self.limit / _BLURRED, _MOST_JOINED))
         joins = most, (most + 1) // 2, 1
-        return [
-            (math.hypot(self.limit, k * self.doubt), self.limit, n)
-            for k, n in zip(_OF_DOUBT, joins, strict=True)
-        ]
+        return [(math.hypot(self.limit, k * self.doubt), n) for k, n in zip(_OF_DOUBT, joins, strict=True)]
 
 
 class _Chain(NamedTuple):
@@ -263,7 +262,7 @@ def _binned(paths: Points, counted: Flags, rows: NDArray[np.int32], limit: float
     for d in range(len(paths)):
         path = paths[d]
         for i in range(len(counted)):
-            lengths[i] = _length(path[rows[1, i]] - path[rows[0, i]]) / limit if counted[i] else math.inf
+            lengths[i] = polar(path[rows[1, i]] - path[rows[0, i]])[0] / limit if counted[i] else math.inf
         for i in range(len(counted)):
             if not counted[i]:
                 continue
@@ -296,9 +295,5 @@ def _slow_stretch(lengths: Floats, step: int) -> tuple[int, int]:
 @inlined
 def _drift(path: Points, first: int, last: int, limit: float, exact: float) -> float:
     """The way from one point to another, over the most that rest explains."""
-    return _length(path[last] - path[first]) / _length(complex((last - first) * exact, _DRIFT * limit))
-
-
-@inlined
-def _length(step: complex) -> float:
-    return math.sqrt(dot(step, step))
+    explained = math.sqrt(((last - first) * exact) ** 2 + (_DRIFT * limit) ** 2)
+    return polar(path[last] - path[first])[0] / explained

@@ -26,6 +26,7 @@ from truepath.limits import MAX_METRIC_STEPS
 from truepath.reading import Reading
 from truepath.tracks import Animal, Track
 from truepath.tracks.clock import Duration, Stamps
+from truepath.tracks.measurements import rows_among
 from truepath.tracks.paths import Grid, Paths
 
 MEASURE_DRAWS = 200
@@ -77,11 +78,8 @@ class FittedAnimal(Remembering):
 
     def locate(self, time: Floats) -> Located:
         """The fit's, which costs a pass over the whole track unless these times are `located` already."""
-        if self.located:
-            known, found = self.located
-            rows = np.searchsorted(known, time).clip(max=len(known) - 1)
-            if np.array_equal(known[rows], time):
-                return found.take(rows)
+        if self.located and (rows := rows_among(self.located[0], time)) is not None:
+            return self.located[1].take(rows)
         return self.fit.locate(time)
 
     @cached_property

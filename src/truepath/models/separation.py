@@ -54,7 +54,7 @@ class Sightings(NamedTuple):
 
 
 # The means of the midpoint c, its velocity v and the separation d, and then cc, cv, cd, vv, vd and dd.
-_Belief = tuple[complex, complex, complex, float, float, float, float, float, float]
+type _Belief = tuple[complex, complex, complex, float, float, float, float, float, float]
 
 
 class _Walk(NamedTuple):

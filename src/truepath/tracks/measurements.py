@@ -79,6 +79,12 @@ def error_table(position: Points, major: Floats, minor: Floats, direction: Point
     return table
 
 
+def rows_among(known: Floats, time: Floats) -> Integers | None:
+    """The row of each time among some that are in order, or None unless all are there."""
+    rows = np.searchsorted(known, time).clip(max=len(known) - 1)
+    return rows if np.array_equal(known[rows], time) else None
+
+
 def nearest(times: Floats, wanted: Floats) -> Integers:
     """The index of the time, among two or more in order, that is nearest to each one wanted."""
     after = np.clip(np.searchsorted(times, wanted), 1, len(times) - 1)

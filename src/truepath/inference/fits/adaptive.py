@@ -19,6 +19,7 @@ from truepath.models.adaptive.posterior import Posterior
 from truepath.models.adaptive.readable import readable
 from truepath.models.adaptive.simulation import simulate_fixes
 from truepath.tracks import Track
+from truepath.tracks.measurements import rows_among
 from truepath.tracks.paths import Paths
 from truepath.tracks.sensors.argos import ArgosSettings
 
@@ -64,8 +65,7 @@ class AdaptiveFit(TrackFit):
 
     def locate(self, time: Floats) -> Located:
         # The tables ask for the fixes' own times more than once.
-        rows = np.searchsorted(self.track.time, time).clip(max=len(self.model) - 1)
-        if 2 * len(time) <= len(self.model) or not np.array_equal(self.track.time[rows], time):
+        if 2 * len(time) <= len(self.model) or (rows := rows_among(self.track.time, time)) is None:
             return Located(*self.posterior.locate(time))
         return self._at_fixes.take(rows)
 

@@ -274,7 +274,7 @@ def _spread(offsets: Points) -> Floats:
     x, y = offsets.real, offsets.imag
     xx, xy, yy = (x * x).mean(axis=0), (x * y).mean(axis=0), (y * y).mean(axis=0)
     root = np.sqrt(np.maximum(xx * yy - xy * xy, 0))
-    matrices = np.array([[xx + root, xy], [xy, yy + root]]) / np.sqrt(np.abs(xx + yy) + 2 * root + 1e-200)
+    matrices = np.array([[xx + root, xy], [xy, yy + root]]) / np.sqrt(xx + yy + 2 * root + 1e-200)
     return np.asarray(np.moveaxis(matrices, -1, 0))
 
 
