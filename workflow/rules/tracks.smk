@@ -55,9 +55,10 @@ rule fit_animals:
         finished=f"{CACHE}/fits/{{bundle}}/{FINISHED}",
     threads: 1
     resources:
-        # A million fixes fill about 100 MB of a bundle, and as one track need about 4 GB and 5 minutes.
-        mem_mb=lambda wildcards, input, attempt: round(2000 + 40 * input.size_mb) * attempt,
-        runtime=lambda wildcards, input, attempt: round(20 + 0.2 * input.size_mb) * attempt,
+        # A million fixes fill about 100 MB of a bundle. As one track, with a barrier and every
+        # question, they need about 8.5 GB and 32 minutes.
+        mem_mb=lambda wildcards, input, attempt: round(2000 + 90 * input.size_mb) * attempt,
+        runtime=lambda wildcards, input, attempt: round(20 + 0.6 * input.size_mb) * attempt,
     script:
         "../scripts/fit_animals.py"
 
@@ -80,7 +81,7 @@ rule tracks:
     # A job that asks for more cores than any node has would wait for ever.
     threads: 1 if TRACKS.settings.encounters is None else 2
     resources:
-        # A million fixes fill about 100 MB of the plan.
+        # A million fixes fill about 200 MB of the input.
         mem_mb=lambda wildcards, input, attempt: round(3000 + 20 * input.size_mb) * attempt,
         runtime=lambda wildcards, attempt: 120 * attempt,
     script:
